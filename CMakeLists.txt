@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(welter VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+# Same input, same bits: a fused multiply-add rounds differently, and only some processors have one.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(GTest REQUIRED)
+
+enable_testing()
+include(cmake/modules.cmake)
+
+# A module may use only those above it.
+add_subdirectory(src/core)
+add_subdirectory(src/scene)
+add_subdirectory(src/geometry)
+add_subdirectory(src/formats)
+add_subdirectory(src/solvers/rigid)
+add_subdirectory(src/solvers/crowd)
+add_subdirectory(src/solvers/fit)
+add_subdirectory(src/playblast)
+add_subdirectory(src/store)
+add_subdirectory(src/shot)
+add_subdirectory(src/cli)
+
+add_subdirectory(tests)

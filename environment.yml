@@ -1,0 +1,38 @@
+# The pinned environment that ./task makes. Changing this file makes ./task build it anew.
+name: welter
+channels: [conda-forge, nodefaults]
+dependencies:
+  # Toolchain
+  - gxx=14.4.0
+  - cmake=4.4.4
+  - ninja=1.13.2
+  - ccache=4.14
+  - clang-tools=22.1.0
+  # Numerics and geometry. oneTBB stays at 2021.13, the newest that OpenUSD 25.05 installs with.
+  - tbb-devel=2021.13.0
+  - libhwy=1.4.0
+  - sleef=3.9.0
+  - embree=4.4.0
+  # Files
+  - assimp=6.0.5
+  - tomlplusplus=3.3.0
+  - nlohmann_json=3.12.0
+  - zstd=1.5.7
+  - xxhash=0.8.3
+  - libpng=1.6.59
+  - zlib
+  - ffmpeg=8.0.1
+  # Command line
+  - fmt=12.2.0
+  - cli11=2.7.2
+  # Python
+  - python=3.12.15
+  - numpy=2.5.4
+  # Tests and lint
+  - gtest=1.18.0
+  - pytest=9.1.1
+  - ruff=0.16.9
+  - mypy=1.20.0
+  # The peers that benchmarks run beside
+  - jolt-physics=5.5.0
+  - bullet-cpp=3.25

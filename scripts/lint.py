@@ -1,0 +1,63 @@
+"""Checks the format, lint and types of the project's sources. Run it through ./task lint."""
+
+import argparse
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from os import cpu_count
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SOURCE_FOLDERS = ("src", "tests", "bench", "examples", "scripts")
+
+
+def passes(*command: str | Path) -> bool:
+    """Runs a command, and shows what it printed only if it failed."""
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    if done.returncode != 0:
+        print(done.stdout + done.stderr, end="", flush=True)
+    return done.returncode == 0
+
+
+def tidy(files: list[Path], build: Path) -> bool:
+    """Runs clang-tidy on translation units, several at a time."""
+    with ThreadPoolExecutor(cpu_count()) as pool:
+        results = list(pool.map(lambda f: passes("clang-tidy", "--quiet", "-p", build, f), files))
+    return all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path, help="by default, every source")
+    parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--fix-format", action="store_true")
+    arguments = parser.parse_args()
+
+    everything = [f for folder in SOURCE_FOLDERS for f in sorted((ROOT / folder).rglob("*"))]
+    files = [f.resolve() for f in arguments.files] or everything
+    cpp = [f for f in files if f.suffix in (".cpp", ".h")]
+    python = [f for f in files if f.suffix == ".py"]
+    typed = [f for f in python if not f.is_relative_to(ROOT / "tests")]
+
+    if arguments.fix_format:
+        formatted_cpp = not cpp or passes("clang-format", "-i", *cpp)
+        formatted_python = not python or passes("ruff", "format", *python)
+        return 0 if formatted_cpp and formatted_python else 1
+
+    checks = {
+        "clang-format": lambda: not cpp or passes("clang-format", "--dry-run", "--Werror", *cpp),
+        "ruff format": lambda: not python or passes("ruff", "format", "--check", *python),
+        "ruff": lambda: not python or passes("ruff", "check", *python),
+        "mypy": lambda: not typed or passes("mypy", *typed),
+        "clang-tidy": lambda: tidy([f for f in cpp if f.suffix == ".cpp"], arguments.build),
+    }
+    clean = True
+    for name, check in checks.items():
+        passed = check()
+        print(f"{name}: {'clean' if passed else 'FAILED'}", flush=True)
+        clean = clean and passed
+    return 0 if clean else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

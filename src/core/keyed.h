@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "core/time.h"
+
+namespace welter {
+
+/// A number that may change through a shot: linear between its keys, and held at the ends.
+struct Keyed {
+    /// Increasing. Empty for a constant.
+    std::vector<double> frames;
+    /// One for each frame, or the constant alone.
+    std::vector<double> values{0.0};
+    /// Whether `frames` count from the agent's trigger and not from frame 0.
+    bool after_trigger = false;
+
+    static Keyed constant(double value) { return {{}, {value}, false}; }
+
+    [[nodiscard]] double at(double frame, double trigger_frame = 0) const {
+        const Bracket keys = bracket(frames, after_trigger ? frame - trigger_frame : frame);
+        return values[keys.before] + (values[keys.after] - values[keys.before]) * keys.weight;
+    }
+};
+
+}  // namespace welter

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+
+namespace welter {
+
+/// Frames per second, as a fraction.
+struct FrameRate {
+    double numerator = 24;
+    double denominator = 1;
+
+    [[nodiscard]] double fps() const { return numerator / denominator; }
+    [[nodiscard]] double time_of(double frame) const { return frame * denominator / numerator; }
+    [[nodiscard]] double frame_of(double time) const { return time * numerator / denominator; }
+    friend bool operator==(const FrameRate&, const FrameRate&) = default;
+};
+
+/// Frames from `first` to `last`, both included.
+struct FrameRange {
+    int first = 1;
+    int last = 1;
+
+    [[nodiscard]] int count() const { return last - first + 1; }
+    friend bool operator==(const FrameRange&, const FrameRange&) = default;
+};
+
+/// Times this close, in seconds, are one time: files round theirs.
+inline constexpr double time_tolerance = 1e-5;
+
+/// Two neighbouring samples and the weight of the second. On a sample, or outside all of them, both are one.
+struct Bracket {
+    std::size_t before = 0;
+    std::size_t after = 0;
+    double weight = 0;
+
+    [[nodiscard]] std::size_t nearest() const { return weight < 0.5 ? before : after; }
+};
+
+/// Where `time` falls among increasing `times`.
+[[nodiscard]] Bracket bracket(std::span<const double> times, double time);
+
+}  // namespace welter

@@ -1,0 +1,2 @@
+find_package(assimp REQUIRED)
+welter_module(PUBLIC welter_scene PRIVATE assimp::assimp nlohmann_json::nlohmann_json)

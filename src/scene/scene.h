@@ -1,0 +1,111 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/transform.h"
+#include "scene/mesh.h"
+
+namespace welter {
+
+/// An index into `Scene::objects`.
+using ObjectId = int;
+inline constexpr ObjectId no_object = -1;
+
+/// Only a transform has a matrix of its own; every other kind lies in its parent's space.
+enum class ObjectKind { transform, mesh, points, camera };
+
+/// How an object's own data changes through time, whatever its parents do.
+enum class Change {
+    none,
+    /// A transform's matrix, a camera's lens, or the positions or attributes of a shape whose topology stays.
+    values,
+    /// Samples do not correspond point for point.
+    topology,
+};
+
+struct Object {
+    /// Not empty, without "/", and unlike its siblings'.
+    std::string name;
+    /// Always earlier in the list.
+    ObjectId parent = no_object;
+    ObjectKind kind = ObjectKind::transform;
+    Change change = Change::none;
+};
+
+/// Looks along its -Z, with +Y up.
+struct Camera {
+    /// Millimetres.
+    double focal_length = 35;
+    /// The film back and its shift. Millimetres.
+    double aperture_width = 36;
+    double aperture_height = 20.25;
+    double offset_x = 0;
+    double offset_y = 0;
+    /// Metres.
+    double near_clip = 0.1;
+    double far_clip = 100000;
+
+    friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// Something that happened to an element at one moment.
+struct Event {
+    /// Seconds.
+    double time = 0;
+    /// Such as "trigger".
+    std::string kind;
+    /// The name of the agent or other element.
+    std::string element;
+    /// Such as "impact".
+    std::string cause;
+    /// In world space.
+    Vec3d position;
+    /// In a unit that suits the cause: m/s for a blow.
+    double strength = 0;
+
+    friend bool operator==(const Event&, const Event&) = default;
+};
+
+/// A named tree of things that move: a file, a layer's result, or a view of other scenes. Metres, seconds, Y up.
+///
+/// Data is read when it is asked for, at any time and in any order, from any thread. Between samples it is
+/// interpolated, except that changing topology and visibility hold the earlier sample; outside them it holds.
+/// Damaged data throws InputError naming the file, the object and the sample.
+class Scene {
+public:
+    virtual ~Scene() = default;
+
+    [[nodiscard]] virtual const std::vector<Object>& objects() const = 0;
+    /// When the object's own data or visibility has samples, increasing. Empty if neither changes.
+    [[nodiscard]] virtual Array<double> sample_times(ObjectId id) const = 0;
+
+    /// From the object's space to its parent's; the identity unless it is a transform.
+    [[nodiscard]] virtual Affine local(ObjectId id, double time) const;
+    /// Whether it shows, with its ancestors taken into account.
+    [[nodiscard]] virtual bool visible(ObjectId id, double time) const;
+    /// For an object of that kind; for any other these are empty or default.
+    [[nodiscard]] virtual Mesh mesh(ObjectId id, double time) const;
+    [[nodiscard]] virtual Points points(ObjectId id, double time) const;
+    [[nodiscard]] virtual Camera camera(ObjectId id, double time) const;
+    /// A transform's own attributes, which do not change. Shapes carry theirs in their samples.
+    [[nodiscard]] virtual std::vector<Attribute> attributes(ObjectId id) const;
+    /// In order of time.
+    [[nodiscard]] virtual std::vector<Event> events() const;
+
+    /// From the object's space to the world.
+    [[nodiscard]] Affine world(ObjectId id, double time) const;
+    /// Such as "/army/captain/Body".
+    [[nodiscard]] std::string path(ObjectId id) const;
+    /// Whether the matrix of the object or of an ancestor changes.
+    [[nodiscard]] bool moves(ObjectId id) const;
+    /// The sample times of the object and its ancestors together.
+    [[nodiscard]] std::vector<double> world_sample_times(ObjectId id) const;
+    /// The sample times of all objects together. Empty if nothing changes.
+    [[nodiscard]] std::vector<double> all_sample_times() const;
+};
+
+using ScenePtr = std::shared_ptr<const Scene>;
+
+}  // namespace welter

@@ -1,0 +1,1 @@
+welter_module(PUBLIC welter_formats welter_crowd welter_store)

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "scene/model.h"
+#include "solvers/rigid/shape.h"
+
+namespace welter {
+
+struct AssetBody {
+    std::string name;
+    /// The joint of the model that it drives, or -1. No two bodies drive one joint.
+    int joint = -1;
+    /// Joints that it carries although they do not lie below `joint`. A joint that no body names goes with its
+    /// parent; a root that no body names goes with the first body.
+    std::vector<int> carried_joints;
+    /// The body's space, in its joint's space, or in the asset's where it has no joint. Metres.
+    Rigidd pose;
+    /// At least one.
+    std::vector<Shape> shapes;
+    /// Rigid geometry to render, in the body's space.
+    std::optional<Mesh> mesh;
+    /// Kilograms, > 0.
+    double mass = 1;
+    /// In the body's space; by default the centre of the shapes.
+    std::optional<Vec3d> center_of_mass;
+    /// About the body's axes through its centre of mass; by default that of the shapes. kg m², > 0.
+    std::optional<Vec3d> inertia;
+    /// >= 0. Two surfaces meet with the geometric mean of theirs.
+    double friction = 0.6;
+    /// 0 to 1. Two surfaces meet with the larger of theirs.
+    double restitution = 0;
+    /// Bodies of this asset that it never hits, besides those it is joined to and those it overlaps at rest.
+    std::vector<int> ignored_bodies;
+};
+
+enum class ConstraintKind { fixed, ball, hinge };
+
+/// Right-handed angles about a constraint's axis, of its second body against its first, measured from the rest pose.
+/// Radians, with -pi <= low <= high <= pi.
+struct AngleRange {
+    double low = 0;
+    double high = 0;
+};
+
+/// Stands for the world in `AssetConstraint::bodies`.
+inline constexpr int world_body = -1;
+
+/// Points and directions are in the asset's space, with the model at rest.
+struct AssetConstraint {
+    std::string name;
+    ConstraintKind kind = ConstraintKind::fixed;
+    /// Two different ones: the parent, then the child.
+    std::array<int, 2> bodies{};
+    Vec3d anchor;
+    /// A hinge's axle, or the direction on the second body that a ball twists about. Unit.
+    Vec3d axis{1, 0, 0};
+    /// A hinge's limits, or a ball's twist. Free if absent.
+    std::optional<AngleRange> limits;
+    /// How far a ball's axis may lean from `swing_center`. Radians, 0 to pi. Free if absent.
+    std::optional<double> swing;
+    /// The middle of the swing, on the first body; by default `axis`. Unit. Twist is 0 where the second body has gone
+    /// from rest by the shortest turn that takes `axis` here, and from there by the shortest turn to where it points.
+    std::optional<Vec3d> swing_center;
+    /// The torque that it takes to turn it slowly; faster turns take more, as in flesh. N m, >= 0.
+    double friction = 0;
+};
+
+/// What an agent is made of. It stands upright on its origin, facing +Z.
+struct Asset {
+    std::string name;
+    /// At the asset's size and in its space; or null.
+    std::shared_ptr<const Model> model;
+    /// At least one.
+    std::vector<AssetBody> bodies;
+    std::vector<AssetConstraint> constraints;
+};
+
+/// The most bodies in one asset.
+inline constexpr std::size_t most_asset_bodies = 1024;
+
+}  // namespace welter

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+
+#include "scene/model.h"
+
+namespace welter {
+
+struct MotionSettings {
+    /// The part of the clip to play, in seconds; by default all but an opening T-pose.
+    std::optional<std::array<double, 2>> range;
+    /// Whether it carries on after its end, or holds its last pose.
+    bool loop = true;
+};
+
+/// Where a moving figure is on level ground.
+struct Stance {
+    /// Y is 0.
+    Vec3d position;
+    /// Radians about Y; 0 faces +Z, and pi / 2 faces +X.
+    double heading = 0;
+};
+
+/// A clip made ready for agents to play for any length of time: a pose on the spot, and a smooth track that carries it.
+/// At time 0 the track is at the origin with heading 0, and a clip that travels sets off along +Z. The clip's floor
+/// is at Y = 0. Nothing pops where a loop starts over, and each cycle carries on from where the last one ended.
+class Motion {
+public:
+    /// `clip` is on the skeleton of `model`, whose skin, if it has one, helps to find the floor.
+    Motion(const Model& model, const Clip& clip, const MotionSettings& settings);
+
+    /// The poses, in the space of the track's stance, at 100 frames a second or more.
+    [[nodiscard]] const Clip& on_the_spot() const { return on_the_spot_; }
+    /// Where in `on_the_spot` a figure is after playing for `time` seconds, which may be negative.
+    [[nodiscard]] double clip_time(double time) const;
+    /// Where the track is after playing for `time` seconds, which may be negative.
+    [[nodiscard]] Stance stance(double time) const;
+    /// The mean speed of the track. m/s; about 0 for a clip that walks on the spot.
+    [[nodiscard]] double speed() const;
+
+private:
+    Clip on_the_spot_;
+};
+
+}  // namespace welter

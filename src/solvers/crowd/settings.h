@@ -1,0 +1,84 @@
+#pragma once
+
+#include "core/keyed.h"
+#include "geometry/region.h"
+#include "solvers/crowd/asset.h"
+#include "solvers/crowd/motion.h"
+
+namespace welter {
+
+/// What takes an agent from its clip over to physics: whichever comes first. With none, it never goes.
+struct Triggers {
+    /// The blow that "auto" stands for, along with `unsupported`. m/s.
+    static constexpr double default_impact = 2;
+
+    std::optional<double> frame;
+    /// A blow of this speed. m/s, > 0.
+    std::optional<double> impact;
+    /// Ground that ends, drops, heaves or grows too steep to stand on.
+    bool unsupported = false;
+    /// Fires when the agent's feet or the centre of one of its bodies has a weight above a half.
+    std::vector<Region> regions;
+
+    static Triggers automatic() { return {.impact = default_impact, .unsupported = true}; }
+};
+
+struct AgentSettings {
+    /// Unlike any other's in the crowd.
+    std::string name;
+    /// Agents that share an asset and a motion by pointer share all that is derived from them.
+    std::shared_ptr<const Asset> asset;
+    /// Made for the asset's model. Null for an agent with no clip, which is simulated from the first frame.
+    std::shared_ptr<const Motion> motion;
+    /// How far into its clip it is at `CrowdSettings::placed_frame`. Seconds.
+    double clip_offset = 0;
+    /// How fast the clip plays. >= 0.
+    Keyed clip_speed = Keyed::constant(1);
+    Vec3d position;
+    /// Radians; 0 faces +Z, and pi / 2 faces +X.
+    double heading = 0;
+    /// Of lengths; masses grow with its cube. > 0.
+    double scale = 1;
+    /// Whether an agent with a clip goes to the ground and follows it, or keeps the height it was placed at.
+    bool snap = true;
+    /// Straight ahead, in place of the clip's root motion. m/s.
+    std::optional<Keyed> travel;
+    /// At the start, for an agent with no clip. m/s.
+    Vec3d velocity;
+    Triggers triggers = Triggers::automatic();
+    /// 1 holds the clip's pose, or with no clip the rest pose; 0 is limp. By default an agent with a clip goes limp
+    /// in the second after its trigger, and one with none is limp.
+    std::optional<Keyed> muscle;
+};
+
+/// A scene whose meshes push and are never pushed.
+struct ColliderSource {
+    /// Orders colliders, so that the order in which they are listed changes nothing.
+    std::string name;
+    ScenePtr scene;
+    /// >= 0.
+    double friction = 0.6;
+    /// 0 to 1.
+    double restitution = 0;
+    /// The height of an endless level floor that stands in for the scene's meshes.
+    std::optional<double> floor;
+};
+
+struct CrowdSettings {
+    FrameRate rate;
+    /// The frame of the initial state, with any preroll.
+    int first_frame = 1;
+    /// The frame at which agents on clips are where they were placed. At or after `first_frame`.
+    int placed_frame = 1;
+    /// m/s².
+    Vec3d gravity{0, -9.81, 0};
+    /// Times that contacts are found in each frame. >= 1; by default the fewest that make 60 a second.
+    std::optional<int> steps;
+    /// In each step. >= 1.
+    int substeps = 16;
+    /// In any order.
+    std::vector<AgentSettings> agents;
+    std::vector<ColliderSource> colliders;
+};
+
+}  // namespace welter

@@ -1,0 +1,13 @@
+add_custom_target(tests)
+add_subdirectory(support)
+
+welter_tests(core welter_core)
+welter_tests(scene welter_scene)
+welter_tests(geometry welter_geometry)
+welter_tests(formats welter_formats nlohmann_json::nlohmann_json)
+welter_tests(solvers/rigid welter_rigid)
+welter_tests(solvers/crowd welter_crowd welter_formats)
+welter_tests(solvers/fit welter_fit welter_formats)
+welter_tests(playblast welter_playblast)
+welter_tests(store welter_store)
+welter_tests(shot welter_shot)

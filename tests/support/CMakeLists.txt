@@ -1,0 +1,4 @@
+add_library(welter_test_support INTERFACE)
+welter_expose_folder(welter_test_support support INTERFACE)
+target_link_libraries(welter_test_support INTERFACE welter_scene GTest::gtest)
+target_compile_definitions(welter_test_support INTERFACE WELTER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
