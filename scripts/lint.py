@@ -3,6 +3,7 @@
 import argparse
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from os import cpu_count
 from pathlib import Path
@@ -21,8 +22,10 @@ def passes(*command: str | Path) -> bool:
 
 def tidy(files: list[Path], build: Path) -> bool:
     """Runs clang-tidy on translation units, several at a time."""
+    # CMake leaves out the environment's headers, which its compiler finds by itself.
+    command = ("clang-tidy", "--quiet", f"--extra-arg=-idirafter{Path(sys.prefix) / 'include'}", "-p", build)
     with ThreadPoolExecutor(cpu_count()) as pool:
-        results = list(pool.map(lambda f: passes("clang-tidy", "--quiet", "-p", build, f), files))
+        results = list(pool.map(lambda f: passes(*command, f), files))
     return all(results)
 
 
@@ -44,7 +47,7 @@ def main() -> int:
         formatted_python = not python or passes("ruff", "format", *python)
         return 0 if formatted_cpp and formatted_python else 1
 
-    checks = {
+    checks: dict[str, Callable[[], bool]] = {
         "clang-format": lambda: not cpp or passes("clang-format", "--dry-run", "--Werror", *cpp),
         "ruff format": lambda: not python or passes("ruff", "format", "--check", *python),
         "ruff": lambda: not python or passes("ruff", "check", *python),

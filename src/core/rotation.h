@@ -11,8 +11,8 @@ struct Quat {
     T x = 0, y = 0, z = 0, w = 1;
 
     constexpr Quat() = default;
-    constexpr Quat(T x_, T y_, T z_, T w_) : x(x_), y(y_), z(z_), w(w_) {}
-    constexpr Quat(const Vec3<T>& v, T w_) : x(v.x), y(v.y), z(v.z), w(w_) {}
+    constexpr Quat(T new_x, T new_y, T new_z, T new_w) : x(new_x), y(new_y), z(new_z), w(new_w) {}
+    constexpr Quat(const Vec3<T>& v, T new_w) : x(v.x), y(v.y), z(v.z), w(new_w) {}
     template <class U>
     constexpr explicit Quat(const Quat<U>& q) : x(T(q.x)), y(T(q.y)), z(T(q.z)), w(T(q.w)) {}
 

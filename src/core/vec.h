@@ -25,7 +25,7 @@ struct Vec3 {
     T x = 0, y = 0, z = 0;
 
     constexpr Vec3() = default;
-    constexpr Vec3(T x_, T y_, T z_) : x(x_), y(y_), z(z_) {}
+    constexpr Vec3(T new_x, T new_y, T new_z) : x(new_x), y(new_y), z(new_z) {}
     template <class U>
     constexpr explicit Vec3(const Vec3<U>& v) : x(T(v.x)), y(T(v.y)), z(T(v.z)) {}
 
