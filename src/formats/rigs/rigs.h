@@ -1,0 +1,24 @@
+#pragma once
+
+#include "formats/formats.h"
+
+namespace welter {
+
+/// The node tree of a glTF, GLB or FBX file, playing `ReadOptions::clip`. Each node is a transform, with its meshes and
+/// camera as children. Throws InputError if the file is missing, cut or damaged, or has no such clip.
+[[nodiscard]] ScenePtr read_gltf_or_fbx_scene(const std::filesystem::path& path, const ReadOptions& options,
+                                              Reporter& reporter);
+
+/// The joints, skin and every clip of a glTF, GLB or FBX file. Throws InputError if it is missing, cut or damaged.
+[[nodiscard]] Model read_gltf_or_fbx_model(const std::filesystem::path& path, const ReadOptions& options,
+                                           Reporter& reporter);
+
+/// A BVH capture as animated transforms, with a thin mesh for each bone. Throws as `read_bvh_model` does.
+[[nodiscard]] ScenePtr read_bvh_scene(const std::filesystem::path& path, const ReadOptions& options,
+                                      Reporter& reporter);
+
+/// The skeleton of a BVH capture, at rest with zero rotations, and one clip named after the file. The unit and the up
+/// axis are inferred and noted unless `options` gives them. Throws InputError with the line of any fault.
+[[nodiscard]] Model read_bvh_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter);
+
+}  // namespace welter
