@@ -1,1 +1,2 @@
-welter_module(PUBLIC welter_formats welter_crowd welter_store)
+find_package(tomlplusplus REQUIRED)
+welter_module(PUBLIC welter_formats welter_crowd welter_fit welter_store PRIVATE tomlplusplus::tomlplusplus)
