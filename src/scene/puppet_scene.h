@@ -1,0 +1,39 @@
+#pragma once
+
+#include "scene/puppet.h"
+#include "scene/scene.h"
+
+namespace welter {
+
+/// What does not change in an agent.
+struct PuppetAgent {
+    /// Unlike any other's in the crowd.
+    std::string name;
+    std::shared_ptr<const Puppet> puppet;
+    /// Times the size of the model. > 0.
+    double scale = 1;
+    /// Of scope `object`; passed through to exports.
+    std::vector<Attribute> attributes;
+};
+
+/// The poses of a crowd, which may be asked for in any order and from any thread.
+class PoseSource {
+public:
+    virtual ~PoseSource() = default;
+    [[nodiscard]] virtual PuppetPose pose(std::size_t agent, std::size_t sample) const = 0;
+};
+
+struct PuppetCrowd {
+    std::vector<PuppetAgent> agents;
+    /// Of each sample: at least one, increasing. Seconds.
+    Array<double> times;
+    std::shared_ptr<const PoseSource> poses;
+    /// In order of time.
+    std::vector<Event> events;
+};
+
+/// A crowd as a scene. Each agent is a transform that stays where the agent began and carries its attributes, over
+/// one deforming mesh for each of its model's. Those have velocities, from neighbouring samples, and no normals.
+[[nodiscard]] ScenePtr puppet_scene(PuppetCrowd crowd);
+
+}  // namespace welter

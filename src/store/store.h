@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace welter {
+
+/// Where the takes of one shot lie. Making one touches no file. Any number of programs may use a store at once.
+class Store {
+public:
+    /// `folder` may be shared between shots; if empty it is `.welter` beside the shot. The shot file need not exist.
+    explicit Store(const std::filesystem::path& shot, const std::filesystem::path& folder = {});
+
+    [[nodiscard]] const std::filesystem::path& shot() const { return shot_; }
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    /// The numbers of the shot's takes, increasing.
+    [[nodiscard]] std::vector<int> takes() const;
+
+    [[nodiscard]] std::filesystem::path pack_folder() const { return folder_ / "packs"; }
+    [[nodiscard]] std::filesystem::path manifest_path(int take) const;
+
+private:
+    std::filesystem::path shot_;
+    std::filesystem::path folder_;
+    std::filesystem::path take_folder_;
+};
+
+}  // namespace welter

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "core/time.h"
+
+namespace welter {
+
+/// Frames in one block. Block n runs from frame 16 n up to frame 16 (n + 1), whatever the shot's range.
+inline constexpr int block_frames = 16;
+
+/// The block that a frame, whole or not, lies in.
+[[nodiscard]] int block_of(double frame);
+
+/// Whether a block starts at `frame`: where a solver's checkpoints are kept, besides its last frame.
+[[nodiscard]] inline bool starts_block(int frame) { return frame % block_frames == 0; }
+
+/// What a take says of itself.
+struct TakeInfo {
+    std::string comment;
+    /// UTC, such as "2026-03-01T09:30:00Z". Left empty, it is set when writing begins.
+    std::string date;
+    /// The shot file as it was.
+    std::string shot_text;
+    /// Each KEY=VALUE that was laid over the shot file.
+    std::vector<std::string> overrides;
+    FrameRange frames;
+    FrameRate rate;
+    /// Offsets from each frame at which it is sampled. Frames.
+    std::vector<double> sample_offsets{0.0};
+    /// False if the run stopped early, so that layers or their later frames are missing.
+    bool complete = true;
+};
+
+/// Each of `frames` plus each offset, increasing and without repeats.
+[[nodiscard]] std::vector<double> sample_frames(const FrameRange& frames, const std::vector<double>& offsets);
+
+/// Figures by name, such as "worst_joint_gap", in metres and seconds.
+using Quality = std::map<std::string, double>;
+
+struct LayerInfo {
+    /// Unlike any other's in the take.
+    std::string name;
+    /// As in the shot file, such as "crowd".
+    std::string kind;
+    /// Whether exports and pictures hold it unless told otherwise.
+    bool exported = true;
+    Quality quality;
+    /// Agents, or else meshes and point clouds. Set by the writer.
+    std::size_t element_count = 0;
+};
+
+}  // namespace welter
