@@ -1,1 +1,5 @@
-welter_module(PUBLIC welter_scene)
+find_package(embree 4 REQUIRED)
+find_package(PNG REQUIRED)
+find_program(FFMPEG_PROGRAM ffmpeg)
+welter_module(PUBLIC welter_scene PRIVATE embree PNG::PNG)
+target_compile_definitions(welter_playblast PRIVATE WELTER_FFMPEG="${FFMPEG_PROGRAM}")

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace welter {
+
+/// Another program, started with no shell. If it is still running when this object goes, it is killed.
+class ChildProcess {
+public:
+    /// Throws std::system_error if it cannot be started.
+    ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments);
+    ChildProcess(const ChildProcess&) = delete;
+    ChildProcess& operator=(const ChildProcess&) = delete;
+    ~ChildProcess();
+
+    /// Writes to its standard input. False if it has stopped reading.
+    [[nodiscard]] bool send(std::span<const std::byte> bytes);
+    /// Closes its input and waits for it. Gives its standard output, or nothing if it failed.
+    [[nodiscard]] std::optional<std::string> finish();
+    /// The first line of its standard error.
+    [[nodiscard]] std::string complaint() const;
+
+private:
+    /// Closes a file with its scope.
+    struct Descriptor {
+        explicit Descriptor(int opened = -1) : number(opened) {}
+        Descriptor(const Descriptor&) = delete;
+        Descriptor& operator=(const Descriptor&) = delete;
+        ~Descriptor();
+        int number;
+    };
+    Descriptor input_, output_, errors_;
+    pid_t id_ = 0;
+};
+
+}  // namespace welter

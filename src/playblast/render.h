@@ -1,0 +1,20 @@
+#pragma once
+
+#include "playblast/look.h"
+
+namespace welter {
+
+struct RenderSettings {
+    /// Pixels. The film back's width fills the picture's, and pixels are square.
+    int width = 0;
+    int height = 0;
+    /// Each pass takes four samples in every pixel. 1 to 4.
+    int passes = 1;
+};
+
+/// One picture of a stage that has been set for this view. `plate`, if not null, has the picture's size and takes the
+/// place of the sky and its haze. Samples lie in the same places on every frame, so that nothing flickers.
+[[nodiscard]] Image render(const Stage& stage, const View& view, const Look& look, const RenderSettings& settings,
+                           const Image* plate);
+
+}  // namespace welter
