@@ -1,0 +1,135 @@
+#include "solvers/fit/fit.h"
+
+#include <fmt/format.h>
+
+#include "core/error.h"
+#include "solvers/fit/ragdoll.h"
+#include "solvers/fit/rounding.h"
+#include "solvers/fit/shapes.h"
+#include "solvers/fit/stance.h"
+
+namespace welter {
+namespace {
+
+using namespace fit;
+
+/// The heights that may be asked for. Metres.
+constexpr double least_height = 1e-3;
+constexpr double greatest_height = 1e4;
+
+/// Where a figure is and how large, before it is scaled.
+struct Measure {
+    Boundsd bounds;
+    /// When it stands straight.
+    double height = 0;
+    /// The middle of its trunk.
+    Vec3d center;
+    bool is_humanoid = false;
+};
+
+Figure checked_figure(const Model& model) {
+    Figure figure = figure_of(model);
+    if (figure.bounds.empty() || figure.extent() <= 0) {
+        throw InputError(
+            {}, "there is nothing to fit, no mesh and no bone of any length; give a file with a skeleton or a mesh");
+    }
+    const auto is_sound = [](const Rigidd& joint) { return is_finite(joint.position); };
+    if (!std::isfinite(figure.extent()) || !std::ranges::all_of(figure.rest, is_sound)) {
+        throw InputError({}, "the rig has a position that is not a finite number; export it again");
+    }
+    return figure;
+}
+
+Model placed(Model model, const Rigidd& placement) {
+    for (Joint& joint : model.skeleton.joints) {
+        if (joint.parent < 0) joint.rest = placement.as<float>() * joint.rest;
+    }
+    return model;
+}
+
+void choose_rest(Model& model, FittedAsset& fitted, Reporter& reporter) {
+    const std::optional<Moment> moment = better_rest(model, checked_figure(model));
+    if (!moment) return;
+    fitted.rest_clip = moment->clip->name;
+    fitted.rest_time = moment->time;
+    const std::vector<Rigidf> pose = moment->clip->sample(moment->time);
+    for (std::size_t j = 0; j < pose.size(); ++j) model.skeleton.joints[j].rest = pose[j];
+    reporter.note(fmt::format("the skeleton does not stand in its own rest pose, so it rests as at {} s of its clip",
+                              moment->time));
+}
+
+/// The turn that stands a model upright, facing +Z.
+Quatd standing_turn(const Model& model, bool rests_in_clip) {
+    const Quatd righting = rests_in_clip ? Quatd{} : righting_turn(figure_of(model));
+    const Model righted = placed(model, {{}, righting});
+    return facing_turn(anatomy_of(figure_of(righted)), !rests_in_clip) * righting;
+}
+
+Measure measure_of(const Model& model, bool rests_in_clip) {
+    const Figure figure = figure_of(model);
+    const Anatomy anatomy = anatomy_of(figure);
+    Measure measure{.bounds = figure.bounds, .center = anatomy.parts[0].anchor, .is_humanoid = anatomy.is_humanoid()};
+    if (!anatomy.is_upright && !anatomy.limbs.empty()) measure.center = lerp(anatomy.rear, anatomy.front, 0.5);
+    if (anatomy.parts.size() == 1) measure.center = figure.bounds.center();
+    if (!figure.has_skin) {
+        measure.bounds = {};
+        for (const Capsules& capsules : shapes_from_bones(figure, anatomy, segments_of(figure, anatomy))) {
+            for (const Capsule& capsule : capsules) measure.bounds.add(capsule.bounds());
+        }
+    }
+    measure.height = std::max(measure.bounds.size().y, 0.001 * anatomy.size);
+    if (rests_in_clip && measure.is_humanoid && measure.height < 0.9 * anatomy.stature())
+        measure.height = anatomy.stature();
+    return measure;
+}
+
+/// Moves a figure onto the floor and over the origin, unless it is there already.
+Vec3d offset_to_origin(const Measure& measure, double scale, bool rests_in_clip) {
+    const Boundsd& box = measure.bounds;
+    const bool is_over_origin = !rests_in_clip && box.contains({0, box.low.y, 0});
+    Vec3d offset = is_over_origin ? Vec3d{} : -measure.center;
+    offset.y = std::abs(box.low.y) < 0.0025 * measure.height ? 0 : -box.low.y;
+    return rounded(offset * scale, steps_per_metre(measure.height * scale));
+}
+
+void warn_of_size(const Measure& measure, Reporter& reporter) {
+    const bool is_likely = measure.is_humanoid ? measure.height > 0.9 && measure.height < 2.5
+                                               : length(measure.bounds.size()) > 0.1 && measure.height < 3;
+    if (is_likely) return;
+    reporter.warn(fmt::format(
+        "the rig is {} m tall, and its masses follow from that; if it should not be, give --height in metres",
+        significant(measure.height, 3)));
+}
+
+}  // namespace
+
+FittedAsset fit_asset(Model model, const FitSettings& settings, Reporter& reporter) {
+    if (settings.height && !(*settings.height >= least_height && *settings.height <= greatest_height)) {
+        throw InputError({}, fmt::format("the height is {}; give one in metres from {} to {}, such as 1.8",
+                                         *settings.height, least_height, greatest_height));
+    }
+    FittedAsset fitted;
+    choose_rest(model, fitted, reporter);
+    const bool rests_in_clip = !fitted.rest_clip.empty();
+    fitted.placement.rotation = standing_turn(model, rests_in_clip);
+    const Measure measure = measure_of(placed(model, fitted.placement), rests_in_clip);
+    if (settings.height) {
+        fitted.scale = significant(*settings.height / measure.height, 5);
+    } else {
+        warn_of_size(measure, reporter);
+    }
+    if (measure.bounds.size().y < 0.9 * measure.height && measure.is_humanoid) {
+        reporter.warn(
+            "the figure never stands in its clip, so the asset crouches at rest; fit a capture in which it stands");
+    }
+    fitted.placement.position = offset_to_origin(measure, fitted.scale, rests_in_clip);
+
+    scale(model, fitted.scale);
+    const auto standing = std::make_shared<const Model>(placed(std::move(model), fitted.placement));
+    fitted.asset = ragdoll_of(checked_figure(*standing), measure.height * fitted.scale);
+    fitted.asset.name = settings.name;
+    fitted.asset.model = standing;
+    return fitted;
+}
+
+}  // namespace welter
