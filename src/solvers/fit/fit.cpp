@@ -28,14 +28,15 @@ struct Measure {
 };
 
 Figure checked_figure(const Model& model) {
+    for (const Joint& joint : model.skeleton.joints) {
+        if (is_finite(Affine::from(joint.rest))) continue;
+        throw InputError(
+            {}, fmt::format("the rest pose of joint '{}' is not a finite number; export the rig again", joint.name));
+    }
     Figure figure = figure_of(model);
     if (figure.bounds.empty() || figure.extent() <= 0) {
         throw InputError(
             {}, "there is nothing to fit, no mesh and no bone of any length; give a file with a skeleton or a mesh");
-    }
-    const auto is_sound = [](const Rigidd& joint) { return is_finite(joint.position); };
-    if (!std::isfinite(figure.extent()) || !std::ranges::all_of(figure.rest, is_sound)) {
-        throw InputError({}, "the rig has a position that is not a finite number; export it again");
     }
     return figure;
 }
