@@ -1,0 +1,97 @@
+#include "formats/rigs/bvh.h"
+
+#include <fmt/format.h>
+
+#include "core/files.h"
+#include "formats/rigs/node_tree.h"
+#include "formats/rigs/rigs.h"
+
+namespace welter {
+namespace {
+
+using namespace rigs;
+
+/// Takes a capture to metres with Y up, and says what had to be inferred.
+void convert(Model& model, const Place& place, const ReadOptions& options, Reporter& reporter) {
+    constexpr double shortest_adult = 1.4, tallest_adult = 2.2;
+    const double height = standing_height(model.skeleton, model.clips.front());
+    const UpAxis up = options.up ? *options.up : infer_up_axis(model.skeleton, model.clips.front(), height);
+    const KnownUnit unit = infer_unit(height);
+    if (!options.up)
+        reporter.note(
+            fmt::format("{}: taken as {} up; set `up` if it is not", place.file, up == UpAxis::y ? "Y" : "Z"));
+    if (!options.unit) {
+        const double metres = height * unit.metres;
+        const std::string message =
+            fmt::format("{}: taken as {}, which makes the figure about {:.2f} m tall; set `unit` if that is wrong",
+                        place.file, unit.name, metres);
+        metres<shortest_adult || metres> tallest_adult ? reporter.warn(message) : reporter.note(message);
+    }
+    scale(model, options.unit.value_or(unit.metres));
+    if (up != UpAxis::y) transform(model, {{}, Quatf(from_file_space(1, up).linear.rotation())});
+}
+
+/// An elongated octahedron from a joint to each of its children.
+std::shared_ptr<const Shape> bones_to(const std::vector<Vec3f>& tips) {
+    constexpr float width = 0.08F, widest_at = 0.2F;
+    std::vector<Vec3f> positions;
+    std::vector<std::int32_t> corners;
+    for (const Vec3f& tip : tips) {
+        const Vec3f side = perpendicular(normalized(tip)) * (length(tip) * width), other = cross(normalized(tip), side);
+        const Vec3f waist = tip * widest_at;
+        const auto first = std::int32_t(positions.size());
+        positions.insert(positions.end(), {waist + side, waist + other, waist - side, waist - other, {}, tip});
+        for (int i = 0; i < 4; ++i) {
+            const std::int32_t a = first + i, b = first + (i + 1) % 4;
+            corners.insert(corners.end(), {b, a, first + 4, a, b, first + 5});
+        }
+    }
+    auto shape = std::make_shared<Shape>();
+    shape->skin.mesh = {
+        .positions = positions, .face_sizes = std::vector<std::int32_t>(corners.size() / 3, 3), .corners = corners};
+    return shape;
+}
+
+Animation animation_of(const Clip& clip) {
+    Animation animation{clip.name, 0, clip.duration()};
+    for (std::size_t joint = 0; joint < clip.joint_count; ++joint) {
+        Curve position{.width = 3}, rotation{.width = 4};
+        for (std::size_t frame = 0; frame < clip.frame_count(); ++frame) {
+            const auto& [p, q] = clip.frame(frame)[joint];
+            position.times.push_back(double(frame) / clip.rate);
+            position.values.insert(position.values.end(), {p.x, p.y, p.z});
+            rotation.values.insert(rotation.values.end(), {q.x, q.y, q.z, q.w});
+        }
+        rotation.times = position.times;
+        animation.movements[int(joint)] = {std::move(position), std::move(rotation), Curve::constant({1, 1, 1})};
+    }
+    return animation;
+}
+
+}  // namespace
+
+Model read_bvh_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {
+    const Place place{path.string()};
+    Model model = parse_bvh(read_text(path), place, reporter);
+    model.clips.front().name = path.stem().string();
+    convert(model, place, options, reporter);
+    return model;
+}
+
+ScenePtr read_bvh_scene(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {
+    const Model model = read_bvh_model(path, options, reporter);
+    const Clip& clip = model.clips.front();
+    NodeTree tree{.place = {path.string()}, .animations = {animation_of(clip)}};
+    std::vector<std::vector<Vec3f>> tips(clip.joint_count);
+    for (std::size_t i = 0; i < clip.joint_count; ++i) {
+        const Joint& joint = model.skeleton.joints[i];
+        tree.nodes.push_back({joint.name, joint.parent, Affine::from(joint.rest)});
+        if (joint.parent >= 0 && joint.rest.position != Vec3f{}) tips[joint.parent].push_back(joint.rest.position);
+    }
+    for (std::size_t i = 0; i < tips.size(); ++i) {
+        if (!tips[i].empty()) tree.nodes[i].shape = bones_to(tips[i]);
+    }
+    return scene_of(std::move(tree), options.clip, reporter);
+}
+
+}  // namespace welter
