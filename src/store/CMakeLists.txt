@@ -1,1 +1,2 @@
-welter_module(PUBLIC welter_scene)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+welter_module(PUBLIC welter_scene PRIVATE ${ZSTD_LIBRARY})

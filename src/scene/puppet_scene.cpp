@@ -1,0 +1,149 @@
+#include "scene/puppet_scene.h"
+
+#include <bit>
+#include <map>
+
+#include "core/time.h"
+#include "scene/memory_scene.h"
+#include "scene/slot_cache.h"
+
+namespace welter {
+namespace {
+
+PuppetPose blended(const PuppetPose& a, const PuppetPose& b, double t) {
+    PuppetPose pose = a;
+    pose.origin = lerp(a.origin, b.origin, t);
+    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
+        pose.joints[i] = {lerp(a.joints[i].position, b.joints[i].position, float(t)),
+                          slerp(a.joints[i].rotation, b.joints[i].rotation, float(t))};
+    }
+    const bool loop_starts_over = b.detail_time < a.detail_time;
+    pose.detail_time = std::lerp(a.detail_time, b.detail_time, loop_starts_over ? std::round(t) : t);
+    return pose;
+}
+
+/// All of a mesh that posing leaves true.
+Mesh without_normals(Mesh mesh) {
+    std::erase_if(mesh.attributes, [](const Attribute& attribute) {
+        return attribute.meaning == Meaning::normal || attribute.name == "N";
+    });
+    return mesh;
+}
+
+class PuppetScene : public Scene {
+public:
+    explicit PuppetScene(PuppetCrowd crowd) : crowd_(std::move(crowd)), caches_(crowd_.agents.size()) {
+        SiblingNames names;
+        const Change change = crowd_.times.size() > 1 ? Change::values : Change::none;
+        for (std::size_t agent = 0; agent < crowd_.agents.size(); ++agent) {
+            const auto top = ObjectId(objects_.size());
+            objects_.push_back({names.claim(no_object, crowd_.agents[agent].name)});
+            parts_.push_back({agent});
+            const Model& model = *crowd_.agents[agent].puppet->model;
+            std::vector<Mesh>& meshes = shared_meshes_[&model];
+            if (meshes.empty()) {
+                for (const SkinnedMesh& skin : model.meshes) meshes.push_back(without_normals(skin.mesh));
+            }
+            SiblingNames mesh_names;
+            for (std::size_t i = 0; i < meshes.size(); ++i) {
+                objects_.push_back({mesh_names.claim(top, model.meshes[i].name), top, ObjectKind::mesh, change});
+                parts_.push_back({agent, &model.meshes[i], &meshes[i]});
+            }
+        }
+    }
+
+    [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
+    [[nodiscard]] Array<double> sample_times(ObjectId id) const override {
+        return objects_[id].change == Change::none ? Array<double>{} : crowd_.times;
+    }
+    [[nodiscard]] Affine local(ObjectId id, double /*time*/) const override {
+        return parts_[id].skin != nullptr ? Affine{} : Affine::translation(anchor(parts_[id].agent));
+    }
+    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
+        return parts_[id].skin != nullptr ? std::vector<Attribute>{} : crowd_.agents[parts_[id].agent].attributes;
+    }
+    [[nodiscard]] std::vector<Event> events() const override { return crowd_.events; }
+
+    [[nodiscard]] Mesh mesh(ObjectId id, double time) const override {
+        const Part& part = parts_[id];
+        if (part.skin == nullptr) return {};
+        const Bracket at = bracket(crowd_.times, time);
+        Mesh mesh = *part.shared;
+        if (at.before != at.after) {
+            mesh.positions = posed(part, *joints_between(part.agent, at, time));
+            mesh.velocities = slopes(posed(part, at.before), posed(part, at.after), interval(at.before));
+        } else {
+            mesh.positions = posed(part, at.before);
+            const bool holds = std::abs(time - crowd_.times[at.before]) > time_tolerance || crowd_.times.size() == 1;
+            mesh.velocities =
+                holds ? std::vector<Vec3f>(mesh.positions.size()) : velocities(part, at.before, mesh.positions);
+        }
+        return mesh;
+    }
+
+private:
+    using Joints = std::vector<Rigidf>;
+    /// An agent's transform, or one of its meshes.
+    struct Part {
+        std::size_t agent = 0;
+        const SkinnedMesh* skin = nullptr;
+        const Mesh* shared = nullptr;
+    };
+    /// What the meshes of one agent have in common.
+    struct Cache {
+        SlotCache<Vec3d, 1> anchor;
+        SlotCache<Joints, 3> on_samples;
+        SlotCache<Joints, 1> between_samples;
+    };
+
+    [[nodiscard]] Vec3d anchor(std::size_t agent) const {
+        return *caches_[agent].anchor.get(0, [&] { return crowd_.poses->pose(agent, 0).origin; });
+    }
+    [[nodiscard]] Joints joints_of(std::size_t agent, const PuppetPose& pose) const {
+        return joint_pose(*crowd_.agents[agent].puppet, pose, anchor(agent), crowd_.agents[agent].scale);
+    }
+    [[nodiscard]] std::shared_ptr<const Joints> joints_between(std::size_t agent, Bracket at, double time) const {
+        return caches_[agent].between_samples.get(std::bit_cast<std::uint64_t>(time), [&] {
+            const PoseSource& poses = *crowd_.poses;
+            return joints_of(agent, blended(poses.pose(agent, at.before), poses.pose(agent, at.after), at.weight));
+        });
+    }
+    [[nodiscard]] std::vector<Vec3f> posed(const Part& part, const Joints& joints) const {
+        return part.skin->posed(joints, float(crowd_.agents[part.agent].scale));
+    }
+    [[nodiscard]] std::vector<Vec3f> posed(const Part& part, std::size_t sample) const {
+        const auto make = [&] { return joints_of(part.agent, crowd_.poses->pose(part.agent, sample)); };
+        return posed(part, *caches_[part.agent].on_samples.get(sample, make));
+    }
+
+    /// Seconds from a sample to the next.
+    [[nodiscard]] double interval(std::size_t sample) const { return crowd_.times[sample + 1] - crowd_.times[sample]; }
+    /// The velocities that take points from one place to another in `seconds`, which may be negative.
+    static std::vector<Vec3f> slopes(std::span<const Vec3f> from, std::vector<Vec3f> to, double seconds) {
+        const auto rate = float(1 / seconds);
+        for (std::size_t i = 0; i < to.size(); ++i) to[i] = (to[i] - from[i]) * rate;
+        return to;
+    }
+    /// Central differences, weighted so that they stay exact for a parabola where samples are uneven.
+    [[nodiscard]] std::vector<Vec3f> velocities(const Part& part, std::size_t sample, const Array<Vec3f>& now) const {
+        if (sample == 0) return slopes(now, posed(part, 1), interval(0));
+        std::vector<Vec3f> result = slopes(now, posed(part, sample - 1), -interval(sample - 1));
+        if (sample + 1 == crowd_.times.size()) return result;
+        const std::vector<Vec3f> ahead = slopes(now, posed(part, sample + 1), interval(sample));
+        const auto weight = float(interval(sample - 1) / (interval(sample - 1) + interval(sample)));
+        for (std::size_t i = 0; i < result.size(); ++i) result[i] = lerp(result[i], ahead[i], weight);
+        return result;
+    }
+
+    PuppetCrowd crowd_;
+    std::vector<Cache> caches_;
+    std::map<const Model*, std::vector<Mesh>> shared_meshes_;
+    std::vector<Object> objects_;
+    std::vector<Part> parts_;
+};
+
+}  // namespace
+
+ScenePtr puppet_scene(PuppetCrowd crowd) { return std::make_shared<PuppetScene>(std::move(crowd)); }
+
+}  // namespace welter

@@ -1,0 +1,176 @@
+#include "store/encoding.h"
+
+namespace welter {
+
+// These are stored as they lie in memory, so changing one changes the store's format.
+static_assert(sizeof(Vec3f) == 12 && sizeof(Rigidf) == 28 && sizeof(Affine) == 96 && sizeof(Influence) == 8);
+static_assert(std::variant_size_v<Attribute::Values> == 5);
+
+template <class T>
+void Encoder::put_array(const Array<T>& array, int width) {
+    if constexpr (std::is_same_v<T, std::string>) {
+        put_each(*this, array, [&](const std::string& text) { put_list(text); });
+    } else if (array.size() * sizeof(T) <= largest_inline_array) {
+        put_list(array);
+    } else {
+        const auto known = std::ranges::find(earlier_, array.data(), &KnownArray::data);
+        const Hash hash =
+            known != earlier_.end() ? known->hash : batch_.put(std::as_bytes(std::span(array)), sizeof(T) * width);
+        arrays_.push_back({hash, array, array.data()});
+        put(std::uint64_t(array.size()));
+        put(hash);
+    }
+}
+
+template <class T>
+Array<T> Decoder::get_array() {
+    if constexpr (std::is_same_v<T, std::string>) {
+        return get_each(*this, [&] { return get_string(); });
+    } else {
+        const auto count = get<std::uint64_t>();
+        const auto values_from = [&](ByteReader& in) {
+            const std::span<const std::byte> bytes = in.take(count, sizeof(T));
+            std::vector<T> values(count);
+            std::ranges::copy(bytes, std::as_writable_bytes(std::span(values)).begin());
+            return Array<T>(std::move(values));
+        };
+        if (count <= largest_inline_array / sizeof(T)) return values_from(*this);
+        const auto hash = get<Hash>();
+        const auto known = std::ranges::find(earlier_, hash, &KnownArray::hash);
+        Array<T> array;
+        if (const auto* same = known != earlier_.end() ? std::any_cast<Array<T>>(&known->array) : nullptr) {
+            array = *same;
+        } else {
+            Decoder chunk(chunks_, hash);
+            array = values_from(chunk);
+        }
+        arrays_.push_back({hash, array, array.data()});
+        return array;
+    }
+}
+
+void Encoder::put_attributes(const std::vector<Attribute>& attributes) {
+    put_each(*this, attributes, [&](const Attribute& attribute) {
+        put_list(attribute.name);
+        put(attribute.scope);
+        put(attribute.meaning);
+        put(attribute.width);
+        put(std::uint32_t(attribute.values.index()));
+        std::visit([&](const auto& values) { put_array(values, attribute.width); }, attribute.values);
+        put_array(attribute.indices);
+    });
+}
+
+Attribute::Values Decoder::get_values() {
+    switch (get<std::uint32_t>()) {
+        case 0:
+            return get_array<float>();
+        case 1:
+            return get_array<double>();
+        case 2:
+            return get_array<std::int32_t>();
+        case 3:
+            return get_array<std::int64_t>();
+        default:
+            return get_array<std::string>();
+    }
+}
+
+std::vector<Attribute> Decoder::get_attributes() {
+    return get_each(*this, [&] {
+        return Attribute{get_string(), get<Scope>(), get<Meaning>(),
+                         get<int>(),   get_values(), get_array<std::uint32_t>()};
+    });
+}
+
+void Encoder::put_mesh(const Mesh& mesh) {
+    put_array(mesh.positions);
+    put_array(mesh.velocities);
+    put_array(mesh.face_sizes);
+    put_array(mesh.corners);
+    put_attributes(mesh.attributes);
+    put_each(*this, mesh.face_sets, [&](const FaceSet& set) {
+        put_list(set.name);
+        put_array(set.faces);
+    });
+}
+
+Mesh Decoder::get_mesh() {
+    const auto get_face_set = [&] { return FaceSet{get_string(), get_array<std::int32_t>()}; };
+    return {get_array<Vec3f>(),        get_array<Vec3f>(), get_array<std::int32_t>(),
+            get_array<std::int32_t>(), get_attributes(),   get_each(*this, get_face_set)};
+}
+
+void Encoder::put_points(const Points& points) {
+    put_array(points.positions);
+    put_array(points.velocities);
+    put_array(points.ids);
+    put_attributes(points.attributes);
+}
+
+Points Decoder::get_points() {
+    return {get_array<Vec3f>(), get_array<Vec3f>(), get_array<std::uint64_t>(), get_attributes()};
+}
+
+void Encoder::put_events(std::span<const Event> events) {
+    put_each(*this, events, [&](const Event& event) {
+        put(event.time);
+        put_list(event.kind);
+        put_list(event.element);
+        put_list(event.cause);
+        put(event.position);
+        put(event.strength);
+    });
+}
+
+std::vector<Event> Decoder::get_events() {
+    return get_each(*this, [&] {
+        return Event{get<double>(), get_string(), get_string(), get_string(), get<Vec3d>(), get<double>()};
+    });
+}
+
+void Encoder::put_model(const Model& model) {
+    put_each(*this, model.skeleton.joints, [&](const Joint& joint) {
+        put_list(joint.name);
+        put(joint.parent);
+        put(joint.rest);
+    });
+    put_each(*this, model.meshes, [&](const SkinnedMesh& skin) {
+        put_list(skin.name);
+        put_mesh(skin.mesh);
+        put_each(*this, skin.bindings, [&](const SkinnedMesh::Binding& binding) {
+            put(binding.joint);
+            put(binding.to_joint);
+        });
+        put(skin.influence_count);
+        put_list(skin.influences);
+    });
+}
+
+Model Decoder::get_model() {
+    const auto get_binding = [&] { return SkinnedMesh::Binding{get<int>(), get<Affine>()}; };
+    Model model;
+    model.skeleton.joints = get_each(*this, [&] { return Joint{get_string(), get<int>(), get<Rigidf>()}; });
+    model.meshes = get_each(*this, [&] {
+        return SkinnedMesh{get_string(), get_mesh(), get_each(*this, get_binding), get<int>(), get_list<Influence>()};
+    });
+    return model;
+}
+
+void Encoder::put_puppet(const Puppet& puppet) {
+    put_list(puppet.detail.name);
+    put(puppet.detail.rate);
+    put(std::uint64_t(puppet.detail.joint_count));
+    put_array(Array(puppet.detail.poses), int(puppet.detail.joint_count));
+    put_list(puppet.driven_joints);
+    put_list(puppet.owners);
+}
+
+Puppet Decoder::get_puppet() {
+    return {nullptr,
+            {get_string(), get<double>(), get<std::uint64_t>(), get_array<Rigidf>().copy()},
+            get_list<std::int32_t>(),
+            get_list<std::int32_t>()};
+}
+
+}  // namespace welter

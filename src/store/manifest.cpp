@@ -1,0 +1,81 @@
+#include "store/manifest.h"
+
+#include "store/encoding.h"
+#include "store/file_header.h"
+
+namespace welter {
+namespace {
+
+void put_info(ByteWriter& out, const TakeInfo& info) {
+    out.put_list(info.comment);
+    out.put_list(info.date);
+    put_each(out, info.overrides, [&](const std::string& text) { out.put_list(text); });
+    out.put(info.frames);
+    out.put(info.rate);
+    out.put_list(info.sample_offsets);
+    out.put(std::uint8_t(info.complete));
+}
+
+TakeInfo get_info(ByteReader& in) {
+    return {.comment = in.get_string(),
+            .date = in.get_string(),
+            .overrides = get_each(in, [&] { return in.get_string(); }),
+            .frames = in.get<FrameRange>(),
+            .rate = in.get<FrameRate>(),
+            .sample_offsets = in.get_list<double>(),
+            .complete = in.get<std::uint8_t>() != 0};
+}
+
+void put_layer(ByteWriter& out, const LayerInfo& layer) {
+    out.put_list(layer.name);
+    out.put_list(layer.kind);
+    out.put(std::uint8_t(layer.exported));
+    put_each(out, layer.quality, [&](const auto& figure) {
+        out.put_list(figure.first);
+        out.put(figure.second);
+    });
+    out.put(std::uint64_t(layer.element_count));
+}
+
+LayerInfo get_layer(ByteReader& in) {
+    LayerInfo layer{in.get_string(), in.get_string(), in.get<std::uint8_t>() != 0};
+    const auto figures = get_each(in, [&] { return std::pair{in.get_string(), in.get<double>()}; });
+    layer.quality = {figures.begin(), figures.end()};
+    layer.element_count = in.get<std::uint64_t>();
+    return layer;
+}
+
+}  // namespace
+
+Bytes manifest_bytes(const Manifest& manifest) {
+    ByteWriter out;
+    out.put(manifest_header);
+    put_info(out, manifest.info);
+    out.put(manifest.shot_text);
+    put_each(out, manifest.layers, [&](const LayerInfo& layer) { put_layer(out, layer); });
+    for (const LayerRoot& root : manifest.roots) {
+        out.put(root.form);
+        out.put(root.chunk);
+    }
+    out.put(std::uint8_t(manifest.camera.has_value()));
+    if (manifest.camera) out.put(*manifest.camera);
+    out.put(hash_of(out.bytes()));
+    return out.take();
+}
+
+Manifest read_manifest(const std::filesystem::path& path) {
+    const std::string content = read_file(path);
+    const std::span<const std::byte> bytes = std::as_bytes(std::span(content));
+    ByteReader in(bytes, {path});
+    if (bytes.size() < sizeof(FileHeader) + sizeof(Hash) || !is_header(in.get<FileHeader>(), manifest_header, {path}) ||
+        hash_of(bytes.first(bytes.size() - sizeof(Hash))) != ByteReader(bytes.last(sizeof(Hash)), {}).get<Hash>()) {
+        throw InputError({path}, "is cut short or damaged; use another take, or run the shot again");
+    }
+    Manifest manifest{get_info(in), in.get<Hash>(), get_each(in, [&] { return get_layer(in); })};
+    manifest.roots.resize(manifest.layers.size());
+    for (LayerRoot& root : manifest.roots) root = {in.get<LayerForm>(), in.get<Hash>()};
+    if (in.get<std::uint8_t>() != 0) manifest.camera = in.get<Hash>();
+    return manifest;
+}
+
+}  // namespace welter

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "store/chunks.h"
+#include "store/take_writer.h"
+
+/// A layer of puppets. Agents fall into buckets by their names, and each bucket has its own lists of chunks, so a
+/// change to one agent leaves the lists of all other buckets as they were.
+///
+///     root -> bucket -> page (one for each block or checkpoint frame) -> one agent's poses or checkpoint
+namespace welter {
+
+/// What comes before the joints in each stored pose.
+struct PoseHead {
+    Vec3d origin;
+    double detail_time = 0;
+};
+
+/// `on_finish` is given the root chunk. `sink` must outlive the recorder.
+[[nodiscard]] std::unique_ptr<PuppetRecorder> make_puppet_recorder(
+    ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents,
+    std::function<void(const Hash& root, const Quality& quality)> on_finish);
+
+/// Keeps two blocks of each agent's poses in memory. Safe on any thread.
+class PuppetLayer : public PoseSource {
+public:
+    PuppetLayer(ChunksPtr chunks, const Hash& root);
+    ~PuppetLayer() override;
+
+    /// Reads the layer's puppets. Agents are in order of name.
+    [[nodiscard]] static PuppetCrowd crowd(const std::shared_ptr<const PuppetLayer>& layer);
+    /// By time, and then by agent.
+    [[nodiscard]] const std::vector<Event>& events() const { return events_; }
+    [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override;
+    [[nodiscard]] std::optional<Bytes> checkpoint(const std::string& agent, int frame) const;
+
+private:
+    struct Bucket;
+    struct Agent;
+    void read_bucket(const Hash& hash);
+
+    ChunksPtr chunks_;
+    Array<double> times_;
+    /// The first sample of each block, and then the number of samples.
+    std::vector<std::uint64_t> block_starts_;
+    std::vector<int> checkpoint_frames_;
+    std::vector<std::unique_ptr<Bucket>> buckets_;
+    std::vector<std::unique_ptr<Agent>> agents_;
+    std::vector<Event> events_;
+};
+
+}  // namespace welter

@@ -1,0 +1,166 @@
+#include <utility>
+
+#include "store/encoding.h"
+#include "store/scene_layer.h"
+
+namespace welter {
+namespace {
+
+/// Seconds, both ends included.
+struct TimeSpan {
+    double first = 0;
+    double last = 0;
+};
+
+/// Those of `times` that are needed to sample anywhere in `span`; none if that is only one.
+std::vector<double> needed_times(std::span<const double> times, const TimeSpan& span) {
+    const std::size_t first = bracket(times, span.first).before, last = bracket(times, span.last).after;
+    if (first == last) return {};
+    return {&times[first], &times[last] + 1};
+}
+
+/// Records one object, sample after sample.
+class TrackWriter {
+public:
+    TrackWriter(const Scene& scene, ObjectId id, const TimeSpan& span, const Array<double>& times)
+        : scene_(scene), id_(id), span_(span), object_(scene.objects()[id]) {
+        if (times.empty()) object_.change = Change::none;
+        times_ = object_.change == Change::none ? Array<double>{span.first} : times;
+    }
+
+    [[nodiscard]] const Object& object() const { return object_; }
+    [[nodiscard]] bool is_finished() const { return next_ == times_.size(); }
+    /// Once it is finished.
+    [[nodiscard]] const Hash& track() const { return track_; }
+
+    void record_until(double time, const FrameRate& rate, ChunkSink::Batch& batch) {
+        const auto block_at = [&](std::size_t i) { return block_of(rate.frame_of(times_[i] + time_tolerance)); };
+        while (!is_finished() && times_[next_] <= time) {
+            const Bytes sample = encode_sample(times_[next_++], batch);
+            block_.put_list(sample);
+            if (!is_finished() && block_at(next_) == block_at(block_start_)) continue;
+            const bool is_numbers = object_.kind == ObjectKind::transform || object_.kind == ObjectKind::camera;
+            const std::size_t stride = is_numbers ? sizeof(std::uint64_t) + sample.size() : 0;
+            blocks_.push_back({block_start_, batch.put(std::exchange(block_, {}).bytes(), stride)});
+            block_start_ = next_;
+            if (is_finished()) finish(batch);
+        }
+    }
+
+private:
+    Bytes encode_sample(double time, ChunkSink::Batch& batch) {
+        Encoder out(batch, std::move(arrays_));
+        switch (object_.kind) {
+            case ObjectKind::transform:
+                out.put(scene_.local(id_, time));
+                break;
+            case ObjectKind::mesh:
+                out.put_mesh(scene_.mesh(id_, time));
+                break;
+            case ObjectKind::points:
+                out.put_points(scene_.points(id_, time));
+                break;
+            case ObjectKind::camera:
+                out.put(scene_.camera(id_, time));
+                break;
+        }
+        arrays_ = out.take_arrays();
+        return out.take();
+    }
+
+    /// When it goes from shown to hidden or back, its ancestors counted. It is shown until the first of these.
+    [[nodiscard]] std::vector<double> visibility_switches() const {
+        std::vector<double> switches;
+        if (!scene_.visible(id_, span_.first)) switches.push_back(-infinity);
+        for (const double time : needed_times(scene_.world_sample_times(id_), span_)) {
+            const bool was_visible = switches.size() % 2 == 0;
+            if (time > span_.first && scene_.visible(id_, time) != was_visible) switches.push_back(time);
+        }
+        return switches;
+    }
+
+    void finish(ChunkSink::Batch& batch) {
+        Encoder out(batch);
+        out.put_list(blocks_);
+        out.put_list(visibility_switches());
+        out.put_attributes(scene_.attributes(id_));
+        track_ = out.finish();
+        arrays_.clear();
+    }
+
+    const Scene& scene_;
+    ObjectId id_;
+    TimeSpan span_;
+    Object object_;
+    Array<double> times_;
+    std::size_t next_ = 0;
+    std::size_t block_start_ = 0;
+    ByteWriter block_;
+    std::vector<SampleBlock> blocks_;
+    KnownArrays arrays_;
+    Hash track_;
+};
+
+/// The lists of sample times of a scene's objects, each distinct one once.
+struct TimeTable {
+    std::vector<Array<double>> lists;
+    /// For each object, its index in `lists`.
+    std::vector<std::uint32_t> of_object;
+
+    TimeTable(const Scene& scene, const TimeSpan& span) {
+        std::map<std::vector<double>, std::uint32_t> known;
+        for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
+            const auto [entry, is_new] = known.emplace(needed_times(scene.sample_times(id), span), lists.size());
+            if (is_new) lists.emplace_back(entry->first);
+            of_object.push_back(entry->second);
+        }
+    }
+};
+
+Hash write_root(ChunkSink::Batch& batch, std::vector<Event> events, const TimeSpan& span, const TimeTable& times,
+                const std::vector<TrackWriter>& tracks) {
+    std::erase_if(events, [&](const Event& event) {
+        return event.time < span.first - time_tolerance || event.time > span.last + time_tolerance;
+    });
+    Encoder out(batch);
+    out.put_events(events);
+    put_each(out, times.lists, [&](const Array<double>& list) { out.put_list(list); });
+    out.put_list(times.of_object);
+    for (const TrackWriter& track : tracks) {
+        out.put_list(track.object().name);
+        out.put(track.object().parent);
+        out.put(track.object().kind);
+        out.put(track.object().change);
+        out.put(track.track());
+    }
+    return out.finish();
+}
+
+}  // namespace
+
+Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TakeInfo& take, const std::string& task,
+                       Reporter& reporter) {
+    const auto [earliest, latest] = std::ranges::minmax(take.sample_offsets);
+    const TimeSpan span{take.rate.time_of(take.frames.first + std::min(earliest, 0.0)),
+                        take.rate.time_of(take.frames.last + std::max(latest, 0.0))};
+    const TimeTable times(scene, span);
+    std::vector<TrackWriter> tracks;
+    std::vector<std::size_t> unfinished;
+    for (std::size_t id = 0; id < scene.objects().size(); ++id) {
+        tracks.emplace_back(scene, ObjectId(id), span, times.lists[times.of_object[id]]);
+        unfinished.push_back(id);
+    }
+    // Frame after frame over all objects is the order in which scenes are quickest to read.
+    const int frame_count = take.frames.count();
+    for (int done = 1; !unfinished.empty(); ++done) {
+        const double until = done == frame_count ? infinity : take.rate.time_of(take.frames.first + done - 0.5);
+        sink.in_parallel(unfinished.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
+            tracks[unfinished[i]].record_until(until, take.rate, batch);
+        });
+        std::erase_if(unfinished, [&](std::size_t id) { return tracks[id].is_finished(); });
+        reporter.progress(task, unfinished.empty() ? frame_count : done, frame_count);
+    }
+    return sink.write([&](ChunkSink::Batch& batch) { return write_root(batch, scene.events(), span, times, tracks); });
+}
+
+}  // namespace welter

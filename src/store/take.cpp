@@ -1,0 +1,97 @@
+#include "store/take.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "scene/slot_cache.h"
+#include "store/manifest.h"
+#include "store/puppet_layer.h"
+#include "store/scene_layer.h"
+
+namespace welter {
+namespace {
+
+int existing_take(const Store& store, std::optional<int> wanted) {
+    const std::vector<int> takes = store.takes();
+    if (takes.empty()) {
+        throw InputError({store.shot()}, fmt::format("has no takes in {}; make one with `welter run`, or name the "
+                                                     "store that holds them with --store",
+                                                     store.folder().string()));
+    }
+    if (wanted && !std::ranges::binary_search(takes, *wanted)) {
+        throw InputError({store.shot()},
+                         fmt::format("has no take {}; choose one from {} to {}", *wanted, takes.front(), takes.back()));
+    }
+    return wanted.value_or(takes.back());
+}
+
+}  // namespace
+
+struct Take::State {
+    State(const Store& store, int new_number)
+        : place{fmt::format("{}@{}", store.shot().string(), new_number)},
+          number(new_number),
+          manifest(read_manifest(store.manifest_path(number))),
+          chunks(std::make_shared<Chunks>(store)),
+          puppet_layers(manifest.layers.size()) {
+        const Bytes text = chunks->read(manifest.shot_text);
+        manifest.info.shot_text.assign(reinterpret_cast<const char*>(text.data()), text.size());
+    }
+
+    /// Null for a layer of another form.
+    [[nodiscard]] std::shared_ptr<const PuppetLayer> puppets(std::size_t layer) const {
+        const LayerRoot& root = manifest.roots.at(layer);
+        if (root.form != LayerForm::puppets) return nullptr;
+        return *puppet_layers[layer].get(0, [&] { return std::make_shared<const PuppetLayer>(chunks, root.chunk); });
+    }
+
+    Place place;
+    int number;
+    Manifest manifest;
+    /// Listed after the manifest is read, so that its pack is among them.
+    ChunksPtr chunks;
+    std::vector<SlotCache<std::shared_ptr<const PuppetLayer>, 1>> puppet_layers;
+};
+
+Take::Take(const Store& store, std::optional<int> number)
+    : state_(std::make_shared<State>(store, existing_take(store, number))) {}
+
+int Take::number() const { return state_->number; }
+const TakeInfo& Take::info() const { return state_->manifest.info; }
+const std::vector<LayerInfo>& Take::layers() const { return state_->manifest.layers; }
+
+std::size_t Take::find_layer(const std::string& name) const {
+    std::vector<std::string> names;
+    for (const LayerInfo& layer : layers()) {
+        if (layer.name == name) return names.size();
+        names.push_back(layer.name);
+    }
+    throw InputError(state_->place, fmt::format("has no layer \"{}\"; use one of: {}", name, listed(names)));
+}
+
+ScenePtr Take::scene(std::size_t layer) const {
+    if (std::optional<PuppetCrowd> puppets = crowd(layer)) return puppet_scene(std::move(*puppets));
+    return read_scene_layer(state_->chunks, state_->manifest.roots[layer].chunk);
+}
+
+std::optional<PuppetCrowd> Take::crowd(std::size_t layer) const {
+    const auto puppets = state_->puppets(layer);
+    return puppets ? std::optional(PuppetLayer::crowd(puppets)) : std::nullopt;
+}
+
+std::vector<Event> Take::events(std::size_t layer) const {
+    const auto puppets = state_->puppets(layer);
+    return puppets ? puppets->events() : read_scene_events(*state_->chunks, state_->manifest.roots[layer].chunk);
+}
+
+std::optional<Bytes> Take::checkpoint(std::size_t layer, const std::string& agent, int frame) const {
+    const auto puppets = state_->puppets(layer);
+    return puppets ? puppets->checkpoint(agent, frame) : std::nullopt;
+}
+
+ScenePtr Take::camera() const {
+    const std::optional<Hash>& root = state_->manifest.camera;
+    return root ? read_scene_layer(state_->chunks, *root) : nullptr;
+}
+
+}  // namespace welter
