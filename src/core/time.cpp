@@ -1,6 +1,7 @@
 #include "core/time.h"
 
 #include <algorithm>
+#include <iterator>
 
 namespace welter {
 
@@ -10,6 +11,15 @@ Bracket bracket(std::span<const double> times, double time) {
     const std::size_t before = after - 1;
     if (after == times.size() || time <= times[before] + time_tolerance) return {before, before, 0};
     return {before, after, (time - times[before]) / (times[after] - times[before])};
+}
+
+void merge_times(std::vector<double>& times, std::span<const double> more) {
+    if (more.empty() || std::ranges::equal(times, more)) return;
+    std::vector<double> merged;
+    std::ranges::merge(times, more, std::back_inserter(merged));
+    const auto repeats = std::ranges::unique(merged, [](double a, double b) { return b - a <= time_tolerance; });
+    merged.erase(repeats.begin(), repeats.end());
+    times = std::move(merged);
 }
 
 }  // namespace welter

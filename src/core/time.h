@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <vector>
 
 namespace welter {
 
@@ -39,5 +40,8 @@ struct Bracket {
 
 /// Where `time` falls among increasing `times`.
 [[nodiscard]] Bracket bracket(std::span<const double> times, double time);
+
+/// Adds to increasing `times` those of increasing `more` that it lacks.
+void merge_times(std::vector<double>& times, std::span<const double> more);
 
 }  // namespace welter

@@ -1,22 +1,8 @@
 #include "scene/scene.h"
 
-#include <iterator>
-
 #include "core/time.h"
 
 namespace welter {
-namespace {
-
-void merge_times(std::vector<double>& times, const Array<double>& more) {
-    if (more.empty() || std::ranges::equal(times, more)) return;
-    std::vector<double> merged;
-    std::ranges::merge(times, more, std::back_inserter(merged));
-    const auto repeats = std::ranges::unique(merged, [](double a, double b) { return b - a <= time_tolerance; });
-    merged.erase(repeats.begin(), repeats.end());
-    times = std::move(merged);
-}
-
-}  // namespace
 
 Affine Scene::local(ObjectId /*id*/, double /*time*/) const { return {}; }
 bool Scene::visible(ObjectId /*id*/, double /*time*/) const { return true; }

@@ -15,6 +15,10 @@ namespace welter {
 /// parent is put under a transform of its own name.
 [[nodiscard]] ScenePtr placed(ScenePtr scene, const Affine& by);
 
+/// The scene with every length times `factor` (> 0), in its points and translations and with no scale added to any
+/// transform: a change of unit.
+[[nodiscard]] ScenePtr rescaled(ScenePtr scene, double factor);
+
 /// How a source's time runs against the shot's. All times are seconds.
 struct Timing {
     /// The source's time that is shown at `shot_start`.

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "scene/scene.h"
+
+namespace welter {
+
+/// A scene that answers as its source does. A view overrides what it changes.
+class SceneView : public Scene {
+public:
+    explicit SceneView(ScenePtr source) : source_(std::move(source)) {}
+
+    [[nodiscard]] const std::vector<Object>& objects() const override { return source_->objects(); }
+    [[nodiscard]] Array<double> sample_times(ObjectId id) const override {
+        return source_->sample_times(source_id(id));
+    }
+    [[nodiscard]] Affine local(ObjectId id, double time) const override {
+        return source_->local(source_id(id), source_time(time));
+    }
+    [[nodiscard]] bool visible(ObjectId id, double time) const override {
+        return source_->visible(source_id(id), source_time(time));
+    }
+    [[nodiscard]] Mesh mesh(ObjectId id, double time) const override {
+        return is(id, ObjectKind::mesh) ? source_->mesh(source_id(id), source_time(time)) : Mesh{};
+    }
+    [[nodiscard]] Points points(ObjectId id, double time) const override {
+        return is(id, ObjectKind::points) ? source_->points(source_id(id), source_time(time)) : Points{};
+    }
+    [[nodiscard]] Camera camera(ObjectId id, double time) const override {
+        return is(id, ObjectKind::camera) ? source_->camera(source_id(id), source_time(time)) : Camera{};
+    }
+    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
+        return source_->attributes(source_id(id));
+    }
+    [[nodiscard]] std::vector<Event> events() const override { return source_->events(); }
+
+protected:
+    [[nodiscard]] virtual ObjectId source_id(ObjectId id) const { return id; }
+    [[nodiscard]] virtual double source_time(double time) const { return time; }
+    [[nodiscard]] bool is(ObjectId id, ObjectKind kind) const { return objects()[id].kind == kind; }
+
+private:
+    ScenePtr source_;
+};
+
+}  // namespace welter
