@@ -35,8 +35,8 @@ struct RunResult {
 };
 
 /// Runs a shot's layers on the threads of the current oneTBB arena, and records them as its next take in the folder
-/// `store`. If a solver fails in mid-run, the finished frames are kept as a take marked incomplete, which a warning
-/// names, and the exception goes on. Any other failure leaves the store as it was.
+/// `store`, by default `.welter` beside the shot. If a solver fails in mid-run, the finished frames are kept as a take
+/// marked incomplete, which a warning names, and the exception goes on. Any other failure leaves the store as it was.
 RunResult run_shot(const Shot& shot, const std::filesystem::path& store, const RunOptions& options, Reporter& reporter);
 
 }  // namespace welter

@@ -17,7 +17,7 @@ struct ShotOverrides {
     /// Each "KEY=VALUE", such as "layers.army.substeps=32". A value is TOML, or else text; paths in it are relative to
     /// the current folder. The later wins.
     std::vector<std::string> set;
-    /// In place of the shot's frames.
+    /// The frames to record, in place of the shot's. If they begin within those, the shot still starts where it did.
     std::optional<FrameRange> frames;
     /// The layers to run, along with those they need. Empty for all.
     std::vector<std::string> layers;
@@ -25,11 +25,14 @@ struct ShotOverrides {
 
 /// The table [shot].
 struct ShotSettings {
-    FrameRange frames;
+    /// Those recorded.
+    FrameRange frames{1, 100};
+    /// The frame at which agents are where they were placed. At or before `frames.first`.
+    int start_frame = 1;
     FrameRate rate;
-    /// Frames simulated before the first, and not recorded. >= 0.
+    /// Frames simulated before `start_frame`, and not recorded. >= 0.
     int preroll = 0;
-    /// Offsets in frames at which to record. Increasing, each above -1 and below 1, and less than 1 apart.
+    /// Offsets in frames at which to record. Increasing, from -1 to 1.
     std::vector<double> samples{0.0};
     /// m/s².
     Vec3d gravity{0, -9.81, 0};

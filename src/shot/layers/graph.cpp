@@ -1,0 +1,153 @@
+#include "shot/layers/graph.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "shot/values/quantities.h"
+#include "shot/values/unreleased.h"
+
+namespace welter {
+namespace {
+
+constexpr std::size_t most_layers = 1000;
+
+struct LayerKind {
+    const char* name;
+    std::shared_ptr<Layer> (*read)(const Value& table, LayerGraph& graph);
+};
+
+constexpr LayerKind layer_kinds[] = {
+    {"import", read_import_layer},
+    {"crowd", read_crowd_layer},
+};
+
+const LayerKind& read_kind(const Value& table) {
+    Keys words{{"a layer"}, {}};
+    for (const LayerKind& kind : layer_kinds) words.known.emplace_back(kind.name);
+    std::ignore = table.entries();
+    return layer_kinds[read_choice(required(table, "kind", fmt::format("\"{}\"", fmt::join(words.known, "\" or \""))),
+                                   words)];
+}
+
+/// Whether text ends as a file's name does, unlike the objects "rock.001" and "Hand.L".
+bool has_extension(const std::string& text) {
+    const std::string extension = std::filesystem::path(text).extension();
+    return extension.size() > 3 &&
+           std::ranges::all_of(extension.substr(1), [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+}  // namespace
+
+const Keys& common_layer_keys() {
+    static const Keys keys{{}, {"kind", "export"}};
+    return keys;
+}
+
+Surface read_surface(const Value& table, Surface surface) {
+    surface.friction = read_number(table, "friction", not_negative, surface.friction);
+    surface.restitution = read_number(table, "restitution", fraction, surface.restitution);
+    return surface;
+}
+
+std::pair<std::string, std::string> split_layer_path(std::string_view text) {
+    if (text.starts_with('/')) text.remove_prefix(1);
+    const std::size_t slash = std::min(text.find('/'), text.size());
+    return {std::string(text.substr(0, slash)), std::string(text.substr(std::min(slash + 1, text.size())))};
+}
+
+std::optional<double> placed_floor(std::optional<double> height, const Affine& placement) {
+    const Mat3d& linear = placement.linear;
+    const bool level = linear.y.y > 0 && std::abs(linear.x.y) + std::abs(linear.z.y) < 1e-12;
+    return height && level ? std::optional(*height * linear.y.y + placement.position.y) : std::nullopt;
+}
+
+ScenePtr Input::resolve(const LayerOutputs& outputs) const {
+    return layer ? source.view_of(outputs.at(layer->info.name).scene) : outline;
+}
+
+Surface Input::surface() const {
+    Surface result = layer ? layer->surface : Surface{};
+    result.floor = placed_floor(result.floor, source.placement());
+    return result;
+}
+
+LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Reporter& reporter)
+    : tables_(layers), settings_(settings), reporter_(reporter), assets_(reporter) {
+    if (layers.entries().size() > most_layers) {
+        layers.fail(fmt::format("there are more than {} layers; split the shot", most_layers));
+    }
+    for (const Value& table : layers.entries()) {
+        if (table.key().empty() || table.key().find('/') != std::string::npos) {
+            table.fail(fmt::format("a layer cannot be called '{}'; give it a name without /", table.key()));
+        }
+        names_.push_back(table.key());
+    }
+    layers_.resize(names_.size());
+}
+
+TimeSpan LayerGraph::span_of(const FrameRange& frames) const {
+    const double first = frames.first + std::min<double>(-settings_.preroll, settings_.samples.front());
+    const double last = frames.last + std::ceil(std::max(0.0, settings_.samples.back()));
+    return {settings_.rate.time_of(first), settings_.rate.time_of(last)};
+}
+
+std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& where) {
+    const std::size_t index = index_of_name(name, names_, "layer", where);
+    if (layers_[index]) return layers_[index];
+    if (const auto again = std::ranges::find(chain_, names_[index]); again != chain_.end()) {
+        where.fail(
+            fmt::format("the layers form a cycle: {} -> {}; a layer can use only those that do not need it, so "
+                        "remove one of these links",
+                        fmt::join(again, chain_.end(), " -> "), *again));
+    }
+    const Value& table = tables_.entries()[index];
+    const LayerKind& kind = read_kind(table);
+    chain_.push_back(names_[index]);
+    std::shared_ptr<Layer> layer = kind.read(table, *this);
+    chain_.pop_back();
+    layer->info = {.name = names_[index], .kind = kind.name, .exported = read_flag(table, "export", true)};
+    order_.push_back(layer);
+    return layers_[index] = layer;
+}
+
+Input LayerGraph::open(const Value& value, const TimeSpan& span) {
+    Input input{Source(value, settings_.rate, span), nullptr, nullptr};
+    const Value& name = input.source.name();
+    const std::string& text = name.text();
+    if (text.find(".toml@") != std::string::npos || text.find(".toml/") != std::string::npos) {
+        refuse_if_unreleased("a source", "takes", name.place());
+    }
+    auto [layer_name, part] = split_layer_path(text);
+    const bool names_layer = tables_.find(layer_name) != nullptr && (part.empty() || !has_extension(part));
+    const bool could_be_file = text.empty() || text.find_first_of(".$") != std::string::npos;
+    if (!names_layer && could_be_file) {
+        input.outline = input.source.read_file(reporter_);
+        return input;
+    }
+    input.layer = layer(layer_name, name);
+    input.layer->mark_needed();
+    input.source.use_scene(std::move(part));
+    input.outline = input.source.view_of(input.layer->outline());
+    return input;
+}
+
+Input LayerGraph::input(const Value& value, const FrameRange& frames) {
+    Input input = open(value, span_of(frames));
+    // A layer has checked itself over the shot's frames.
+    const bool within_shot = frames.first >= this->frames().first && frames.last <= this->frames().last;
+    if (!input.layer || input.source.is_retimed() || !within_shot) {
+        input.source.check_samples(*input.outline, reporter_);
+        input.source.check_coverage(*input.outline, frames, reporter_);
+    }
+    return input;
+}
+
+Input LayerGraph::input_at(const Value& value, int frame) {
+    const double time = settings_.rate.time_of(frame);
+    Input input = open(value, {time, time});
+    input.source.check_samples(*input.outline, reporter_);
+    input.source.check_coverage(*input.outline, {frame, frame}, reporter_);
+    return input;
+}
+
+}  // namespace welter

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "shot/assets/asset_cache.h"
+#include "shot/layers/layer.h"
+#include "shot/source.h"
+
+namespace welter {
+
+/// A source that a layer takes: a file, which has been read, or another layer, which has yet to run.
+struct Input {
+    Source source;
+    /// Null for a file.
+    std::shared_ptr<Layer> layer;
+    /// The source's view of the file, or of the layer's outline.
+    ScenePtr outline;
+
+    [[nodiscard]] ScenePtr resolve(const LayerOutputs& outputs) const;
+    /// The layer's surface, placed; the default for a file.
+    [[nodiscard]] Surface surface() const;
+};
+
+/// The level floor at `height` after a placement, unless that tilts it.
+[[nodiscard]] std::optional<double> placed_floor(std::optional<double> height, const Affine& placement);
+
+/// Reads each layer of a shot when it is first named, and so finds the order in which they run.
+class LayerGraph {
+public:
+    /// `layers` is the table [layers].
+    LayerGraph(const Value& layers, const ShotSettings& settings, Reporter& reporter);
+
+    [[nodiscard]] const ShotSettings& settings() const { return settings_; }
+    [[nodiscard]] Reporter& reporter() const { return reporter_; }
+    [[nodiscard]] AssetCache& assets() { return assets_; }
+    /// The frames from the shot's initial state to its last.
+    [[nodiscard]] FrameRange frames() const { return {settings_.start_frame, settings_.frames.last}; }
+    /// The times that simulating `frames` takes in, with the shot's preroll and samples.
+    [[nodiscard]] TimeSpan span_of(const FrameRange& frames) const;
+    /// The layers read so far, each after those it needs.
+    [[nodiscard]] const std::vector<std::shared_ptr<const Layer>>& order() const { return order_; }
+
+    /// Throws InputError at `where` if there is no such layer, or if it needs the one that is asking.
+    std::shared_ptr<Layer> layer(const std::string& name, const Value& where);
+    /// Reads and checks a source, whose keys the caller has checked, for use during `frames`.
+    [[nodiscard]] Input input(const Value& value, const FrameRange& frames);
+    /// The same for a source of which only one frame is used.
+    [[nodiscard]] Input input_at(const Value& value, int frame);
+
+private:
+    [[nodiscard]] Input open(const Value& value, const TimeSpan& span);
+
+    Value tables_;
+    std::vector<std::string> names_;
+    ShotSettings settings_;
+    Reporter& reporter_;
+    AssetCache assets_;
+    /// As `names_`; null until read.
+    std::vector<std::shared_ptr<Layer>> layers_;
+    /// The layers that are being read, each waiting for the next.
+    std::vector<std::string> chain_;
+    std::vector<std::shared_ptr<const Layer>> order_;
+};
+
+/// "army/captain/Neck" as "army" and "captain/Neck".
+[[nodiscard]] std::pair<std::string, std::string> split_layer_path(std::string_view text);
+
+}  // namespace welter

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <map>
+
+#include "geometry/region.h"
+#include "shot/run.h"
+#include "shot/values/keys.h"
+#include "store/take_writer.h"
+
+namespace welter {
+
+/// What a layer that has run gives to later ones.
+struct LayerOutput {
+    ScenePtr scene;
+    /// For each part that `Layer::follow` was given, what to ride.
+    std::map<std::string, Region::Attachment> followed;
+};
+
+/// By layer's name.
+using LayerOutputs = std::map<std::string, LayerOutput>;
+
+/// What layers run with.
+struct LayerRun {
+    TakeWriter& take;
+    Reporter& reporter;
+    LayerOutputs outputs;
+    /// Set by a layer whose solver has failed after it recorded frames that are worth keeping.
+    bool keep_unfinished = false;
+};
+
+/// How a layer meets what collides with it.
+struct Surface {
+    double friction = 0.6;
+    double restitution = 0;
+    /// The height of an endless level floor that stands in for its meshes.
+    std::optional<double> floor;
+};
+
+/// A pass of a shot, read and checked. While the shot is read, later layers tell it what they need of it.
+class Layer {
+public:
+    virtual ~Layer() = default;
+
+    /// The objects that running will give; of a simulated layer, only their names and kinds.
+    [[nodiscard]] virtual ScenePtr outline() const = 0;
+    /// A later layer takes this one as a source.
+    virtual void mark_needed() {}
+    /// A later layer's elements start within `bounds` and collide with this one.
+    virtual void mark_touched(const Boundsd& /*bounds*/) {}
+    /// A later layer rides the object `part`. Throws InputError at `where` if there is no such thing.
+    virtual void follow(const std::string& part, const Value& where) = 0;
+
+    /// What is known of the result before running.
+    [[nodiscard]] virtual LayerResult plan() const = 0;
+    /// Records the layer in the take, and completes `result`.
+    [[nodiscard]] virtual LayerOutput run(LayerRun& run, LayerResult& result) const = 0;
+
+    LayerInfo info;
+    Surface surface;
+};
+
+/// The keys that layers of every kind take, and that the graph reads.
+[[nodiscard]] const Keys& common_layer_keys();
+
+/// `surface` with the `friction` and `restitution` that a table gives.
+[[nodiscard]] Surface read_surface(const Value& table, Surface surface);
+
+class LayerGraph;
+
+/// The readers of each kind, which ask `graph` for the layers that theirs names.
+[[nodiscard]] std::shared_ptr<Layer> read_import_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph);
+
+}  // namespace welter

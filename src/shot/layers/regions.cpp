@@ -1,0 +1,71 @@
+#include "shot/layers/regions.h"
+
+#include "shot/values/quantities.h"
+
+namespace welter {
+namespace {
+
+Boundsd read_box(const Value& value) {
+    if (!value.is_list() || value.items().size() != 2) value.reject("give two corners: [[x0, y0, z0], [x1, y1, z1]]");
+    Boundsd box;
+    for (const Value& corner : value.items()) box.add(read_vector(corner));
+    return box;
+}
+
+}  // namespace
+
+const Keys& region_keys() {
+    static const Keys keys{{"a region"}, {"box", "sphere", "radius", "mesh", "falloff", "attach"}};
+    return keys;
+}
+
+RegionSet::Planned RegionSet::read(const Value& table, LayerGraph& graph, const FrameRange& frames) {
+    region_keys().check(table);
+    const Value *box = table.find("box"), *sphere = table.find("sphere"), *mesh = table.find("mesh");
+    if (int(box != nullptr) + int(sphere != nullptr) + int(mesh != nullptr) != 1) {
+        table.reject("give a region exactly one of box, sphere and mesh");
+    }
+    if (const Value* radius = table.find("radius"); radius != nullptr && sphere == nullptr) {
+        radius->fail("only a sphere has a radius; remove it, or use falloff");
+    }
+    Planned region{.falloff = read_number(table, "falloff", not_negative, 0)};
+    if (box != nullptr) {
+        region.shape = read_box(*box);
+    } else if (sphere != nullptr) {
+        region.shape = Region::Sphere{read_vector(*sphere), read_number(required(table, "radius", "1"), positive)};
+    } else {
+        if (mesh->is_table()) source_keys().check(*mesh);
+        region.mesh = graph.input(*mesh, frames);
+        if (objects_of_kind(*region.mesh->outline, ObjectKind::mesh).empty())
+            mesh->reject("name something with a mesh");
+    }
+    if (const Value* attach = table.find("attach")) {
+        const auto [name, part] = split_layer_path(attach->text());
+        const std::shared_ptr<Layer> layer = graph.layer(name, *attach);
+        layer->follow(part, *attach);
+        region.layer = layer;
+        region.part = part;
+        region.time = graph.settings().rate.time_of(frames.first);
+    }
+    return region;
+}
+
+std::size_t RegionSet::add(const Value& table, LayerGraph& graph, const FrameRange& frames) {
+    const auto [entry, is_new] = indices_.try_emplace(table.identity(), regions_.size());
+    if (is_new) regions_.push_back(read(table, graph, frames));
+    return entry->second;
+}
+
+std::vector<Region> RegionSet::resolve(const LayerOutputs& outputs) const {
+    std::vector<Region> regions;
+    for (const Planned& region : regions_) {
+        Region::Attachment attachment;
+        if (region.layer) attachment = outputs.at(region.layer->info.name).followed.at(region.part);
+        attachment.time = region.time;
+        regions.emplace_back(region.mesh ? Region::Shape(region.mesh->resolve(outputs)) : region.shape, region.falloff,
+                             attachment);
+    }
+    return regions;
+}
+
+}  // namespace welter

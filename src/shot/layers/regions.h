@@ -1,0 +1,35 @@
+#pragma once
+
+#include "shot/layers/graph.h"
+
+namespace welter {
+
+/// The keys of a region's table.
+[[nodiscard]] const Keys& region_keys();
+
+/// The regions of one layer, each read once however many elements name it.
+class RegionSet {
+public:
+    /// Reads a region for a layer that simulates `frames`, and gives its index among those that `resolve` gives.
+    [[nodiscard]] std::size_t add(const Value& table, LayerGraph& graph, const FrameRange& frames);
+    /// The regions, once the layers that they name have run.
+    [[nodiscard]] std::vector<Region> resolve(const LayerOutputs& outputs) const;
+
+private:
+    struct Planned {
+        /// Unless it is a mesh.
+        Region::Shape shape;
+        std::optional<Input> mesh;
+        double falloff = 0;
+        /// What it rides, if anything, and from which time.
+        std::shared_ptr<const Layer> layer;
+        std::string part;
+        double time = 0;
+    };
+    static Planned read(const Value& table, LayerGraph& graph, const FrameRange& frames);
+
+    std::vector<Planned> regions_;
+    std::map<std::string, std::size_t> indices_;
+};
+
+}  // namespace welter

@@ -1,0 +1,109 @@
+#include "shot/shot.h"
+
+#include <fmt/format.h>
+
+#include "core/files.h"
+#include "scene/memory_scene.h"
+#include "scene/views.h"
+#include "shot/layers/graph.h"
+#include "shot/values/parse.h"
+#include "shot/values/quantities.h"
+
+namespace welter {
+namespace {
+
+constexpr std::size_t most_samples = 256;
+
+Label flag_label(const std::string& flag) { return {std::make_shared<const Origin>(Origin{flag, {}}), 0, "the range"}; }
+
+std::vector<double> read_samples(const Value& value) {
+    std::vector<double> offsets;
+    for (const Value& item : value.items()) offsets.push_back(read_number(item, {-1, 1}));
+    if (offsets.empty() || offsets.size() > most_samples) {
+        value.reject(fmt::format("list from 1 to {} offsets in frames, such as [-0.25, 0, 0.25]", most_samples));
+    }
+    std::ranges::sort(offsets);
+    offsets.erase(std::ranges::unique(offsets).begin(), offsets.end());
+    return offsets;
+}
+
+ShotSettings read_settings(const Value& table, const std::optional<FrameRange>& frames) {
+    static const Keys keys{{"[shot]"}, {"frames", "fps", "preroll", "samples", "gravity", "camera"}};
+    keys.check(table);
+    ShotSettings settings;
+    const Value* own_frames = table.find("frames");
+    if (own_frames != nullptr) settings.frames = read_frame_range(*own_frames);
+    if (const Value* fps = table.find("fps")) settings.rate = read_frame_rate(*fps);
+    if (const Value* preroll = table.find("preroll")) settings.preroll = read_integer(*preroll, {0, most_frames});
+    if (const Value* samples = table.find("samples")) settings.samples = read_samples(*samples);
+    settings.gravity = read_vector(table, "gravity", settings.gravity);
+    settings.start_frame = settings.frames.first;
+    if (frames) {
+        const bool begins_within = frames->first > settings.frames.first && frames->first <= settings.frames.last;
+        if (own_frames == nullptr || !begins_within) settings.start_frame = frames->first;
+        const Label label = flag_label("--frames");
+        settings.frames = read_frame_range(
+            Value::of_list(label, {Value::of_integer(label, frames->first), Value::of_integer(label, frames->last)}));
+    }
+    return settings;
+}
+
+ScenePtr read_still_camera(const Value& table) {
+    const Vec3d position = read_vector(required(table, "position", "[0, 2, 10]"));
+    const Vec3d target = read_vector(table, "look_at", {});
+    if (length(position - target) < 1e-9) table.reject("move the camera away from the point that it looks at");
+    const Vec3d back = normalized(position - target);
+    const Vec3d right = normalized(cross(Vec3d{0, 1, 0}, back), Vec3d{1, 0, 0});
+    Camera lens;
+    lens.focal_length = read_number(table, "focal_length", {0.1, 1e5}, lens.focal_length);
+    auto scene = std::make_shared<MemoryScene>();
+    const Affine transform{{right, cross(back, right), back}, position};
+    scene->add_camera(scene->add_transform(no_object, "camera", {transform}), "camera", lens);
+    return scene;
+}
+
+ScenePtr read_camera(const Value& value, LayerGraph& graph) {
+    static const Keys still_keys{{"a camera"}, {"position", "look_at", "focal_length"}};
+    if (value.is_table() && value.find("file") == nullptr && value.shorthand() == nullptr) {
+        (still_keys + Keys{{}, {"file"}}).check(value);
+        return read_still_camera(value);
+    }
+    if (value.is_table()) source_keys().check(value);
+    const ScenePtr scene = graph.input(value, graph.settings().frames).outline;
+    const std::vector<ObjectId> cameras = objects_of_kind(*scene, ObjectKind::camera);
+    if (cameras.empty()) value.reject("name something that holds a camera, or give { position, look_at }");
+    const std::string path = scene->path(cameras.front());
+    if (cameras.size() > 1) {
+        graph.reporter().warn(fmt::format("{}: there are {} cameras, and {} is used; choose with objects = [\"name\"]",
+                                          value.place().text(), cameras.size(), path));
+    }
+    return picked(scene, {path});
+}
+
+}  // namespace
+
+Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter) {
+    Shot shot{.file = path, .text = read_text(path, largest_settings_file), .overrides = overrides};
+    Value file = parse_toml(shot.text, path);
+    for (const std::string& assignment : overrides.set) file = file.merged(parse_override(assignment));
+    static const Keys keys{{"a shot file"}, {"shot", "layers"}};
+    if (file.find("bodies") != nullptr) file.fail("is an asset, not a shot; name it in a shot's crowd layer");
+    keys.check(file);
+
+    const Value table = file.find("shot") != nullptr ? *file.find("shot") : Value::of_table(file.label());
+    shot.settings = read_settings(table, overrides.frames);
+    const Value* layers = file.find("layers");
+    if (layers == nullptr || layers->entries().empty()) {
+        file.fail("has no layers; add one, such as [layers.ground] with kind = \"import\" and plane = 0");
+    }
+    LayerGraph graph(*layers, shot.settings, reporter);
+    for (const std::string& name : overrides.layers) graph.layer(name, Value::of_text(flag_label("--layer"), name));
+    if (overrides.layers.empty()) {
+        for (const Value& layer : layers->entries()) graph.layer(layer.key(), layer);
+    }
+    shot.layers = graph.order();
+    if (const Value* camera = table.find("camera")) shot.camera = read_camera(*camera, graph);
+    return shot;
+}
+
+}  // namespace welter

@@ -1,0 +1,171 @@
+#include "shot/values/parse.h"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "core/text.h"
+
+namespace welter {
+namespace {
+
+constexpr int deepest_nesting = 32;
+
+[[noreturn]] void fail_nesting(const Place& place) {
+    throw InputError(place, fmt::format("nests deeper than {} levels; check its brackets and dots", deepest_nesting));
+}
+
+/// toml++ limits the nesting of brackets but not that of dotted keys, which could overflow the stack.
+void check_dotted_keys(std::string_view text, Place place, bool count_lines) {
+    constexpr int most_dots = 200;
+    int dots = 0;
+    bool quoted = false;
+    for (std::size_t i = 1; i < text.size(); ++i) {
+        const char c = text[i - 1];
+        if (c == '"' || c == '\'') quoted = !quoted;
+        if (c == '\n') quoted = false;
+        if (c == '\n' && count_lines) ++place.line;
+        if (c == '\n' || (!quoted && (c == '=' || c == ','))) dots = 0;
+        if (text[i] == '.' && c != '.' && !quoted && ++dots > most_dots) fail_nesting(place);
+    }
+}
+
+/// Turns toml++'s nodes into values: at their own lines, or all at one where the TOML is only part of that line.
+class Converter {
+public:
+    explicit Converter(bool own_lines) : own_lines_(own_lines) {}
+
+    [[nodiscard]] Value convert(const toml::node& node, Label label, int depth) const {
+        if (depth > deepest_nesting) fail_nesting({label.origin->file, label.line});
+        if (const toml::table* table = node.as_table()) return Value::of_table(label, entries(*table, label, depth));
+        if (const toml::array* array = node.as_array()) {
+            std::vector<Value> items;
+            for (const toml::node& item : *array) items.push_back(convert(item, at(item.source(), label), depth + 1));
+            return Value::of_list(std::move(label), std::move(items));
+        }
+        if (node.is_boolean()) return Value::of_flag(std::move(label), node.as_boolean()->get());
+        if (node.is_integer()) return Value::of_integer(std::move(label), double(node.as_integer()->get()));
+        if (node.is_floating_point()) return Value::of_real(std::move(label), node.as_floating_point()->get());
+        if (node.is_string()) return Value::of_text(std::move(label), node.as_string()->get());
+        throw InputError({label.origin->file, label.line}, label.key + " is a date or a time; put it in quotes");
+    }
+
+private:
+    [[nodiscard]] Label at(const toml::source_region& source, Label label) const {
+        if (own_lines_ && source.begin.line > 0) label.line = int(source.begin.line);
+        return label;
+    }
+
+    [[nodiscard]] std::vector<Value> entries(const toml::table& table, const Label& label, int depth) const {
+        std::vector<std::pair<const toml::key*, const toml::node*>> sorted;
+        for (const auto& [key, node] : table) sorted.emplace_back(&key, &node);
+        std::ranges::stable_sort(
+            sorted, [](const auto& a, const auto& b) { return a.first->source().begin < b.first->source().begin; });
+        std::vector<Value> values;
+        values.reserve(sorted.size());
+        for (const auto& [key, node] : sorted) {
+            values.push_back(convert(*node, at(key->source(), label.renamed(std::string(key->str()))), depth + 1));
+        }
+        return values;
+    }
+
+    bool own_lines_;
+};
+
+/// What is most likely wrong with a line that is not TOML.
+std::string_view remedy_for(std::string_view line) {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes";
+    if (has("\xC2\xA0")) return "replace the no-break space with a plain one";
+    if (has("\\")) return "write paths with /";
+    if (has("True") || has("False") || has("TRUE") || has("FALSE")) return "write true and false in lower case";
+    return "write key = value once for each key, with text in quotes, decimal points, and every bracket closed";
+}
+
+std::string_view line_of(std::string_view text, int line) {
+    for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+    return text.substr(0, text.find('\n'));
+}
+
+Value parse_inline(std::string_view text, const Label& label) {
+    const Place place{label.origin->file, label.line};
+    check_dotted_keys(text, place, false);
+    try {
+        const toml::table table = toml::parse(fmt::format("value = {}", text));
+        if (table.size() > 1) throw InputError(place, label.key + " holds several lines; give one value");
+        return Converter(false).convert(*table.get("value"), label, 0);
+    } catch (const toml::parse_error& error) {
+        throw InputError(
+            place, fmt::format("{} is not valid TOML ({}); {}", label.key, error.description(), remedy_for(text)));
+    }
+}
+
+}  // namespace
+
+Value parse_toml(const std::string& text, const std::filesystem::path& file) {
+    check_dotted_keys(text, {file, 1}, true);
+    const Label label{std::make_shared<const Origin>(Origin{file, file.parent_path()}), 0, file.filename()};
+    try {
+        return Converter(true).convert(toml::parse(text), label, 0);
+    } catch (const toml::parse_error& error) {
+        const int line = int(error.source().begin.line);
+        throw InputError({file, line}, fmt::format("is not valid TOML ({}); {}", error.description(),
+                                                   remedy_for(line_of(text, line))));
+    }
+}
+
+Value parse_typed(std::string_view text, const Label& label) {
+    const std::string word(trimmed(text));
+    if (const std::optional<double> number = parse_number(word)) {
+        const bool whole = word.find_first_of(".eE") == std::string::npos;
+        return (whole ? Value::of_integer(label, *number) : Value::of_real(label, *number)).spelled(word);
+    }
+    if (same_word(word, "true") || same_word(word, "false")) {
+        return Value::of_flag(label, same_word(word, "true")).spelled(word);
+    }
+    for (const std::string_view not_finite : {"nan", "-nan", "inf", "-inf", "+inf"}) {
+        if (same_word(word, not_finite)) {
+            return Value::of_real(label, std::numeric_limits<double>::quiet_NaN()).spelled(word);
+        }
+    }
+    const bool quoted = word.size() > 1 && (word[0] == '"' || word[0] == '\'') && word.back() == word[0];
+    if (quoted || word.starts_with('[') || word.starts_with('{')) return parse_inline(word, label);
+    return Value::of_text(label, word);
+}
+
+std::vector<std::string> parse_dotted_key(std::string_view text, const Place& place) {
+    std::vector<std::string> keys(1);
+    bool quoted = false;
+    for (const char c : text) {
+        if (c == '"') {
+            quoted = !quoted;
+        } else if (c == '.' && !quoted) {
+            keys.emplace_back();
+        } else {
+            keys.back() += c;
+        }
+    }
+    if (keys.size() > deepest_nesting) fail_nesting(place);
+    for (std::string& key : keys) {
+        key = std::string(trimmed(key));
+        if (key.empty() || quoted) {
+            throw InputError(place, fmt::format("'{}' is no key; join names with single dots, as in a.b", text));
+        }
+    }
+    return keys;
+}
+
+Value parse_override(std::string_view text) {
+    const auto origin = std::make_shared<const Origin>(Origin{fmt::format("--set {}", text), {}});
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) {
+        throw InputError({origin->file}, "has no value; write KEY=VALUE, such as shot.fps=30");
+    }
+    const std::vector<std::string> keys = parse_dotted_key(text.substr(0, equals), {origin->file});
+    const Value value = parse_typed(text.substr(equals + 1), {origin, 0, keys.back()});
+    return Value::of_table({origin, 0, "--set"}, {nested(keys, value)});
+}
+
+}  // namespace welter

@@ -1,0 +1,43 @@
+#include "shot/values/unreleased.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+
+namespace welter {
+namespace {
+
+struct Unreleased {
+    std::string_view topic;
+    /// With a space between each and the next.
+    std::string_view words;
+    std::string_view remedy;
+};
+
+constexpr Unreleased unreleased[] = {
+    {"a layer", "strip flesh suckers fracture liquid", "simulate it elsewhere and use kind = \"import\""},
+    {"a crowd layer", "lock liquids forces seed time_scale animation assets", "remove it"},
+    {"an agent", "path recover kicks detach parts joint_map", "remove it"},
+    {"a value", "random choose", "give each agent its value in the placements"},
+    {"a clip", "frame blend sequences", "give each agent one clip"},
+    {"a region", "attribute", "use a box, a sphere or a mesh"},
+    {"a source", "takes", "export that take and name the file"},
+    {"an asset file", "parts", "put the bodies in one asset"},
+    {"an asset", "joint_map", "use clips made on the model's skeleton"},
+    {"an asset", "libraries usdphysics", "name an asset's .toml file"},
+    {"a shape", "cylinder hull concave mesh", "build it from spheres, capsules and boxes"},
+    {"a constraint", "slider rope", "use fixed, ball or hinge"},
+    {"a constraint", "break enabled length anchors", "remove it"},
+};
+
+}  // namespace
+
+void refuse_if_unreleased(std::string_view topic, std::string_view word, const Place& place) {
+    for (const Unreleased& row : unreleased) {
+        if (row.topic != topic || word.find(' ') != std::string_view::npos) continue;
+        if (fmt::format(" {} ", row.words).find(" " + lower_case(word) + " ") == std::string::npos) continue;
+        throw InputError(place, fmt::format("this release does not have '{}' for {}; {}", word, topic, row.remedy));
+    }
+}
+
+}  // namespace welter
