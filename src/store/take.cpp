@@ -57,6 +57,7 @@ Take::Take(const Store& store, std::optional<int> number)
     : state_(std::make_shared<State>(store, existing_take(store, number))) {}
 
 int Take::number() const { return state_->number; }
+const Place& Take::place() const { return state_->place; }
 const TakeInfo& Take::info() const { return state_->manifest.info; }
 const std::vector<LayerInfo>& Take::layers() const { return state_->manifest.layers; }
 

@@ -17,6 +17,8 @@ public:
     explicit Take(const Store& store, std::optional<int> number = {});
 
     [[nodiscard]] int number() const;
+    /// Such as "shot.toml@3".
+    [[nodiscard]] const Place& place() const;
     [[nodiscard]] const TakeInfo& info() const;
     /// In the order in which they ran.
     [[nodiscard]] const std::vector<LayerInfo>& layers() const;

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <span>
+
+#include "formats/formats.h"
+#include "playblast/playblast.h"
+#include "store/selection.h"
+
+namespace welter::cli {
+
+enum class Command { help, version, run, export_take, info, convert, playblast, asset_fit };
+
+/// A command line. Each command uses only some of it.
+struct Arguments {
+    Command command = Command::help;
+    /// The text of the command `help`.
+    std::string help;
+    /// A shot, SHOT@TAKE or a file, as typed.
+    std::string input;
+    std::filesystem::path output;
+    std::filesystem::path store;
+    /// By default one for each processor.
+    std::optional<int> threads;
+
+    Selection selection;
+    std::optional<FrameRange> frames;
+    std::optional<FrameRate> rate;
+    /// How to read a file.
+    ReadOptions reading;
+    /// The unit and the up axis of what is written.
+    WriteOptions writing;
+
+    std::vector<std::string> set;
+    std::string comment;
+    bool dry_run = false;
+
+    /// All but its frames and rate.
+    PlayblastSettings picture;
+    /// Of a fitted asset. Metres.
+    std::optional<double> height;
+};
+
+/// Reads the words after the program's name. Throws InputError for a command, a flag or a value that is not known.
+[[nodiscard]] Arguments parse_arguments(std::span<const std::string> words);
+
+}  // namespace welter::cli

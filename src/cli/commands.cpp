@@ -1,0 +1,172 @@
+#include "cli/commands.h"
+
+#include <unistd.h>
+
+#include <cstring>
+
+#include "cli/input.h"
+#include "core/text.h"
+#include "shot/fitted_asset.h"
+
+namespace welter::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Throws InputError unless a file can be made at `path`. Makes nothing.
+void check_output_place(const fs::path& path) {
+    std::error_code ignored;
+    if (!path.has_filename() || fs::is_directory(path, ignored)) {
+        throw InputError({path}, "is a folder; name a file to write");
+    }
+    fs::path folder = fs::absolute(path).parent_path();
+    while (folder.has_relative_path() && !fs::exists(folder, ignored)) folder = folder.parent_path();
+    if (!fs::is_directory(folder, ignored)) {
+        throw InputError({path}, "cannot be written, as " + folder.string() + " is no folder; choose another place");
+    }
+    if (access(folder.c_str(), W_OK | X_OK) != 0) {
+        throw InputError({path}, std::string("cannot be written (") + strerror(errno) + "); choose another place");
+    }
+}
+
+void check_geometry_output(const fs::path& path) {
+    check_output_place(path);
+    check_writable_format(path);
+}
+
+Written write(const Footage& footage, const Arguments& arguments, Reporter& reporter) {
+    WriteOptions options = arguments.writing;
+    options.times = footage.times;
+    options.rate = footage.rate;
+    write_scene(*footage.scene, arguments.output, options, reporter);
+    return {arguments.output, footage.scene->objects().size(), footage.take};
+}
+
+Ran run(const Arguments& arguments, Reporter& reporter) {
+    if (!arguments.output.empty()) check_geometry_output(arguments.output);
+    const Store store(arguments.input, arguments.store);
+    const ShotOverrides overrides{arguments.set, arguments.frames, arguments.selection.layers};
+    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides, reporter), store.folder(),
+                                      {arguments.comment, arguments.dry_run}, reporter)};
+    ran.quality.resize(ran.result.layers.size());
+    if (arguments.dry_run) return ran;
+    const Take take(store, ran.result.take);
+    for (std::size_t i = 0; i < ran.quality.size(); ++i) {
+        ran.quality[i] = take.layers()[take.find_layer(ran.result.layers[i].name)].quality;
+    }
+    if (arguments.output.empty()) return ran;
+    try {
+        ran.exported = write(footage_of_take(take, {}, reporter), arguments, reporter);
+    } catch (...) {
+        reporter.note(take.place().text() + " is recorded, and `welter export` can write it without another run");
+        throw;
+    }
+    return ran;
+}
+
+Written export_take(const Arguments& arguments, Reporter& reporter) {
+    check_geometry_output(arguments.output);
+    if (!names_take(arguments) && fs::exists(arguments.input)) {
+        throw InputError({arguments.input}, "is no shot with takes; for a geometry file use `welter convert`");
+    }
+    return write(footage_of_take(open_take(arguments), arguments, reporter), arguments, reporter);
+}
+
+Written convert(const Arguments& arguments, Reporter& reporter) {
+    check_geometry_output(arguments.output);
+    if (names_take(arguments)) {
+        throw InputError({arguments.input}, "is no geometry file; for a shot's take use `welter export`");
+    }
+    return write(footage_of_file(arguments, reporter), arguments, reporter);
+}
+
+LayerDescription describe_layer(const Take& take, std::size_t index) {
+    LayerDescription layer{take.layers()[index], take.crowd(index), {}, take.events(index)};
+    if (layer.crowd) return layer;
+    const ScenePtr scene = take.scene(index);
+    for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
+        const ObjectKind kind = scene->objects()[id].kind;
+        if (kind == ObjectKind::mesh || kind == ObjectKind::points) layer.shapes.push_back(scene->path(id).substr(1));
+    }
+    return layer;
+}
+
+TakeDescription describe_take(const Arguments& arguments) {
+    if (arguments.rate) throw InputError({"--fps"}, "a take has its own rate; drop the flag");
+    TakeDescription description{open_take(arguments)};
+    const Take& take = description.take;
+    for (std::size_t i = 0; i < take.layers().size(); ++i) description.layers.push_back(describe_layer(take, i));
+    description.has_camera = take.camera() != nullptr;
+    return description;
+}
+
+FileDescription describe_file(const Arguments& arguments, Reporter& reporter) {
+    const fs::path file = arguments.input;
+    FileDescription description{file, summarize(*read_scene(file, read_options(arguments), reporter), reporter)};
+    description.rate = arguments.rate.value_or(likely_rate(description.scene.times));
+    const std::string extension = lower_case(file.extension().string());
+    if (extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".bvh") {
+        try {
+            description.rig = read_model(file, read_options(arguments), reporter);
+        } catch (const InputError& error) {
+            reporter.warn(std::string("it cannot serve as a rig: ") + error.what());
+        }
+    }
+    return description;
+}
+
+Drawn draw(Arguments arguments, Reporter& reporter) {
+    check_output_place(arguments.output);
+    arguments.selection.keeps_cameras = true;
+    const Footage footage = names_take(arguments) ? footage_of_take(open_take(arguments), arguments, reporter)
+                                                  : footage_of_file(arguments, reporter);
+    PlayblastSettings& settings = arguments.picture;
+    settings.rate = footage.rate;
+    settings.frames.clear();
+    for (int i = 0; i < footage.frames.count(); ++i) settings.frames.push_back(footage.frames.first + i);
+    return {arguments.output, playblast(*footage.scene, settings, arguments.output, reporter), footage.take};
+}
+
+Fitted fit(const Arguments& arguments, Reporter& reporter) {
+    check_output_place(arguments.output);
+    if (lower_case(arguments.output.extension().string()) != ".toml") {
+        throw InputError({arguments.output}, "is no name for an asset file; end it in .toml");
+    }
+    Model model = read_model(arguments.input, arguments.reading, reporter);
+    Fitted result{arguments.output};
+    try {
+        result.fitted = fit_asset(std::move(model), {arguments.output.stem(), arguments.height}, reporter);
+    } catch (const InputError& error) {
+        throw InputError({arguments.input}, error.what());
+    }
+    write_fitted_asset(result.fitted, arguments.input, arguments.reading, arguments.output);
+    for (const AssetBody& body : result.fitted.asset.bodies) result.mass += body.mass;
+    return result;
+}
+
+}  // namespace
+
+Outcome perform(const Arguments& arguments, Reporter& reporter) {
+    switch (arguments.command) {
+        case Command::run:
+            return run(arguments, reporter);
+        case Command::export_take:
+            return export_take(arguments, reporter);
+        case Command::info:
+            if (names_take(arguments)) return describe_take(arguments);
+            return describe_file(arguments, reporter);
+        case Command::convert:
+            return convert(arguments, reporter);
+        case Command::playblast:
+            return draw(arguments, reporter);
+        case Command::asset_fit:
+            return fit(arguments, reporter);
+        case Command::version:
+            return Version{};
+        case Command::help:
+            break;
+    }
+    return Help{arguments.help};
+}
+
+}  // namespace welter::cli

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <variant>
+
+#include "cli/arguments.h"
+#include "scene/summary.h"
+#include "shot/run.h"
+#include "solvers/fit/fit.h"
+
+namespace welter::cli {
+
+struct Help {
+    std::string text;
+};
+
+struct Version {};
+
+/// A geometry file that was written.
+struct Written {
+    std::filesystem::path file;
+    std::size_t objects = 0;
+    std::optional<int> take;
+};
+
+struct Ran {
+    std::filesystem::path shot;
+    RunResult result;
+    /// For each layer of the result.
+    std::vector<Quality> quality;
+    std::optional<Written> exported;
+};
+
+struct LayerDescription {
+    LayerInfo info;
+    /// Nothing for a layer that is not a crowd.
+    std::optional<PuppetCrowd> crowd;
+    /// The paths of any other layer's meshes and point clouds.
+    std::vector<std::string> shapes;
+    std::vector<Event> events;
+};
+
+struct TakeDescription {
+    Take take;
+    std::vector<LayerDescription> layers;
+    bool has_camera = false;
+};
+
+struct FileDescription {
+    std::filesystem::path file;
+    SceneSummary scene;
+    FrameRate rate;
+    /// For a kind of file that holds rigs.
+    std::optional<Model> rig;
+};
+
+struct Drawn {
+    std::filesystem::path file;
+    PlayblastResult result;
+    std::optional<int> take;
+};
+
+struct Fitted {
+    std::filesystem::path file;
+    FittedAsset fitted;
+    /// Kilograms.
+    double mass = 0;
+};
+
+/// What a command has to tell.
+using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted>;
+
+/// Does what a command line asks, on the threads of the current oneTBB arena.
+[[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);
+
+}  // namespace welter::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+/// What a command line names as its input: a take or a geometry file.
+namespace welter::cli {
+
+/// Whether the input is a shot or SHOT@TAKE, and no geometry file.
+[[nodiscard]] bool names_take(const Arguments& arguments);
+
+/// Throws InputError if there is no such take, or if flags for reading a file were given.
+[[nodiscard]] Take open_take(const Arguments& arguments);
+
+[[nodiscard]] ReadOptions read_options(const Arguments& arguments);
+
+/// The part of an input that the flags ask for, and when to sample it.
+struct Footage {
+    ScenePtr scene;
+    FrameRate rate;
+    /// At `rate`.
+    FrameRange frames;
+    /// As in `WriteOptions`.
+    std::vector<double> times;
+    /// Its number, if it is from a take.
+    std::optional<int> take;
+};
+
+[[nodiscard]] Footage footage_of_take(const Take& take, const Arguments& arguments, Reporter& reporter);
+[[nodiscard]] Footage footage_of_file(const Arguments& arguments, Reporter& reporter);
+
+}  // namespace welter::cli

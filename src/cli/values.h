@@ -1,0 +1,29 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "core/error.h"
+#include "core/time.h"
+#include "core/units.h"
+
+/// The values of flags. Each of these throws InputError at `flag`, with an example, unless `text` spells one.
+namespace welter::cli {
+
+/// The most frames that one command samples.
+inline constexpr int most_frames = 1'000'000;
+
+/// "1001-1120", "-10--5", or one frame.
+[[nodiscard]] FrameRange frames_value(const Place& flag, const std::string& text);
+/// "24", "29.97" or "24000/1001".
+[[nodiscard]] FrameRate rate_value(const Place& flag, const std::string& text);
+/// "1920x1080", or "1920", which leaves the height 0.
+[[nodiscard]] std::array<int, 2> size_value(const Place& flag, const std::string& text);
+/// A whole number from 1 to `most`.
+[[nodiscard]] int count_value(const Place& flag, const std::string& text, int most);
+/// Metres, > 0.
+[[nodiscard]] double length_value(const Place& flag, const std::string& text);
+[[nodiscard]] double unit_value(const Place& flag, const std::string& text);
+[[nodiscard]] UpAxis up_value(const Place& flag, const std::string& text);
+
+}  // namespace welter::cli
