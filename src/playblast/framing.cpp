@@ -80,16 +80,10 @@ private:
 };
 
 double share_in_sight(const Stage& scenery, const Moment& moment, const Vec3d& eye) {
-    const std::vector<Boundsd> boxes = evenly_spaced<Boundsd>(moment.boxes, 8 * std::size_t(bundle_size));
-    std::ptrdiff_t hidden = 0;
-    for (std::size_t first = 0; first < boxes.size(); first += bundle_size) {
-        Bundle<Ray> rays;
-        for (std::size_t i = first; i < std::min(first + bundle_size, boxes.size()); ++i) {
-            rays[i - first] = {Vec3f(eye - scenery.origin()), Vec3f(boxes[i].center() - eye), 0.999F};
-        }
-        hidden += std::ranges::count(scenery.blocked(rays), true);
-    }
-    return 1 - double(hidden) / double(boxes.size());
+    const auto hidden = std::ranges::count_if(moment.boxes, [&](const Boundsd& box) {
+        return scenery.blocked({Vec3f(eye - scenery.origin()), Vec3f(box.center() - eye), 0.999F});
+    });
+    return 1 - double(hidden) / double(moment.boxes.size());
 }
 
 Fitter best_direction(const Scene& scene, const Cast& cast, const std::vector<Moment>& action, double proportion) {

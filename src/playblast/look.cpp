@@ -4,7 +4,7 @@ namespace welter {
 namespace {
 
 constexpr double sun_elevation = to_radians(40);
-constexpr double sun_from_behind = to_radians(62);
+constexpr double sun_from_behind = to_radians(72);
 constexpr Color sun_color{1.30F, 1.12F, 0.88F};
 constexpr Color light_from_above{0.32F, 0.39F, 0.52F}, light_from_below{0.22F, 0.18F, 0.15F};
 constexpr Color horizon_color{0.66F, 0.72F, 0.79F}, zenith_color{0.16F, 0.33F, 0.68F}, nadir_color{0.26F, 0.32F, 0.42F};
@@ -37,7 +37,7 @@ Look Look::suited_to(const View& view, double figure_size, double distance) {
     const double level = std::cos(sun_elevation);
     return {.to_sun = Vec3f(Vec3d{level * std::sin(bearing), std::sin(sun_elevation), level * std::cos(bearing)}),
             .occlusion_reach = float(std::clamp(figure_size * 0.6, distance * 0.01, distance * 0.1)),
-            .haze_distance = float(distance * 30),
+            .haze_distance = float(distance * 14),
             .grid_spacing = std::pow(10, std::round(std::log10(std::max(figure_size / 2, distance / 60))))};
 }
 
@@ -46,6 +46,11 @@ Color Look::sky(const Vec3f& direction) const {
     const Color plain =
         lerp(horizon_color, direction.y > 0 ? zenith_color : nadir_color, height / (height * 0.7F + 0.3F));
     return plain + sun_color * (0.12F * squared(std::max(dot(direction, to_sun), 0.F)));
+}
+
+float Look::clearness(float distance) const {
+    const float share = distance / haze_distance;
+    return 1 / (1 + share * std::sqrt(share));
 }
 
 Color Look::sun_light(const Vec3f& normal) const { return sun_color * std::max(dot(normal, to_sun), 0.F); }

@@ -11,7 +11,7 @@ struct Look {
     Vec3f to_sun;
     /// Nothing farther off than this takes away sky light. Metres.
     float occlusion_reach = 1;
-    /// The distance at which haze has half the say. Metres.
+    /// The distance at which haze hides half of a surface. Metres.
     float haze_distance = float_infinity;
     /// Of the grid on bare ground. Metres.
     double grid_spacing = 1;
@@ -24,7 +24,7 @@ struct Look {
     [[nodiscard]] Color sun_light(const Vec3f& normal) const;
     [[nodiscard]] Color sky_light(const Vec3f& normal) const;
     /// How much of a surface shows through the haze, from 1 down to 0.
-    [[nodiscard]] float clearness(float distance) const { return haze_distance / (haze_distance + distance); }
+    [[nodiscard]] float clearness(float distance) const;
 };
 
 /// A surface where a ray meets it.

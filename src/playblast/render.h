@@ -8,8 +8,8 @@ struct RenderSettings {
     /// Pixels. The film back's width fills the picture's, and pixels are square.
     int width = 0;
     int height = 0;
-    /// Each pass takes four samples in every pixel. 1 to 4.
-    int passes = 1;
+    /// In every pixel: 1, 2 or 4. Pixels that then differ from a neighbour take four times as many.
+    int samples = 1;
 };
 
 /// One picture of a stage that has been set for this view. `plate`, if not null, has the picture's size and takes the

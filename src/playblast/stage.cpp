@@ -66,28 +66,23 @@ public:
         check(device_);
     }
 
-    void intersect(const int* active, RTCRayHit16& rays, Bundle<Hit>& hits) const {
+    /// Replaces `hit`, and shortens the ray, if it meets anything here.
+    void intersect(RTCRayHit& query, Hit& hit) const {
         if (pieces.empty()) return;
-        RTCIntersectArguments arguments;
-        rtcInitIntersectArguments(&arguments);
-        std::ranges::fill(rays.hit.geomID, RTC_INVALID_GEOMETRY_ID);
-        rtcIntersect16(active, scene_, &rays, &arguments);
-        const RTCHit16& hit = rays.hit;
-        std::size_t piece = 0;
-        for (int i = 0; i < bundle_size; ++i) {
-            if (hit.geomID[i] == RTC_INVALID_GEOMETRY_ID) continue;
-            const bool is_sphere = hit.geomID[i] == spheres_id;
-            const std::vector<std::uint32_t>& starts = is_sphere ? first_spheres_ : first_triangles_;
-            if (hit.primID[i] < starts[piece] || hit.primID[i] >= starts[piece + 1]) {
-                piece = std::ranges::upper_bound(starts, hit.primID[i]) - starts.begin() - 1;
-            }
-            hits[i] = {&pieces[piece], hit.primID[i] - starts[piece],          is_sphere, rays.ray.tfar[i], hit.u[i],
-                       hit.v[i],       {hit.Ng_x[i], hit.Ng_y[i], hit.Ng_z[i]}};
-        }
+        RTCHit& found = query.hit;
+        found.geomID = RTC_INVALID_GEOMETRY_ID;
+        rtcIntersect1(scene_, &query);
+        if (found.geomID == RTC_INVALID_GEOMETRY_ID) return;
+        const bool is_sphere = found.geomID == spheres_id;
+        const std::vector<std::uint32_t>& starts = is_sphere ? first_spheres_ : first_triangles_;
+        const auto piece = std::ranges::upper_bound(starts, found.primID) - starts.begin() - 1;
+        const Vec3f normal{found.Ng_x, found.Ng_y, found.Ng_z};
+        hit = {&pieces[piece], found.primID - starts[piece], is_sphere, query.ray.tfar, found.u, found.v, normal};
     }
 
-    void occlude(const int* active, RTCRay16& rays) const {
-        if (!pieces.empty()) rtcOccluded16(active, scene_, &rays);
+    [[nodiscard]] bool blocks(RTCRay ray) const {
+        if (!pieces.empty()) rtcOccluded1(scene_, &ray);
+        return ray.tfar < 0;
     }
 
     std::vector<Piece> pieces;
@@ -121,21 +116,9 @@ Device new_device() {
     return device;
 }
 
-struct alignas(64) Lanes {
-    Bundle<int> active;
-};
-
-Lanes pack(const Bundle<Ray>& rays, RTCRay16& packed) {
-    Lanes lanes{};
-    for (int i = 0; i < bundle_size; ++i) {
-        const auto& [origin, direction, reach] = rays[i];
-        lanes.active[i] = reach > 0 && is_finite(origin + direction) ? -1 : 0;
-        packed.org_x[i] = origin.x, packed.org_y[i] = origin.y, packed.org_z[i] = origin.z;
-        packed.dir_x[i] = direction.x, packed.dir_y[i] = direction.y, packed.dir_z[i] = direction.z;
-        packed.tfar[i] = reach;
-        packed.mask[i] = ~0U;
-    }
-    return lanes;
+RTCRay to_embree(const Ray& ray) {
+    const auto& [from, along, reach] = ray;
+    return {from.x, from.y, from.z, 0, along.x, along.y, along.z, 0, reach, ~0U, 0, 0};
 }
 
 }  // namespace
@@ -171,28 +154,16 @@ void Stage::set(double time, const Vec3d& eye) {
     trees_->pose(trees_->moving, time, origin);
 }
 
-Bundle<Hit> Stage::first_hits(const Bundle<Ray>& rays) const {
-    RTCRayHit16 packed{};
-    const Lanes lanes = pack(rays, packed.ray);
-    Bundle<Hit> hits;
-    trees_->still.intersect(lanes.active.data(), packed, hits);
-    trees_->moving.intersect(lanes.active.data(), packed, hits);
-    return hits;
+Hit Stage::first_hit(const Ray& ray) const {
+    RTCRayHit query{to_embree(ray)};
+    Hit hit;
+    trees_->still.intersect(query, hit);
+    trees_->moving.intersect(query, hit);
+    return hit;
 }
 
-Bundle<bool> Stage::blocked(const Bundle<Ray>& rays) const {
-    RTCRay16 packed{};
-    Lanes lanes = pack(rays, packed);
-    Bundle<bool> result{};
-    for (const Tree* tree : {&trees_->still, &trees_->moving}) {
-        tree->occlude(lanes.active.data(), packed);
-        for (int i = 0; i < bundle_size; ++i) {
-            if (packed.tfar[i] >= 0) continue;
-            result[i] = true;
-            lanes.active[i] = 0;
-        }
-    }
-    return result;
+bool Stage::blocked(const Ray& ray) const {
+    return trees_->moving.blocks(to_embree(ray)) || trees_->still.blocks(to_embree(ray));
 }
 
 }  // namespace welter

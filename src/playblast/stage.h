@@ -10,7 +10,6 @@ namespace welter {
 struct Ray {
     Vec3f origin;
     Vec3f direction;
-    /// 0 for a ray that is not to be traced.
     float reach = 0;
 };
 
@@ -28,11 +27,6 @@ struct Hit {
     Vec3f normal;
 };
 
-/// Rays are traced this many at a time, and fastest when they run side by side.
-inline constexpr int bundle_size = 16;
-template <class T>
-using Bundle = std::array<T, bundle_size>;
-
 /// Drawables at one time, in trees for tracing rays. The tree of those that are still is kept from time to time.
 class Stage {
 public:
@@ -45,8 +39,8 @@ public:
     [[nodiscard]] const Vec3d& origin() const { return *origin_; }
 
     /// Both are safe on many threads, once the stage is set.
-    [[nodiscard]] Bundle<Hit> first_hits(const Bundle<Ray>& rays) const;
-    [[nodiscard]] Bundle<bool> blocked(const Bundle<Ray>& rays) const;
+    [[nodiscard]] Hit first_hit(const Ray& ray) const;
+    [[nodiscard]] bool blocked(const Ray& ray) const;
 
 private:
     struct Trees;
