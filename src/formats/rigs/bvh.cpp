@@ -11,23 +11,34 @@ namespace {
 
 using namespace rigs;
 
+double inferred_unit(double height, const Place& place, Reporter& reporter) {
+    constexpr double usual_height = 1.75;
+    if (const std::optional<KnownUnit> unit = infer_unit(height)) {
+        reporter.note(
+            fmt::format("{}: taken as {}, which makes the figure about {:.1f} m tall; set `unit` if that is wrong",
+                        place.file, unit->name, height * unit->metres));
+        return unit->metres;
+    }
+    if (height == 0) {
+        reporter.warn(place.file +
+                      ": has no bones to tell its unit by, and is taken as metres; set `unit` if that is wrong");
+        return 1;
+    }
+    reporter.warn(
+        fmt::format("{}: a figure {:.3g} units tall fits no usual unit, so it is made {} m tall with {:.4g} m a unit; "
+                    "set `unit` if that is wrong",
+                    place.file, height, usual_height, usual_height / height));
+    return usual_height / height;
+}
+
 /// Takes a capture to metres with Y up, and says what had to be inferred.
 void convert(Model& model, const Place& place, const ReadOptions& options, Reporter& reporter) {
-    constexpr double shortest_adult = 1.4, tallest_adult = 2.2;
     const double height = standing_height(model.skeleton, model.clips.front());
     const UpAxis up = options.up ? *options.up : infer_up_axis(model.skeleton, model.clips.front(), height);
-    const KnownUnit unit = infer_unit(height);
     if (!options.up)
         reporter.note(
             fmt::format("{}: taken as {} up; set `up` if it is not", place.file, up == UpAxis::y ? "Y" : "Z"));
-    if (!options.unit) {
-        const double metres = height * unit.metres;
-        const std::string message =
-            fmt::format("{}: taken as {}, which makes the figure about {:.2f} m tall; set `unit` if that is wrong",
-                        place.file, unit.name, metres);
-        metres<shortest_adult || metres> tallest_adult ? reporter.warn(message) : reporter.note(message);
-    }
-    scale(model, options.unit.value_or(unit.metres));
+    scale(model, options.unit ? *options.unit : inferred_unit(height, place, reporter));
     if (up != UpAxis::y) transform(model, {{}, Quatf(from_file_space(1, up).linear.rotation())});
 }
 

@@ -19,7 +19,7 @@ struct KnownUnit {
     double metres;
 };
 
-/// The unit in which a figure of that height is most like a person.
-[[nodiscard]] KnownUnit infer_unit(double height);
+/// The unit in which a figure of that height is of a plausible size, if there is one.
+[[nodiscard]] std::optional<KnownUnit> infer_unit(double height);
 
 }  // namespace welter::rigs

@@ -22,7 +22,6 @@ double bone_length(const Clip& clip, std::size_t joint) {
 
 /// How well an axis suits a figure: it stands tall along it, on a floor that stays level and lies near zero.
 double uprightness(const std::vector<Boundsd>& boxes, int axis, double height) {
-    constexpr double floor_at_zero = 0.75, deepest_floor = -0.03, highest_floor = 0.08;
     std::vector<double> lows;
     double tallness = 0;
     for (const Boundsd& box : boxes) {
@@ -30,7 +29,9 @@ double uprightness(const std::vector<Boundsd>& boxes, int axis, double height) {
         tallness += std::min(box.size()[axis] / height, 1.0) / double(boxes.size());
     }
     const double floor = percentile(lows, 0.1), wander = percentile(lows, 0.7) - floor;
-    return tallness - std::min(wander, 1.0) + (floor > deepest_floor && floor < highest_floor ? floor_at_zero : 0);
+    // The lowest joint is usually a little above the floor: full marks from -2% to 6% of the height, none 6% farther.
+    const double near_zero = std::clamp((0.1 - std::abs(floor - 0.02)) / 0.06, 0.0, 1.0);
+    return tallness - std::min(3 * wander, 0.6) + 0.75 * near_zero;
 }
 
 /// The first joint of the body: markers above it have one child each, and lie anywhere.
@@ -50,7 +51,7 @@ std::size_t first_body_joint(const Skeleton& skeleton, const Clip& clip) {
 
 double standing_height(const Skeleton& skeleton, const Clip& clip) {
     // The longest way through a person's bones runs from a toe to a finger, whatever the pose.
-    constexpr double longest_way_per_height = 1.42;
+    constexpr double longest_way_per_height = 1.48;
     std::vector<double> reach(skeleton.joints.size());
     double longest_way = 0;
     const std::size_t first = first_body_joint(skeleton, clip);
@@ -78,19 +79,23 @@ UpAxis infer_up_axis(const Skeleton& skeleton, const Clip& clip, double height) 
     return uprightness(boxes, 2, height) > uprightness(boxes, 1, height) + custom_favours_y ? UpAxis::z : UpAxis::y;
 }
 
-KnownUnit infer_unit(double height) {
-    constexpr double usual_height = 1.75;
-    // A rarer unit must fit better by its handicap.
-    constexpr std::pair<KnownUnit, double> units[] = {
-        {{"metres", 1}, 1},         {{"centimetres", 0.01}, 1}, {{"millimetres", 0.001}, 1},
-        {{"inches", 0.0254}, 1.05}, {{"decimetres", 0.1}, 1.1}, {{"CMU's units of 0.056444 m", 0.0254 / 0.45}, 1.1},
-        {{"feet", 0.3048}, 1.2}};
-    if (height == 0) return units[0].first;
-    const auto misfit = [&](const std::pair<KnownUnit, double>& unit) {
-        const double ratio = height * unit.first.metres / usual_height;
-        return std::max(ratio, 1 / ratio) * unit.second;
+std::optional<KnownUnit> infer_unit(double height) {
+    struct Candidate {
+        KnownUnit unit;
+        /// Metres. Children and animals are believed only in the common units.
+        double shortest, tallest;
     };
-    return std::ranges::min(units, {}, misfit).first;
+    constexpr Candidate candidates[] = {{{"metres", 1}, 0.5, 4},
+                                        {{"centimetres", 0.01}, 0.85, 4},
+                                        {{"millimetres", 0.001}, 0.5, 4},
+                                        {{"inches", 0.0254}, 1.3, 2.1},
+                                        {{"decimetres", 0.1}, 1.3, 2.1},
+                                        {{"feet", 0.3048}, 1.3, 2.1},
+                                        {{"CMU's units of 0.056444 m", 0.0254 / 0.45}, 1.3, 2.1}};
+    for (const auto& [unit, shortest, tallest] : candidates) {
+        if (height * unit.metres >= shortest && height * unit.metres <= tallest) return unit;
+    }
+    return std::nullopt;
 }
 
 }  // namespace welter::rigs
