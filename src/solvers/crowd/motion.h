@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "scene/model.h"
@@ -27,19 +28,42 @@ struct Stance {
 class Motion {
 public:
     /// `clip` is on the skeleton of `model`, whose skin, if it has one, helps to find the floor.
+    /// Throws InputError, with no place, if the range does not lie in the clip.
     Motion(const Model& model, const Clip& clip, const MotionSettings& settings);
 
-    /// The poses, in the space of the track's stance, at 100 frames a second or more.
+    /// The poses, in the space of the track's stance, at 100 frames a second or more. Around the range they hold
+    /// the blends into the cycles before and after it, so playing time 0 need not be their time 0.
     [[nodiscard]] const Clip& on_the_spot() const { return on_the_spot_; }
     /// Where in `on_the_spot` a figure is after playing for `time` seconds, which may be negative.
     [[nodiscard]] double clip_time(double time) const;
     /// Where the track is after playing for `time` seconds, which may be negative.
     [[nodiscard]] Stance stance(double time) const;
     /// The mean speed of the track. m/s; about 0 for a clip that walks on the spot.
-    [[nodiscard]] double speed() const;
+    [[nodiscard]] double speed() const { return speed_; }
 
 private:
+    /// What repeats beyond one end of `on_the_spot_`.
+    struct Cycle {
+        /// 0 if the end is held.
+        double frames = 0;
+        /// How the whole track moves from one pass to the next, going away from time 0.
+        Stance step;
+    };
+    /// A frame of `on_the_spot_`, reached after going round a cycle some times.
+    struct Position {
+        double frame = 0;
+        double passes = 0;
+        Stance step;
+    };
+    [[nodiscard]] Position position_at(double time) const;
+
     Clip on_the_spot_;
+    /// One for each frame of `on_the_spot_`.
+    std::vector<Stance> track_;
+    /// The frame that plays at time 0.
+    double start_ = 0;
+    Cycle before_, after_;
+    double speed_ = 0;
 };
 
 }  // namespace welter
