@@ -65,7 +65,7 @@ PuppetLayer::PuppetLayer(ChunksPtr chunks, const Hash& root) : chunks_(std::move
     checkpoint_frames_ = in.get_list<int>();
     for (const Hash& bucket : in.get_list<Hash>()) read_bucket(bucket);
     std::ranges::sort(agents_, [](const auto& a, const auto& b) { return a->agent.name < b->agent.name; });
-    std::ranges::stable_sort(events_, {}, [](const Event& event) { return std::tie(event.time, event.element); });
+    sort_events(events_);
 }
 
 PuppetLayer::~PuppetLayer() = default;

@@ -15,6 +15,11 @@ struct PoseHead {
     double detail_time = 0;
 };
 
+/// By time, and then by agent.
+inline void sort_events(std::vector<Event>& events) {
+    std::ranges::stable_sort(events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
+}
+
 /// `on_finish` is given the root chunk. `sink` must outlive the recorder.
 [[nodiscard]] std::unique_ptr<PuppetRecorder> make_puppet_recorder(
     ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents,
@@ -28,7 +33,7 @@ public:
 
     /// Reads the layer's puppets. Agents are in order of name.
     [[nodiscard]] static PuppetCrowd crowd(const std::shared_ptr<const PuppetLayer>& layer);
-    /// By time, and then by agent.
+    /// As `sort_events` leaves them.
     [[nodiscard]] const std::vector<Event>& events() const { return events_; }
     [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override;
     [[nodiscard]] std::optional<Bytes> checkpoint(const std::string& agent, int frame) const;

@@ -78,6 +78,7 @@ public:
         require(!times_.empty(), "a layer needs a sample");
         write_block();
         blocks_.clear();
+        for (Bucket& bucket : buckets_) sort_events(bucket.events);
         const Hash root = sink_.write([&](ChunkSink::Batch& batch) { return write_root(batch); });
         on_finish_(root, quality);
         return puppet_scene(PuppetLayer::crowd(std::make_shared<PuppetLayer>(sink_.chunks(), root)));

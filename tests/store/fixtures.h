@@ -1,0 +1,148 @@
+#pragma once
+
+#include <mutex>
+#include <random>
+
+#include "store/take.h"
+#include "store/take_writer.h"
+#include "support/files.h"
+
+namespace welter::testing {
+
+struct Warnings : Reporter {
+    std::mutex mutex;
+    std::string text;
+
+    void warn(const std::string& message) override {
+        const std::scoped_lock lock(mutex);
+        text += message + "\n";
+    }
+};
+
+/// A store in a folder of its own.
+struct ScratchStore {
+    ScratchFolder folder;
+    Store store{folder.path() / "shot.toml"};
+    Warnings warnings;
+
+    [[nodiscard]] std::vector<std::filesystem::path> packs() const {
+        return {std::filesystem::directory_iterator(store.pack_folder()), {}};
+    }
+    [[nodiscard]] double bytes() const {
+        double sum = 0;
+        for (const auto& entry : std::filesystem::recursive_directory_iterator(store.folder())) {
+            if (entry.is_regular_file()) sum += double(entry.file_size());
+        }
+        return sum;
+    }
+};
+
+/// A square of `side` by `side` quads with rough heights, texture coordinates and a face set.
+inline Mesh grid(int side, unsigned seed = 1) {
+    std::mt19937 random(seed);
+    std::vector<Vec3f> positions;
+    std::vector<float> uvs;
+    std::vector<std::int32_t> corners;
+    for (int z = 0; z <= side; ++z) {
+        for (int x = 0; x <= side; ++x) {
+            const int at = int(positions.size());
+            positions.emplace_back(float(x), float(random() % 100000) / 100000, float(z));
+            uvs.insert(uvs.end(), {float(x), float(z)});
+            if (x < side && z < side) corners.insert(corners.end(), {at, at + side + 1, at + side + 2, at + 1});
+        }
+    }
+    return {.positions = positions,
+            .face_sizes = std::vector<std::int32_t>(corners.size() / 4, 4),
+            .corners = corners,
+            .attributes = {{"uv", Scope::point, Meaning::uv, 2, Array(uvs)}},
+            .face_sets = {{"rock", {0}}}};
+}
+
+/// A chain of `bodies` joints, each a body with a mesh.
+inline std::shared_ptr<const Puppet> chain_puppet(int bodies) {
+    auto model = std::make_shared<Model>();
+    auto puppet = std::make_shared<Puppet>();
+    for (int i = 0; i < bodies; ++i) {
+        const std::string name = "link" + std::to_string(i);
+        model->skeleton.joints.push_back({name, i - 1, {{0, 1, 0}, {}}});
+        model->meshes.push_back(SkinnedMesh::rigid(name, grid(5), {i, Affine::scaling(0.5)}));
+        puppet->driven_joints.push_back(i);
+        puppet->owners.push_back(i);
+    }
+    puppet->detail = Clip::at_rest(model->skeleton);
+    puppet->model = model;
+    return puppet;
+}
+
+/// A crowd whose poses and checkpoints are noise drawn from each agent's seed and the frame, alike on every machine.
+struct NoisyCrowd {
+    std::vector<PuppetAgent> agents;
+    std::vector<unsigned> seeds;
+
+    explicit NoisyCrowd(int count, int bodies = 2) {
+        const auto puppet = chain_puppet(bodies);
+        for (int i = 0; i < count; ++i) {
+            const Attribute costume{.name = "costume", .values = Array<std::int32_t>{i}};
+            agents.push_back({"agent_" + std::to_string(10000 + i), puppet, 1 + 0.25 * (i % 3), {costume}});
+            seeds.push_back(i);
+        }
+    }
+
+    [[nodiscard]] PuppetPose pose(std::size_t agent, double frame) const {
+        std::minstd_rand random(seeds[agent] * 100003 + unsigned(frame * 4 + 5000));
+        const auto next = [&] { return float(random() % (1 << 24)) / (1 << 24); };
+        PuppetPose pose{{10000 + frame, double(seeds[agent]), 0}, frame / 24};
+        pose.joints.resize(agents[agent].puppet->driven_joints.size());
+        for (Rigidf& joint : pose.joints) joint = {{next(), next(), next()}, normalized(Quatf{next(), next(), 0, 1})};
+        return pose;
+    }
+    [[nodiscard]] Bytes checkpoint(std::size_t agent, int frame) const {
+        ByteWriter out;
+        out.put_list(pose(agent, frame + 0.5).joints);
+        return out.take();
+    }
+    [[nodiscard]] Event event(std::size_t agent, int frame) const {
+        return {frame / 24.0, "trigger", agents[agent].name, "impact", pose(agent, frame).origin, 2.5};
+    }
+
+    /// As the layer "army". Every agent has one event, on the last frame.
+    ScenePtr record(TakeWriter& writer, const TakeInfo& info) const {
+        const auto recorder = writer.add_puppets({"army", "crowd"}, agents);
+        for (const double frame : sample_frames(info.frames, info.sample_offsets)) {
+            recorder->add_sample(frame, [&](std::size_t i) { return pose(i, frame); });
+        }
+        for (int frame = info.frames.first; frame <= info.frames.last; ++frame) {
+            if (!starts_block(frame) && frame != info.frames.last) continue;
+            recorder->add_checkpoints(frame, [&](std::size_t i) { return checkpoint(i, frame); });
+        }
+        for (std::size_t i = 0; i < agents.size(); ++i) recorder->add_events({{event(i, info.frames.last)}});
+        return recorder->finish({{"worst_joint_gap", 0.002}});
+    }
+    /// As a whole take, whose number it gives.
+    int record(ScratchStore& into, const TakeInfo& info) const {
+        TakeWriter writer(into.store, info, into.warnings);
+        record(writer, info);
+        return writer.commit();
+    }
+
+    /// Whether a take's first layer has every pose to the bit.
+    [[nodiscard]] bool is_in(const Take& take) const {
+        const PuppetCrowd crowd = take.crowd(0).value();
+        const std::vector<double> frames = sample_frames(take.info().frames, take.info().sample_offsets);
+        bool same = crowd.agents.size() == agents.size() && crowd.times.size() == frames.size();
+        for (std::size_t sample = 0; same && sample < frames.size(); ++sample) {
+            for (std::size_t i = 0; i < agents.size(); ++i) {
+                const PuppetPose a = crowd.poses->pose(i, sample), b = pose(i, frames[sample]);
+                same &= a.origin == b.origin && a.detail_time == b.detail_time && a.joints == b.joints;
+            }
+        }
+        return same;
+    }
+};
+
+inline bool same_mesh(const Mesh& a, const Mesh& b) {
+    return a.positions == b.positions && a.velocities == b.velocities && a.face_sizes == b.face_sizes &&
+           a.corners == b.corners && a.attributes == b.attributes && a.face_sets == b.face_sets;
+}
+
+}  // namespace welter::testing
