@@ -38,6 +38,8 @@ std::string movie_options(int width, int height, FrameRate rate) {
 
 }  // namespace
 
+std::filesystem::path environment_ffmpeg() { return WELTER_FFMPEG; }
+
 std::filesystem::path find_ffmpeg(const std::filesystem::path& preferred, const std::filesystem::path& needed_for) {
     if (can_run(preferred)) return preferred;
     const char* folders = std::getenv("PATH");
@@ -51,10 +53,11 @@ std::filesystem::path find_ffmpeg(const std::filesystem::path& preferred, const 
 Image read_with_ffmpeg(const std::filesystem::path& path) {
     const bool linear = lower_case(path.extension().string()) == ".exr";
     const std::string options = fmt::format(
-        "{}-f image2 -pattern_type none -i FILE -frames:v 1 -pix_fmt rgb24 -c:v png -compression_level 0 "
+        "{}-xerror -err_detect explode -f image2 -pattern_type none -i FILE -frames:v 1 -pix_fmt rgb24 -c:v png "
+        "-compression_level 0 "
         "-f image2pipe pipe:1",
         linear ? "-apply_trc iec61966_2_1 " : "");
-    ChildProcess decoder(find_ffmpeg(WELTER_FFMPEG, path), arguments_for(options, path));
+    ChildProcess decoder(find_ffmpeg(environment_ffmpeg(), path), arguments_for(options, path));
     const std::optional<std::string> content = decoder.finish();
     if (!content || content->empty()) {
         throw InputError({path}, fmt::format("is not an image that ffmpeg reads ({}); give a still or a numbered "
@@ -67,7 +70,7 @@ Image read_with_ffmpeg(const std::filesystem::path& path) {
 MovieWriter::MovieWriter(const std::filesystem::path& path, int width, int height, FrameRate rate)
     : path_(path),
       file_(path),
-      encoder_(find_ffmpeg(WELTER_FFMPEG, path),
+      encoder_(find_ffmpeg(environment_ffmpeg(), path),
                arguments_for(movie_options(width, height, rate), file_.path_for_child())) {}
 
 void MovieWriter::add(const Image& frame) {

@@ -7,6 +7,9 @@
 
 namespace welter {
 
+/// Where ffmpeg was when the program was built, which need not be on PATH.
+[[nodiscard]] std::filesystem::path environment_ffmpeg();
+
 /// `preferred` if it can be run, else the first ffmpeg on PATH. With neither, throws InputError at `needed_for`.
 [[nodiscard]] std::filesystem::path find_ffmpeg(const std::filesystem::path& preferred,
                                                 const std::filesystem::path& needed_for);

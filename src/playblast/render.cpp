@@ -130,7 +130,7 @@ private:
 
     [[nodiscard]] Ray camera_ray(int x, int y, int sample) const {
         const auto& [across, down] = sample_places[sample];
-        const Vec3d direction = sight(x + across / 16.0, y + down / 16.0);
+        const Vec3d direction = sight(x + (across + 0.5) / 16, y + (down + 0.5) / 16);
         return {Vec3f(view_.eye - stage_.origin() + direction * view_.lens.near_clip), Vec3f(direction),
                 float(view_.lens.far_clip - view_.lens.near_clip)};
     }

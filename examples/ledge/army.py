@@ -1,0 +1,29 @@
+"""Where the soldiers stand: in companies along the road, a little out of line and out of step."""
+
+import csv
+from pathlib import Path
+
+import numpy as np
+from march import CYCLE
+
+FILES, RANKS_IN_COMPANY = 6, 12
+#: Metres.
+FILE_SPACING, RANK_SPACING, COMPANY_GAP = 1.1, 1.2, 1.6
+#: Where the first rank stands along X, and the first file along Z.
+FRONT, INSIDE = 11.0, 0.9
+#: More would stand beyond the bend in the road.
+MOST_AGENTS = 540
+
+
+def write_placements(path: Path, count: int) -> None:
+    random = np.random.default_rng(3)
+    with path.open("w", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(["name", "x", "y", "z", "clip_offset"])
+        for index in range(count):
+            rank, place = divmod(index, FILES)
+            company = rank // RANKS_IN_COMPANY
+            x = FRONT - rank * RANK_SPACING - company * COMPANY_GAP + random.uniform(-0.08, 0.08)
+            z = INSIDE + place * FILE_SPACING + random.uniform(-0.06, 0.06)
+            offset = (0.37 * company + 0.03 * rank + random.uniform(0, 0.16)) % 1 * CYCLE
+            table.writerow([f"soldier_{index:03}", f"{x:.2f}", 0, f"{z:.2f}", f"{offset:.2f}"])

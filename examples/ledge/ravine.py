@@ -1,0 +1,133 @@
+"""The still ground. The road runs along X at height 0, with the cliff behind it and the ravine towards +Z."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from shapes import Floats, Indices, Mesh, X, Y, Z, ease, linear, loft, merged, noise, ring, sheet, turn, unit
+
+ROAD_WIDTH = 7.6
+#: Where the road is a shelf of slabs over a gully, along X.
+SHELF = (-17.0, 9.0)
+
+STRATA = np.array([0x8C705A, 0x9A8066, 0x7A5F4E, 0xA58E72, 0x86705F, 0x6F5A4C, 0x94745A])
+ROAD, SCREE, GRASS, PINE, RIVER = 0xB09F84, 0x837767, 0x5F6B38, 0x2C452B, 0x3A7B8C
+
+#: The ravine's cross-section from the plateau to the far rim: Z and Y, the same in the gully, the rows of triangles
+#: up to the next line, and the depth of the relief.
+SECTION = np.array(
+    [
+        (-160, 46, -160, 46, 6, 5),
+        (-22, 33, -22, 33, 6, 2),
+        (-9, 29, -9, 29, 64, 2.2),
+        (-2.6, 3, -2.6, 3, 8, 1.3),
+        (-0.8, 0, -0.8, 0, 8, 0),
+        (ROAD_WIDTH, 0, -0.2, 0, 4, 0),
+        (ROAD_WIDTH - 0.1, -1.3, -0.5, -1.3, 24, 0.8),
+        (8.4, -8.5, 2, -8.5, 6, 1.3),
+        (11, -11, 5, -10.5, 26, 0.5),
+        (28, -18, 27, -18, 10, 0.5),
+        (42, -24, 42, -24, 3, 0.3),
+        (48, -26, 48, -26, 3, 0.3),
+        (56, -23.5, 56, -23.5, 8, 0.5),
+        (76, -13, 76, -13, 32, 2),
+        (86, 14, 86, 14, 6, 3),
+        (220, 24, 220, 24, 0, 5),
+    ]
+)
+
+
+def gully_height(z: float) -> float:
+    """The height of the ground below the shelf, less its relief."""
+    return float(np.interp(z, SECTION[7:, 2], SECTION[7:, 3]))
+
+
+def _stations() -> Floats:
+    """Places along X: close together near the action, and ever wider apart beyond it."""
+    beyond = np.cumsum(0.5 * 1.022 ** np.arange(140))
+    return np.concatenate([-30 - beyond[::-1], np.arange(-30, 22.1, 0.5), 22 + beyond[2:48:3]])
+
+
+def _blocks(x: Floats, row: Floats) -> tuple[Indices, Floats, Floats]:
+    """Rock in beds, jointed into blocks: each point's bed, and how far its bed and its block stand out, -1 to 1."""
+    random = np.random.default_rng(4)
+    bed = np.cumsum(random.random(row.shape[1]) < 0.3)[row.astype(int)]
+    length, start, proud = random.random((3, bed.max() + 1))[:, bed]
+    block = np.floor(x / (2 + 4 * length) + start * 9 + 0.3 * noise(x / 3, row / 4, 1))
+    return bed, 2 * proud - 1, noise(block, bed * 1.0, 2)
+
+
+def _smooth_shape(x: Floats, row: Floats, knots: Floats) -> tuple[Floats, Floats]:
+    """Z and Y with no relief. The gully ends sheer at the road, and opens out lower down."""
+    plain_z, plain_y, gully_z, gully_y = (np.interp(row, knots, column) for column in SECTION.T[:4])
+    inside = np.minimum(x - SHELF[0], SHELF[1] - x)
+    gully = ease((inside - plain_y * 0.3) / (0.5 + 0.4 * np.abs(plain_y)), 0, 1)
+    return plain_z + (gully_z - plain_z) * gully, plain_y + (gully_y - plain_y) * gully
+
+
+def _cover(x: Floats, y: Floats, z: Floats) -> Floats:
+    """The colour of ground that is not bare rock: road, scree or grass."""
+    lush = ease(noise(x / 7, z / 5, 9) + 0.4 * noise(x / 1.5, z / 1.5, 10) + np.abs(y + 2) / 3 - 4.6, -0.3, 0.3)
+    slope = linear(SCREE) + (linear(GRASS) - linear(SCREE)) * lush[..., None]
+    slope *= (1 + 0.18 * noise(x / 1.6, z / 9, 11) + 0.16 * noise(x * 2, z * 2, 12))[..., None]
+    return np.where((np.abs(y) < 0.1)[..., None], linear(ROAD), slope)
+
+
+def ground() -> Mesh:
+    knots = np.concatenate([[0], np.cumsum(SECTION[:-1, 4])])
+    x, row = np.meshgrid(_stations(), np.arange(knots[-1] + 1), indexing="ij")
+    z, y = _smooth_shape(x, row, knots)
+    outward = unit(np.stack([x * 0, np.gradient(z, axis=1), -np.gradient(y, axis=1)], axis=-1))
+    rocky = ease(outward[..., 1], 0.8, 0.6) * (np.abs(y) > 0.1)
+
+    bed, bed_out, block_out = _blocks(x, row)
+    buttresses = 1 - 2.8 * np.abs(noise(x / 10, y / 40 + z / 40, 3))
+    relief = 0.8 * buttresses - 0.3 + rocky * 0.3 * (bed_out + block_out) + 0.2 * noise(x / 1.3, row / 2, 4)
+    depth = np.interp(row, knots, SECTION[:, 5])
+    points = np.stack([x, y, z], axis=-1) + outward * (depth * relief)[..., None]
+    points[..., 1] += ease(y, 10, 40) * 9 * noise(x / 45, z / 60, 6) + 0.4 * depth * noise(x / 8, row / 20, 7)
+    points[..., 2] += 0.3 * (noise(x / 1.7, x * 0, 5) + 0.5) * ease(z, 5, ROAD_WIDTH)
+    points[..., 2] += np.maximum(-x - 110, 0) ** 2 / 500
+
+    stains = 1 + 0.2 * block_out + 0.22 * noise(x / 0.9, y / 9, 8) + 0.1 * noise(x * 2, row, 13)
+    rock, cover = linear(STRATA[bed % len(STRATA)]) * stains[..., None], _cover(x, y, z)
+    tints = cover + (rock - cover) * rocky[..., None]
+    triangles = sheet(np.arange(x.size).reshape(x.shape))
+    return Mesh(points.reshape(-1, 3), triangles, np.full(len(triangles), 0xFFFFFF), tints.reshape(-1, 3))
+
+
+def boulder(radius: float, random: np.random.Generator) -> Mesh:
+    rings = [ring(y, width, width * 0.8, sides=5) for y, width in ((-0.6, 0.6), (0, 1), (0.6, 0.55))]
+    mesh = loft(
+        [(points + random.uniform(-0.2, 0.2, points.shape)) * radius for points in rings], random.choice(STRATA)
+    )
+    return mesh.placed((0, 0, 0), turn(random.normal(size=3), random.uniform(0, 180)))
+
+
+def _pine(place: ArrayLike, height: float) -> Mesh:
+    tiers = (
+        (-0.1, 0.03),
+        (0.12, 0.03),
+        (0.12, 0.24),
+        (0.45, 0.09),
+        (0.42, 0.18),
+        (0.72, 0.05),
+        (0.7, 0.11),
+        (1, 0.004),
+    )
+    return loft([ring(y, radius, radius, sides=5) * height for y, radius in tiers], PINE).placed(place)
+
+
+def dressing(terrain: Mesh) -> Mesh:
+    """The river, and pines and boulders that keep clear of where anyone falls."""
+    random = np.random.default_rng(2)
+    x, y, z = terrain.points.T
+    clear = ((x < SHELF[0] - 9) | (x > SHELF[1] + 9) | (z > 42)) & (y > -24.3)
+    meadow = random.choice(terrain.points[clear & ((y < -15) | (y > 32))], 360)
+    rubble = random.choice(terrain.points[clear & (y < -10)], 400)
+    water = np.array([-600 * X - 60 * Z, -600 * X + 700 * Z, 70 * X + 700 * Z, 70 * X - 60 * Z]) - 24.6 * Y
+    return merged(
+        [
+            loft([water - Y, water], RIVER),
+            *(_pine(place, random.uniform(3.5, 7.5)) for place in meadow),
+            *(boulder(0.3 + 1.2 * random.random() ** 3, random).placed(place) for place in rubble),
+        ]
+    )
