@@ -1,4 +1,5 @@
 find_library(SLEEF_LIBRARY sleef REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
-welter_module(PUBLIC fmt::fmt TBB::tbb PRIVATE ${SLEEF_LIBRARY} ${XXHASH_LIBRARY})
+find_package(Iconv REQUIRED)
+welter_module(PUBLIC fmt::fmt TBB::tbb PRIVATE ${SLEEF_LIBRARY} ${XXHASH_LIBRARY} Iconv::Iconv)
 target_compile_definitions(welter_core PUBLIC WELTER_VERSION="${PROJECT_VERSION}")
