@@ -1,5 +1,6 @@
 #include "solvers/fit/anatomy.h"
 
+#include "solvers/fit/capsule.h"
 #include "solvers/fit/limbs.h"
 #include "solvers/fit/names.h"
 
@@ -17,6 +18,15 @@ double size_of(const Figure& figure, const std::vector<Part>& parts) {
         }
     }
     return std::max(figure.extent(), 0.7 * longest);
+}
+
+bool is_rigid(const Figure& figure, const std::vector<Part>& parts) {
+    const auto is_articulated = [&](const Part& part) {
+        const int above = figure.skeleton->joints[part.joint].parent;
+        return !figure.frames.empty() || !figure.shared_skin[part.joint].empty() ||
+               (above >= 0 && !figure.flesh[above].empty());
+    };
+    return figure.has_skin && (parts.size() == 1 || std::ranges::none_of(parts, is_articulated));
 }
 
 bool is_named(const Figure& figure, const Anatomy& anatomy, const Path& path,
@@ -49,6 +59,24 @@ void find_neck(const Figure& figure, Anatomy& anatomy, std::vector<int>& branche
     while (anatomy.parts[neck.back()].share < 0.4 * largest) neck.pop_back();
 }
 
+/// Where a branch of the trunk starts to be a tail; -1 if it never does. Some rigs hang the rump, or a whole spine that
+/// only bends the skin, beside the limbs.
+int start_of_tail(const Figure& figure, const Anatomy& anatomy, int branch) {
+    if (anatomy.limbs.empty()) return branch;
+    const Capsule trunk{{anatomy.rear, anatomy.front}, 0.2 * anatomy.size};
+    const Part& whole = anatomy.parts[branch];
+    const double along = trunk.nearest(whole.center);
+    if (along > 0.1 && along < 0.9 && trunk.distance(whole.center) < -0.05 * anatomy.size) return -1;
+    while (figure.has_skin && anatomy.parts[branch].next >= 0) {
+        const Part& part = anatomy.parts[branch];
+        const bool is_stout =
+            part.share > 0.04 && part.own_reach > 1.4 * length(anatomy.parts[part.next].anchor - part.anchor);
+        if (!is_stout || trunk.distance(part.anchor) > 0) break;
+        branch = part.next;
+    }
+    return anatomy.parts[branch].reach < 0.12 * anatomy.size ? -1 : branch;
+}
+
 /// Makes a chain of each branch, and of each long branch of those and of the neck.
 void find_chains(const Figure& figure, Anatomy& anatomy, std::vector<int> branches) {
     const auto add_side_branches = [&](const Path& path) {
@@ -60,9 +88,8 @@ void find_chains(const Figure& figure, Anatomy& anatomy, std::vector<int> branch
             }
         }
     };
-    std::erase_if(branches, [&](int branch) {
-        return !anatomy.limbs.empty() && anatomy.parts[branch].reach < 0.12 * anatomy.size;
-    });
+    for (int& branch : branches) branch = start_of_tail(figure, anatomy, branch);
+    std::erase(branches, -1);
     add_side_branches(anatomy.neck);
     while (anatomy.chains.size() < branches.size()) {
         add_side_branches(anatomy.chains.emplace_back(path_from(figure, anatomy, branches[anatomy.chains.size()])));
@@ -134,12 +161,14 @@ double Anatomy::stature() const {
     const Limb& leg = *std::ranges::max_element(limbs, {}, &Limb::is_leg);
     // A foot lies level, so only a part of its length adds to the height.
     const Part& head = parts[neck.back()];
-    return 0.88 * leg.length + length(front - rear) + length(head.anchor - front) + head.reach;
+    return 0.85 * leg.length + length(front - rear) + length(head.anchor - front) + head.reach;
 }
 
 Anatomy anatomy_of(const Figure& figure) {
     Anatomy anatomy{.parts = parts_of(figure)};
     anatomy.size = size_of(figure, anatomy.parts);
+    anatomy.is_rigid = is_rigid(figure, anatomy.parts);
+    if (anatomy.is_rigid) return anatomy;
     std::vector<int> branches = find_limbs(figure, anatomy);
     if (!anatomy.limbs.empty()) {
         find_neck(figure, anatomy, branches);

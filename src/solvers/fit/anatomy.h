@@ -37,6 +37,8 @@ struct Anatomy {
     /// The ends of the trunk: between the hips, and between the shoulders.
     Vec3d rear;
     Vec3d front;
+    /// Whether it is a prop: meshes that nothing bends or moves against each other. It then has no limbs or chains.
+    bool is_rigid = false;
     /// Whether the trunk stands on end.
     bool is_upright = false;
     /// Level and unit. +Z where nothing shows which way it faces.

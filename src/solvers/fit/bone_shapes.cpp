@@ -43,7 +43,10 @@ private:
     [[nodiscard]] Capsule along(int index, double radius) const {
         const bool is_last = std::ranges::find(segments_, index, &Segment::parent) == segments_.end();
         radius = at_least_thin(radius);
-        return capsule_between(segments_[index].anchor, segments_[index].end, radius, is_last ? 0 : 0.5 * radius);
+        const Segment& segment = segments_[index];
+        if (!is_last) return capsule_between(segment.anchor, segment.end, radius, 0.5 * radius);
+        const double to_tip = dot(anatomy_.parts[segment.parts[0]].tip - segment.anchor, segment.direction());
+        return capsule_between(segment.anchor, segment.anchor + segment.direction() * to_tip, radius, 0);
     }
 
     /// The two ends of a trunk segment: the joints with its neighbours along the trunk, or the ends of the trunk.
@@ -78,7 +81,8 @@ private:
             const double rise = std::min(length(center - anatomy_.rear) / length(anatomy_.front - anatomy_.rear), 1.0);
             const Vec3d side = normalized(lerp(normalized(girdle(false)), normalized(girdle(true)), rise));
             const double waist = 1 - std::abs(2 * rise - 1);
-            const Vec3d half = side * (size_ * (0.042 - 0.016 * waist));
+            const double to_shoulder = rise * (length(girdle(true)) / 2 - 1.3 * radius);
+            const Vec3d half = side * std::max(size_ * (0.042 - 0.016 * waist), to_shoulder);
             capsules.push_back({{center - half, center + half}, radius});
         }
         return capsules;
@@ -98,7 +102,8 @@ private:
     [[nodiscard]] Capsule head(const Segment& segment) const {
         const double radius = (anatomy_.is_upright ? 0.052 : 0.045) * size_;
         const double length_to_tip = length(segment.end - segment.anchor);
-        const double skull = anatomy_.is_upright ? std::min(length_to_tip, 0.14 * size_) : length_to_tip;
+        const double skull =
+            anatomy_.is_upright ? std::clamp(0.16 * size_, length_to_tip - 0.05 * size_, length_to_tip) : length_to_tip;
         return capsule_between(segment.end - segment.direction() * std::max(skull, 2 * radius), segment.end, radius, 0);
     }
 

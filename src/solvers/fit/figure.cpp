@@ -148,7 +148,7 @@ std::vector<bool> real_bones(const Figure& figure) {
         if (parent < 0 || has_word(joints[j].name, {"ik", "pole", "target"})) continue;
         const double bone = length(Vec3d(joints[j].rest.position));
         const bool stretches = std::ranges::any_of(figure.frames, [&](const std::vector<Rigidf>& frame) {
-            return std::abs(length(frame[j].position - frame[parent].position) - bone) > 0.03 * size + 0.25 * bone;
+            return std::abs(length(frame[j].position - frame[parent].position) - bone) > 0.1 * size + 0.25 * bone;
         });
         is_real[j] = !stretches && !(is_marker[parent] && !is_low && child_count[j] > 1);
     }

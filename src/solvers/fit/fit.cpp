@@ -48,39 +48,49 @@ Model placed(Model model, const Rigidd& placement) {
     return model;
 }
 
-void choose_rest(Model& model, FittedAsset& fitted, Reporter& reporter) {
-    const std::optional<Moment> moment = better_rest(model, checked_figure(model));
-    if (!moment) return;
+/// Gives the model a better rest pose if it needs one, and returns the turn that then stands it upright.
+Quatd choose_rest(Model& model, FittedAsset& fitted, Reporter& reporter) {
+    const Figure figure = checked_figure(model);
+    const std::optional<Moment> moment = better_rest(model, figure);
+    if (!moment) return righting_turn(figure);
     fitted.rest_clip = moment->clip->name;
     fitted.rest_time = moment->time;
     const std::vector<Rigidf> pose = moment->clip->sample(moment->time);
     for (std::size_t j = 0; j < pose.size(); ++j) model.skeleton.joints[j].rest = pose[j];
     reporter.note(fmt::format("the skeleton does not stand in its own rest pose, so it rests as at {} s of its clip",
                               moment->time));
+    return moment->righting;
 }
 
-/// The turn that stands a model upright, facing +Z.
-Quatd standing_turn(const Model& model, bool rests_in_clip) {
-    const Quatd righting = rests_in_clip ? Quatd{} : righting_turn(figure_of(model));
+/// Follows the turn that stands a model upright with the one that makes it face +Z.
+Quatd standing_turn(const Model& model, const Quatd& righting, bool rests_in_clip) {
     const Model righted = placed(model, {{}, righting});
-    return facing_turn(anatomy_of(figure_of(righted)), !rests_in_clip) * righting;
+    return whole_degrees(facing_turn(anatomy_of(checked_figure(righted)), !rests_in_clip) * righting);
+}
+
+/// Of the shapes that bare bones get. A person's raised arms do not count.
+Boundsd bounds_with_flesh(const Figure& figure, const Anatomy& anatomy) {
+    const std::vector<Segment> segments = segments_of(figure, anatomy);
+    const std::vector<Capsules> shapes = shapes_from_bones(figure, anatomy, segments);
+    Boundsd bounds;
+    for (std::size_t s = 0; s < segments.size(); ++s) {
+        const bool is_arm = anatomy.is_humanoid() && segments[s].limb >= 0 && !anatomy.limbs[segments[s].limb].is_leg;
+        for (const Capsule& capsule : shapes[s]) {
+            if (!is_arm || capsule.bounds().low.y < anatomy.rear.y) bounds.add(capsule.bounds());
+        }
+    }
+    return bounds;
 }
 
 Measure measure_of(const Model& model, bool rests_in_clip) {
-    const Figure figure = figure_of(model);
+    const Figure figure = checked_figure(model);
     const Anatomy anatomy = anatomy_of(figure);
     Measure measure{.bounds = figure.bounds, .center = anatomy.parts[0].anchor, .is_humanoid = anatomy.is_humanoid()};
     if (!anatomy.is_upright && !anatomy.limbs.empty()) measure.center = lerp(anatomy.rear, anatomy.front, 0.5);
-    if (anatomy.parts.size() == 1) measure.center = figure.bounds.center();
-    if (!figure.has_skin) {
-        measure.bounds = {};
-        for (const Capsules& capsules : shapes_from_bones(figure, anatomy, segments_of(figure, anatomy))) {
-            for (const Capsule& capsule : capsules) measure.bounds.add(capsule.bounds());
-        }
-    }
+    if (anatomy.is_rigid) measure.center = figure.bounds.center();
+    if (!figure.has_skin) measure.bounds = bounds_with_flesh(figure, anatomy);
     measure.height = std::max(measure.bounds.size().y, 0.001 * anatomy.size);
-    if (rests_in_clip && measure.is_humanoid && measure.height < 0.9 * anatomy.stature())
-        measure.height = anatomy.stature();
+    if (rests_in_clip && measure.is_humanoid) measure.height = std::max(measure.height, anatomy.stature());
     return measure;
 }
 
@@ -110,9 +120,9 @@ FittedAsset fit_asset(Model model, const FitSettings& settings, Reporter& report
                                          *settings.height, least_height, greatest_height));
     }
     FittedAsset fitted;
-    choose_rest(model, fitted, reporter);
+    const Quatd righting = choose_rest(model, fitted, reporter);
     const bool rests_in_clip = !fitted.rest_clip.empty();
-    fitted.placement.rotation = standing_turn(model, rests_in_clip);
+    fitted.placement.rotation = standing_turn(model, righting, rests_in_clip);
     const Measure measure = measure_of(placed(model, fitted.placement), rests_in_clip);
     if (settings.height) {
         fitted.scale = significant(*settings.height / measure.height, 5);

@@ -122,7 +122,8 @@ bool is_twig(const Figure& figure, const Anatomy& anatomy, int part) {
     const Part &own = anatomy.parts[part], &parent = anatomy.parts[own.parent];
     if (own.reach < 0.05 * anatomy.size) return true;
     if (!figure.has_skin || is_grounded(figure, anatomy, part)) return false;
-    const bool is_thin = own.bulk < 0.008 && own.reach < 0.3 * anatomy.size;
+    const bool is_slight = own.bulk < std::clamp(0.2 * parent.share, 0.008, 0.025);
+    const bool is_thin = is_slight && own.reach < 0.3 * anatomy.size;
     const bool is_within_parent = length(own.anchor - parent.anchor) + own.reach < 1.15 * parent.own_reach;
     return is_thin || (is_within_parent && own.bulk < 0.15);
 }

@@ -6,12 +6,14 @@ namespace welter::fit {
 namespace {
 
 constexpr double gravity = 9.81;
-constexpr double greatest_mass_ratio = 8;
-/// A person's mass over the cube of their height, from slight to stout: 68 to 90 kg at 1.8 m.
-constexpr double slight_build = 11.7;
+/// Less than that of flesh, since shapes take in the lungs, the coat and the hollows of the skin. kg/m³.
+constexpr double density = 850;
+constexpr double greatest_mass_ratio = 9;
+/// A person's mass over the cube of their height, from slight to stout: 72 to 90 kg at 1.8 m.
+constexpr double slight_build = 12.3;
 constexpr double stout_build = 15.4;
 /// The most that a humanoid's head weighs, as a share of the rest of it.
-constexpr double heaviest_head = 0.12;
+constexpr double heaviest_head = 0.1;
 
 /// The volume of a capsule, less its share of where it overlaps the others in `all`.
 double own_volume(const Capsule& capsule, const Capsules& all) {

@@ -5,9 +5,6 @@
 
 namespace welter::fit {
 
-/// Of flesh. kg/m³.
-inline constexpr double density = 1000;
-
 /// The mass of each segment, from the volume of its shapes. A humanoid weighs what a person of its height might,
 /// however it is drawn, and no segment is so much lighter than its neighbour that their joint would be hard to solve.
 [[nodiscard]] std::vector<double> masses_of(const Anatomy& anatomy, const std::vector<Segment>& segments,

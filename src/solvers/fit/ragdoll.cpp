@@ -13,6 +13,9 @@
 namespace welter::fit {
 namespace {
 
+/// Of a model that is one rigid piece. kg/m³.
+constexpr double wood_density = 500;
+
 /// A capsule in a joint's space, turned about X and Z only; or a sphere, if it is nearly one.
 Shape shape_of(const Capsule& capsule, const Rigidd& joint, double steps) {
     const Vec3d center = rounded(inverse(joint) * capsule.at(0.5), steps);
@@ -29,10 +32,9 @@ Shape shape_of(const Capsule& capsule, const Rigidd& joint, double steps) {
 
 Shape box_around(const Figure& figure, const Rigidd& joint, double steps) {
     const double thinnest = least_radius * figure.extent();
-    const Vec3d turn = euler_angles(inverse(joint.rotation));
+
     return {.kind = ShapeKind::box,
-            .pose = {rounded(inverse(joint) * figure.bounds.center(), steps),
-                     Quatd::from_euler({whole_degrees(turn.x), whole_degrees(turn.y), whole_degrees(turn.z)})},
+            .pose = {rounded(inverse(joint) * figure.bounds.center(), steps), whole_degrees(inverse(joint.rotation))},
             .size = rounded(max(figure.bounds.size(), Vec3d{thinnest, thinnest, thinnest}), steps)};
 }
 
@@ -103,10 +105,10 @@ Asset ragdoll_of(const Figure& figure, double height) {
         constraint.anchor = rounded(segments[s].anchor, steps);
         constraint.friction = significant(frictions[s], 3);
     }
-    if (figure.has_skin && anatomy.parts.size() == 1) {
+    if (anatomy.is_rigid) {
         AssetBody& body = asset.bodies[0];
         body.shapes = {box_around(figure, figure.rest[body.joint], steps)};
-        body.mass = significant(density / 2 * volume_of(body.shapes).size, 3);  // About that of wood.
+        body.mass = significant(wood_density * volume_of(body.shapes).size, 3);
     }
     add_carried_joints(figure, anatomy, segments, asset);
     return asset;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/vec.h"
+#include "core/rotation.h"
 
 /// Numbers as a person would type them. Each result is the double nearest to a short decimal.
 namespace welter::fit {
@@ -15,6 +15,12 @@ namespace welter::fit {
 }
 
 [[nodiscard]] inline double whole_degrees(double radians) { return to_radians(rounded(to_degrees(radians), 1)); }
+
+/// With whole degrees about X, Y and Z.
+[[nodiscard]] inline Quatd whole_degrees(const Quatd& rotation) {
+    const Vec3d turn = euler_angles(rotation);
+    return Quatd::from_euler({whole_degrees(turn.x), whole_degrees(turn.y), whole_degrees(turn.z)});
+}
 
 [[nodiscard]] inline Vec3d rounded_direction(const Vec3d& direction) { return normalized(rounded(direction, 1000)); }
 

@@ -6,7 +6,7 @@ namespace welter::fit {
 namespace {
 
 // The lengths that segments should have, as shares of the figure's size.
-constexpr double trunk_step = 0.1;
+constexpr double trunk_step = 0.09;
 constexpr double neck_step = 0.15;
 constexpr double tail_step = 0.17;
 constexpr double shortest_extremity = 0.06;

@@ -10,10 +10,8 @@ constexpr int descent_steps = 70;
 constexpr double inside_weight = 0.4;
 /// How much it counts that a shape sticks out of the skin's hull.
 constexpr double bulge_weight = 3;
-/// A second capsule slows the solver. It is worth that if the first misses by this share of the figure's size, and two
-/// leave this share of that error.
-constexpr double tolerable_error = 0.006;
-constexpr double worthwhile_error = 0.72;
+/// A second capsule slows the solver. It is worth that if it brings the skin nearer by this share of the figure's size.
+constexpr double worthwhile_gain = 0.004;
 
 /// A plane that all the skin lies behind.
 struct Wall {
@@ -131,8 +129,9 @@ Capsule capsule_through(const std::vector<Vec3d>& points, double least) {
 
 Capsules best_capsules(const Target& target, double size) {
     const Fit one = refined(target, {capsule_through(target.points, target.least_radius)});
-    if (one.error < squared(tolerable_error * size)) return one.capsules;
-    Fit best{one.capsules, one.error * squared(worthwhile_error)};
+    const double miss_to_beat = std::sqrt(one.error) - worthwhile_gain * size;
+    if (miss_to_beat <= 0) return one.capsules;
+    Fit best{one.capsules, squared(miss_to_beat)};
     const Spread spread = spread_of(target.points);
     for (int axis = 0; axis < 3; ++axis) {
         std::array<std::vector<Vec3d>, 2> halves;
@@ -166,6 +165,15 @@ Target target_of(const std::vector<Segment>& segments, const std::vector<std::ve
     return target;
 }
 
+/// Long faces may follow a thigh to well below the knee. A shape there would stick out when the knee bends.
+void hand_over_at_hinge(const Segment& upper, std::vector<Sample>& upper_skin, std::vector<Sample>& lower_skin) {
+    const auto is_above = [&](const Sample& sample) { return dot(sample.point - upper.end, upper.direction()) < 0; };
+    const auto below = std::ranges::stable_partition(upper_skin, is_above);
+    if (below.size() == upper_skin.size()) return;
+    lower_skin.insert(lower_skin.end(), below.begin(), below.end());
+    upper_skin.erase(below.begin(), below.end());
+}
+
 /// Lifts what is under the floor, and sets down a sole that is just above it.
 void rest_on_floor(Capsules& capsules, double floor, double snap) {
     for (Capsule& capsule : capsules) {
@@ -175,19 +183,45 @@ void rest_on_floor(Capsules& capsules, double floor, double snap) {
     }
 }
 
+/// An earlier segment's capsules, mirrored in X, if its skin is the mirror image of this segment's; otherwise none.
+Capsules from_twin(const Anatomy& anatomy, const std::vector<Segment>& segments,
+                   const std::vector<std::vector<Sample>>& skins, const std::vector<Capsules>& earlier) {
+    const std::size_t index = earlier.size();
+    const auto mirrored = [&](const Vec3d& p) { return Vec3d{anatomy.rear.x + anatomy.front.x - p.x, p.y, p.z}; };
+    const auto match = [&](const Vec3d& a, const Vec3d& b) { return length(mirrored(a) - b) < 0.004 * anatomy.size; };
+    for (std::size_t s = 0; s < index && segments[index].limb >= 0; ++s) {
+        const bool is_twin =
+            segments[s].limb / 2 == segments[index].limb / 2 && segments[s].role == segments[index].role &&
+            match(segments[s].anchor, segments[index].anchor) && match(center_of(skins[s]), center_of(skins[index]));
+        if (!is_twin) continue;
+        Capsules capsules = earlier[s];
+        for (Capsule& capsule : capsules) capsule.ends = {mirrored(capsule.ends[0]), mirrored(capsule.ends[1])};
+        return capsules;
+    }
+    return {};
+}
+
 }  // namespace
 
 std::vector<Capsules> shapes_from_skin(const Figure& figure, const Anatomy& anatomy,
                                        const std::vector<Segment>& segments) {
     std::vector<std::vector<Sample>> skins;
     skins.reserve(segments.size());
-    for (const Segment& segment : segments) skins.push_back(flesh_of(figure, anatomy, segment));
+    for (const Segment& segment : segments) {
+        skins.push_back(flesh_of(figure, anatomy, segment));
+        if (segment.role == Role::lower_limb)
+            hand_over_at_hinge(segments[segment.parent], skins[segment.parent], skins.back());
+    }
     std::vector<Capsules> shapes;
     for (int s = 0; s < int(segments.size()); ++s) {
-        Target target = target_of(segments, skins, s);
-        target.least_radius = least_radius * std::max(figure.bounds.size().y, 0.3 * anatomy.size);
-        rest_on_floor(shapes.emplace_back(best_capsules(target, anatomy.size)), figure.bounds.low.y,
-                      0.012 * anatomy.size);
+        Capsules capsules = from_twin(anatomy, segments, skins, shapes);
+        if (capsules.empty()) {
+            Target target = target_of(segments, skins, s);
+            target.least_radius = least_radius * std::max(figure.bounds.size().y, 0.3 * anatomy.size);
+            capsules = best_capsules(target, anatomy.size);
+            rest_on_floor(capsules, figure.bounds.low.y, 0.012 * anatomy.size);
+        }
+        shapes.push_back(std::move(capsules));
     }
     return shapes;
 }

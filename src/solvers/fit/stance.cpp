@@ -36,21 +36,47 @@ double straightness(const Figure& figure, const std::vector<Part>& parts, const 
     return sum;
 }
 
+/// Whether it has four limbs and a head, and hind legs much longer than its trunk. That holds in any pose.
+bool is_built_like_a_person(const Anatomy& anatomy) {
+    return anatomy.limbs.size() == 4 && !anatomy.neck.empty() &&
+           std::ranges::any_of(anatomy.limbs, [&](const Limb& limb) {
+               return !limb.is_front && limb.length > 1.6 * length(anatomy.front - anatomy.rear);
+           });
+}
+
+/// From between a person's ankles to the top of the head, in one frame.
+Vec3d feet_to_head(const Figure& figure, const Anatomy& anatomy, std::size_t frame) {
+    const Part& head = anatomy.parts[anatomy.neck.back()];
+    Vec3d line = figure.motion(frame, head.joint) * head.tip;
+    for (const Limb& limb : anatomy.limbs) {
+        if (limb.is_front) continue;
+        const auto from_ankle = [&](int part) { return std::abs(anatomy.parts[part].reach - 0.2 * limb.length); };
+        line -=
+            Vec3d(figure.frames[frame][anatomy.parts[std::ranges::min(limb.path, {}, from_ankle)].joint].position) / 2;
+    }
+    return line;
+}
+
 }  // namespace
 
 std::optional<Moment> better_rest(const Model& model, const Figure& figure) {
     if (!model.meshes.empty() || model.clips.empty()) return {};
-    const std::vector<Part> parts = parts_of(figure);
-    if (!rests_folded(model, parts)) return {};
+    const Anatomy anatomy = anatomy_of(figure);
+    if (!rests_folded(model, anatomy.parts)) return {};
+    const bool is_person = is_built_like_a_person(anatomy);
     Moment best;
-    double straightest = -1;
-    auto frame = figure.frames.begin();
+    double straightest = -infinity;
+    std::size_t frame = 0;
     for (const Clip& clip : model.clips) {
-        for (std::size_t f = 0; f < clip.frame_count(); ++f) {
-            const double score = straightness(figure, parts, *frame++);
+        for (std::size_t f = 0; f < clip.frame_count(); ++f, ++frame) {
+            // A person who lies straight makes a better rest than one who crouches, and one who stands a better still.
+            const Vec3d line = is_person ? feet_to_head(figure, anatomy, frame) : Vec3d{0, 1, 0};
+            const double score =
+                is_person ? length(line) + 0.1 * line.y : straightness(figure, anatomy.parts, figure.frames[frame]);
             if (score <= straightest) continue;
             straightest = score;
-            best = {&clip, rounded(double(f) / clip.rate, 1000)};
+            const Vec3d up = normalized(line);
+            best = {&clip, rounded(double(f) / clip.rate, 1000), up.y > 0.95 ? Quatd{} : Quatd::between(up, {0, 1, 0})};
         }
     }
     return best;
@@ -78,7 +104,7 @@ Quatd righting_turn(const Figure& figure) {
 Quatd facing_turn(const Anatomy& anatomy, bool squared_up) {
     const double heading = to_degrees(trig::atan2(anatomy.forward.x, anatomy.forward.z));
     const double square = 90 * std::round(heading / 90);
-    const double degrees = squared_up && std::abs(heading - square) < 15 ? square : std::round(heading);
+    const double degrees = squared_up && std::abs(heading - square) < 15 ? square : heading;
     return degrees == 0 ? Quatd{} : Quatd::about({0, 1, 0}, to_radians(-degrees));
 }
 

@@ -11,6 +11,8 @@ struct Moment {
     const Clip* clip = nullptr;
     /// Whole milliseconds, in seconds.
     double time = 0;
+    /// Stands the figure up, if it is lying down then.
+    Quatd righting;
 };
 
 /// Where the clips stand straightest, if they show the rest pose to be no pose of the creature at all: in some
@@ -20,7 +22,7 @@ struct Moment {
 /// The quarter or half turn that stands a figure up, if it rests lying down and all its clips have it standing.
 [[nodiscard]] Quatd righting_turn(const Figure& figure);
 
-/// The turn about Y, in whole degrees, that makes a figure face +Z. A model that is `squared_up` was built along the
+/// The turn about Y that makes a figure face +Z. A model that is `squared_up` was built along the
 /// axes, so that a small angle to one of them is only its pose.
 [[nodiscard]] Quatd facing_turn(const Anatomy& anatomy, bool squared_up);
 

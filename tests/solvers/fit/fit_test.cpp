@@ -89,6 +89,23 @@ TEST_P(Fit, HingesTheLegsOfAQuadruped) {
     EXPECT_NEAR(mass_of(asset), 65, 25);
 }
 
+TEST_P(Fit, FindsTheLegsOfABirdThatFacesAway) {
+    RigBuilder rig;
+    rig.joint("body", "", {0, 0.9, 0.1})
+        .joint("neck", "body", {0, 1, -0.3}, 0.2)
+        .joint("head", "neck", {0, 1.5, -0.4}, 0.05);
+    rig.joint("beak", "head", {0, 1.5, -0.65}, 0.06);
+    for (const double x : {0.12, -0.12}) {
+        const std::string side = x > 0 ? "1" : "2";
+        rig.joint("leg" + side, "body", {x, 0.85, 0}).joint("heel" + side, "leg" + side, {x, 0.45, 0.12}, 0.06);
+        rig.joint("claw" + side, "heel" + side, {x, 0.01, -0.05}, 0.03);
+    }
+    const Asset asset = fitted(model_of(rig)).asset;
+    expect_sound(asset);
+    EXPECT_GT(rest_position(asset, "beak").z, 0.5);
+    EXPECT_LT(constraint_of(asset, "heel1").axis.x, -0.99);
+}
+
 TEST_P(Fit, FindsSixLegs) {
     const Asset asset = fitted(model_of(ant())).asset;
     expect_sound(asset);
@@ -209,6 +226,38 @@ TEST(FitSkin, MakesOneBoxOfARigidMesh) {
     EXPECT_EQ(fit.asset.bodies[0].shapes.at(0).size, crate.size);
     EXPECT_EQ(fit.placement.position, Vec3d(0, 0.25, 0));
     EXPECT_EQ(fit.asset.bodies[0].mass, 500);
+}
+
+TEST(FitSkin, MakesOneBoxOfAPropInSeveralPieces) {
+    const Shape block{.kind = ShapeKind::box, .size = {1, 1, 1}};
+    Model model;
+    for (int i = 0; i < 3; ++i) {
+        model.skeleton.joints.push_back({std::to_string(i), -1, {{float(i), 0.5, 0}, {}}});
+        model.meshes.push_back(SkinnedMesh::rigid("block", mesh_of({&block, 1}), {i, {}}));
+    }
+    const Asset asset = fitted(model).asset;
+    ASSERT_EQ(asset.bodies.size(), 1);
+    EXPECT_EQ(asset.bodies[0].shapes.at(0).size, Vec3d(3, 1, 1));
+}
+
+TEST(FitSkin, KnowsAPersonWithASwordAndACape) {
+    RigBuilder rig = biped();
+    rig.joint("sword", "hand_r", {-0.8, 1.45, 0}).joint("point", "sword", {-0.8, 1.45, 0.9}, 0.02);
+    rig.joint("cape", "spine3", {0, 1.45, -0.15}).joint("hem", "cape", {0, 0.7, -0.2}, 0.04);
+    const Asset asset = fitted(rig.skinned()).asset;
+    expect_sound(asset);
+    EXPECT_EQ(hinge_count(asset), 4);
+    EXPECT_EQ(body_of(asset, "sword").name, "hand_r");
+    EXPECT_EQ(body_of(asset, "cape").name, "spine3");
+}
+
+TEST(FitBones, StandsUpACaptureThatOnlyLies) {
+    Model model = biped().bare();
+    add_clip(model, [](std::span<Rigidf> pose, double) { pose[0].rotation = Quatf::from_euler({1.5, 0.7, 0}); });
+    model.skeleton.joints[model.skeleton.find("spine1")].rest.rotation = Quatf::about({0, 0, 1}, pi / 2);
+    const Asset asset = fitted(model).asset;
+    EXPECT_GT(rest_position(asset, "head").y, 1.5);
+    EXPECT_GT(rest_position(asset, "hand_l").x, 0.7);
 }
 
 TEST(FitBones, RestsInAClipWhereTheRestPoseIsFolded) {
