@@ -23,6 +23,7 @@ struct FittedAsset {
     /// Its bodies form one tree, parents first, and constraint i joins body i + 1 to its parent. Every body drives a
     /// joint and has the identity as its pose. Lengths are whole millimetres (finer for a figure under 0.5 m), angles
     /// whole degrees, directions have three decimals before they are made unit, and masses and torques three digits.
+    /// An anchor at its joint is exactly there.
     Asset asset;
     double scale = 1;
     /// Stands the figure upright on its origin, facing +Z.

@@ -102,7 +102,8 @@ Asset ragdoll_of(const Figure& figure, double height) {
         AssetConstraint& constraint = asset.constraints.emplace_back(constraint_of(figure, anatomy, segments, s));
         constraint.name = asset.bodies[s].name;
         constraint.bodies = {segments[s].parent, s};
-        constraint.anchor = rounded(segments[s].anchor, steps);
+        const Vec3d& anchor = segments[s].anchor;
+        constraint.anchor = anchor == figure.rest[joint].position ? anchor : rounded(anchor, steps);
         constraint.friction = significant(frictions[s], 3);
     }
     if (anatomy.is_rigid) {

@@ -280,7 +280,7 @@ TEST(FitNumbers, AreShortAndTheSameEachTime) {
     for (std::size_t i = 0; i < asset.constraints.size(); ++i) {
         const AssetBody& body = asset.bodies[i + 1];
         EXPECT_EQ(fmt::format("{}", body.mass), fmt::format("{:.3g}", body.mass));
-        EXPECT_TRUE(is_whole(body.shapes[0].radius * 1000) && is_whole(asset.constraints[i].anchor.y * 1000));
+        EXPECT_TRUE(is_whole(body.shapes[0].radius * 1000) && is_whole(body.shapes[0].pose.position.y * 1000));
         EXPECT_TRUE(is_whole(to_degrees(asset.constraints[i].limits->high)));
         EXPECT_EQ(body.shapes[0].pose, again.bodies[i + 1].shapes[0].pose);
     }
