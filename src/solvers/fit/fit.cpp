@@ -51,12 +51,11 @@ Model placed(Model model, const Rigidd& placement) {
 /// Gives the model a better rest pose if it needs one, and returns the turn that then stands it upright.
 Quatd choose_rest(Model& model, FittedAsset& fitted, Reporter& reporter) {
     const Figure figure = checked_figure(model);
-    const std::optional<Moment> moment = better_rest(model, figure);
+    const std::optional<Moment> moment = better_rest(model);
     if (!moment) return righting_turn(figure);
     fitted.rest_clip = moment->clip->name;
     fitted.rest_time = moment->time;
-    const std::vector<Rigidf> pose = moment->clip->sample(moment->time);
-    for (std::size_t j = 0; j < pose.size(); ++j) model.skeleton.joints[j].rest = pose[j];
+    take_as_rest(model.skeleton, moment->clip->sample(moment->time));
     reporter.note(fmt::format("the skeleton does not stand in its own rest pose, so it rests as at {} s of its clip",
                               moment->time));
     return moment->righting;

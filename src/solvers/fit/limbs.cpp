@@ -51,10 +51,22 @@ private:
                (is_grounded(figure_, anatomy_, branch) && steepness(branch) > 0.4);
     }
 
+    /// Whether two branches lie across the figure as the first twins do. Their ends may swing, so any stage counts.
+    [[nodiscard]] bool lie_across(const Part& a, const Part& b) const {
+        if (anatomy_.limbs.empty()) return true;
+        const auto second_anchor = [&](const Part& part) {
+            return part.next < 0 ? part.tip : parts_[part.next].anchor;
+        };
+        const std::array gaps{a.anchor - b.anchor, second_anchor(a) - second_anchor(b), a.center - b.center};
+        return std::ranges::any_of(gaps, [&](const Vec3d& gap) {
+            return std::abs(dot(gap, normalized(anatomy_.limbs[0].across))) > 0.5 * length(gap) + 0.005 * anatomy_.size;
+        });
+    }
+
     /// About 0 for mirror images.
     [[nodiscard]] double difference(const Part& parent, const Part& a, const Part& b) const {
         const Vec3d across = level(a.center - b.center);
-        if (!anatomy_.limbs.empty() && std::abs(dot(across, level(anatomy_.limbs[0].across))) < 0.5) return infinity;
+        if (!lie_across(a, b)) return infinity;
         double lengths = mismatch(a.reach, b.reach);
         if (a.span > 0.1 * anatomy_.size) lengths = std::min(lengths, mismatch(a.span, b.span));
         const double offsets = std::abs(length(a.anchor - parent.anchor) - length(b.anchor - parent.anchor));

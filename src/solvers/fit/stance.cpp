@@ -59,8 +59,16 @@ Vec3d feet_to_head(const Figure& figure, const Anatomy& anatomy, std::size_t fra
 
 }  // namespace
 
-std::optional<Moment> better_rest(const Model& model, const Figure& figure) {
+void take_as_rest(Skeleton& skeleton, std::span<const Rigidf> pose) {
+    for (std::size_t j = 0; j < pose.size(); ++j) skeleton.joints[j].rest = pose[j];
+}
+
+std::optional<Moment> better_rest(const Model& model) {
     if (!model.meshes.empty() || model.clips.empty()) return {};
+    Model posed = model;
+    take_as_rest(posed.skeleton, model.clips[0].frame(0));
+    const Figure figure = figure_of(posed);
+    if (figure.bounds.empty()) return {};
     const Anatomy anatomy = anatomy_of(figure);
     if (!rests_folded(model, anatomy.parts)) return {};
     const bool is_person = is_built_like_a_person(anatomy);

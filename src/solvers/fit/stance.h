@@ -17,7 +17,10 @@ struct Moment {
 
 /// Where the clips stand straightest, if they show the rest pose to be no pose of the creature at all: in some
 /// captures, zero rotations fold the skeleton up.
-[[nodiscard]] std::optional<Moment> better_rest(const Model& model, const Figure& figure);
+[[nodiscard]] std::optional<Moment> better_rest(const Model& model);
+
+/// Makes a pose, with each joint in its parent's space, the skeleton's rest.
+void take_as_rest(Skeleton& skeleton, std::span<const Rigidf> pose);
 
 /// The quarter or half turn that stands a figure up, if it rests lying down and all its clips have it standing.
 [[nodiscard]] Quatd righting_turn(const Figure& figure);

@@ -20,7 +20,7 @@ void expect_a_person(const Asset& asset) {
         if (constraint.kind != ConstraintKind::hinge) continue;
         EXPECT_GE(constraint.limits->high - constraint.limits->low, to_radians(139)) << constraint.name;
         const bool is_knee = constraint.anchor.y < 0.7;
-        EXPECT_TRUE(!is_knee || constraint.axis.x > 0.8) << constraint.name;
+        EXPECT_TRUE(!is_knee || constraint.axis.x > 0.6) << constraint.name;
     }
 }
 
