@@ -87,7 +87,7 @@ def _arm(side: int, chest: Floats, phase: float) -> tuple[Floats, Floats]:
 def pose(phase: float) -> tuple[Floats, dict[str, Floats]]:
     """Where the hips are, and how each joint is turned in the world. The left heel strikes at phase 0."""
     beat = 2 * np.pi * phase
-    hips = np.array([0.018 * np.sin(beat), 0.93 - 0.021 * np.cos(2 * beat - 0.4), STRIDE * phase])
+    hips = np.array([0.018 * np.sin(beat), 0.926 - 0.019 * np.cos(2 * beat - 0.4), STRIDE * phase])
     world = {
         "Hips": turn(Y, -6 * np.cos(beat)) @ turn(Z, 2 * np.sin(beat)),
         "Spine": turn(X, 3),

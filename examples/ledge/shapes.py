@@ -33,7 +33,7 @@ class Mesh:
 def linear(colors: ArrayLike) -> Floats:
     """Linear red, green and blue from 0xRRGGBB in sRGB."""
     srgb = (np.asarray(colors)[..., None] >> np.array([16, 8, 0]) & 255) / 255
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4)
+    return np.asarray(np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4))
 
 
 def unit(vectors: Floats) -> Floats:
@@ -78,7 +78,7 @@ def sheet(grid: Indices) -> Indices:
     return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
 
 
-def ring(y: float, width: float, depth: float, z: float = 0, sides: int = 6) -> Floats:
+def ring(y: float, width: float, depth: float, z: float = 0, *, sides: int = 6) -> Floats:
     """A level ellipse with those half-axes."""
     angles = 2 * np.pi * (np.arange(sides) + 0.5) / sides
     return np.stack([width * np.sin(angles), np.full(sides, y), z + depth * np.cos(angles)], axis=1)

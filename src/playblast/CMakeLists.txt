@@ -1,5 +1,5 @@
 find_package(embree 4 REQUIRED)
 find_package(PNG REQUIRED)
 find_program(FFMPEG_PROGRAM ffmpeg)
-welter_module(PUBLIC welter_scene PRIVATE embree PNG::PNG)
+welter_module(PUBLIC welter_scene PRIVATE welter_formats embree PNG::PNG)
 target_compile_definitions(welter_playblast PRIVATE WELTER_FFMPEG="${FFMPEG_PROGRAM}")

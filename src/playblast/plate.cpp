@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/error.h"
+#include "formats/numbered_files.h"
 #include "playblast/ffmpeg.h"
-#include "playblast/numbered.h"
 
 namespace welter {
 namespace {
@@ -34,7 +34,8 @@ Plate::Plate(std::filesystem::path pattern, std::span<const int> frames) : patte
 }
 
 std::filesystem::path Plate::path_of(int frame) const {
-    return is_there(pattern_) ? pattern_ : numbered(pattern_, frame).value_or(pattern_);
+    const std::optional<NumberedPath> sequence = NumberedPath::from(pattern_);
+    return sequence && !is_there(pattern_) ? sequence->at(frame) : pattern_;
 }
 
 const Image& Plate::at(int frame, int width, int height) {

@@ -4,10 +4,10 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "formats/numbered_files.h"
 #include "playblast/ffmpeg.h"
 #include "playblast/framing.h"
 #include "playblast/label.h"
-#include "playblast/numbered.h"
 #include "playblast/plate.h"
 #include "playblast/render.h"
 #include "playblast/scene_camera.h"
@@ -16,6 +16,8 @@ namespace welter {
 namespace {
 
 constexpr int most_sheet_frames = 400;
+/// A frame takes about 60 bytes a pixel while it is drawn.
+constexpr double most_pixels = 64e6;
 constexpr int sheet_gap = 4;
 constexpr Pixel sheet_color{24, 24, 26};
 
@@ -42,7 +44,7 @@ Product product_of(const PlayblastSettings& settings, const std::filesystem::pat
                          "is no kind of playblast; use NAME.png for a contact sheet, NAME.####.png for "
                          "numbered frames or NAME.mp4 for a movie");
     }
-    if (numbered(output, 0)) return Product::sequence;
+    if (NumberedPath::from(output)) return Product::sequence;
     return settings.frames.size() == 1 || settings.sheet_frames == 1 ? Product::picture : Product::sheet;
 }
 
@@ -122,20 +124,20 @@ private:
 /// Gathers frames into what was asked for.
 class Output {
 public:
-    Output(Product product, std::filesystem::path path, const Layout& layout, FrameRate rate, int first_frame)
+    Output(Product product, std::filesystem::path path, const Layout& layout, FrameRate rate)
         : product_(product), path_(std::move(path)), layout_(layout) {
         if (product == Product::movie) {
             movie_.emplace(path_, layout.width, layout.height, rate);
         } else {
             // For a sequence this is never committed; it only finds out early whether the folder can be written.
-            file_.emplace(numbered(path_, first_frame).value_or(path_));
+            file_.emplace(path_);
         }
         if (product == Product::sheet) page_ = Image::filled(layout.width, layout.height, sheet_color);
     }
 
     void add(int index, int frame, Image image) {
         if (product_ == Product::movie) movie_->add(image);
-        if (product_ == Product::sequence) write_file(*numbered(path_, frame), encode_png(image));
+        if (product_ == Product::sequence) write_file(NumberedPath::from(path_)->at(frame), encode_png(image));
         if (product_ == Product::sheet) {
             label(image, frame);
             page_.paste(image, sheet_gap + index % layout_.columns * (image.width + sheet_gap),
@@ -178,7 +180,11 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
     if (!settings.plate.empty()) plate.emplace(settings.plate, frames);
     const Layout layout =
         layout_of(product, settings, count, plate ? plate->proportion() : lens.aperture_height / lens.aperture_width);
-    Output out(product, output, layout, settings.rate, frames[0]);
+    if (double(layout.width) * layout.height > most_pixels) {
+        throw InputError({"--size"}, fmt::format("{}x{} is over {} million pixels; ask for a smaller picture",
+                                                 layout.width, layout.height, most_pixels / 1e6));
+    }
+    Output out(product, output, layout, settings.rate);
 
     reporter.progress("drawing", 0, count);
     Photographer photographer(scene, settings, camera, layout.frame, std::move(plate), reporter);

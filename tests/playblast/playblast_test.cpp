@@ -159,6 +159,7 @@ TEST(Playblast, RefusesBadSettings) {
     EXPECT_CONTAINS(refusal({}, "a.gif"), "a.gif: is no kind of playblast");
     EXPECT_CONTAINS(refusal({.frames = {}}), "no frames");
     EXPECT_CONTAINS(refusal({.width = 99999}), "use 1 to 16384");
+    EXPECT_CONTAINS(refusal({.width = 16000}), "16000x9000 is over 64 million pixels");
     EXPECT_CONTAINS(refusal({.sheet_frames = 0}), "use 1 to 400");
 }
 
