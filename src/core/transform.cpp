@@ -20,6 +20,8 @@ Affine interpolate(const Affine& a, const Affine& b, double t) {
     if (t >= 1) return b;
     const Vec3d position = lerp(a.position, b.position, t);
     if (a.linear == b.linear) return {a.linear, position};
+    // No turn leads to a flat matrix or into a mirror.
+    if (determinant(a.linear) * determinant(b.linear) <= 0) return {a.linear + (b.linear - a.linear) * t, position};
     const Quatd turn_a = rotation_of(a.linear);
     const Quatd turn_b = rotation_of(b.linear);
     const Mat3d stretch_a = Mat3d::from(inverse(turn_a)) * a.linear;

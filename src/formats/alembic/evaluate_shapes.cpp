@@ -105,8 +105,8 @@ private:
         const Property& property = object_.shape->corners;
         std::uint64_t total = 0;
         for (const std::int32_t size : face_sizes_) total += std::uint32_t(size);
-        if (total != corners.size() || total > INT32_MAX) {
-            bad_sample(property, at(property).before, "has faces whose corners do not add up");
+        if (total > corners.size() || total > INT32_MAX) {
+            bad_sample(property, at(property).before, "has too few corners for its faces");
         }
         if (std::ranges::any_of(corners, [&](std::int32_t point) { return std::size_t(point) >= point_count; })) {
             bad_sample(property, at(property).before, "has a face on a point that does not exist");
@@ -162,13 +162,14 @@ private:
     /// Gives the attribute a scope that suits its count, which is not always the one that the file claims.
     [[nodiscard]] bool settle_scope(Attribute& attribute) const {
         const std::size_t count = attribute.element_count();
+        if (count == 0) return counts_[std::size_t(attribute.scope)] == 0;
         for (const Scope scope : {attribute.scope, Scope::point, Scope::corner, Scope::face, Scope::object}) {
             if (counts_[std::size_t(scope)] != count) continue;
             attribute.scope = scope;
             return true;
         }
         const bool is_list = attribute.scope == Scope::object && attribute.meaning == Meaning::plain &&
-                             attribute.indices.empty() && count > 0 && count * attribute.width <= INT32_MAX;
+                             attribute.indices.empty() && count * attribute.width <= INT32_MAX;
         if (is_list) attribute.width *= int(count);
         return is_list;
     }

@@ -55,7 +55,8 @@ namespace lens {
 enum : std::size_t { focal_length, width, offset_x, height, offset_y, near_clip = 14, far_clip, count };
 }
 
-/// Turns data with `width` values at each corner from Alembic's clockwise order to ours, or back.
+/// Turns data with `width` values at each corner from Alembic's clockwise order to ours, or back. Drops what lies
+/// beyond the last face, as some programs leave there.
 template <class T>
 [[nodiscard]] std::vector<T> rewound(const Array<T>& values, const Array<std::int32_t>& face_sizes, std::size_t width) {
     std::vector<T> result(values.size());
@@ -68,6 +69,7 @@ template <class T>
         }
         first = end;
     }
+    result.resize(first);
     return result;
 }
 

@@ -15,8 +15,9 @@ namespace {
 constexpr std::array<std::string_view, 11> harmless{"s",  "mtllib", "p",     "vp",       "usemap",  "maplib",
                                                     "mg", "lod",    "bevel", "c_interp", "d_interp"};
 
+constexpr auto is_space = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
+
 std::string_view next_word(std::string_view& rest) {
-    const auto is_space = [](char c) { return static_cast<unsigned char>(c) <= ' '; };
     const char* first = std::ranges::find_if_not(rest, is_space);
     const char* last = std::find_if(first, rest.end(), is_space);
     rest = {last, rest.end()};
@@ -69,11 +70,9 @@ private:
             at_ = std::min(end + 1, text_.size());
         }
         const std::string_view line = std::string_view(text_).substr(first, at_ - first);
-        // A name may hold a "#", but not start with one.
+        // Within a word "#" starts no comment: names hold it, and so does NaN as Windows prints it, "1.#QNAN".
         std::size_t comment = line.find('#');
-        const bool is_data = line.starts_with('v') || line.starts_with('f');
-        while (!is_data && comment != std::string_view::npos && comment > 0 && line[comment - 1] != ' ' &&
-               line[comment - 1] != '\t') {
+        while (comment != std::string_view::npos && comment > 0 && !is_space(line[comment - 1])) {
             comment = line.find('#', comment + 1);
         }
         return line.substr(0, comment);

@@ -1,0 +1,185 @@
+#include <fmt/format.h>
+
+#include "../sample_scenes.h"
+#include "core/files.h"
+#include "formats/alembic/archive_writer.h"
+
+namespace welter::testing {
+namespace {
+
+using namespace alembic;
+
+/// Writes archives property by property, in forms that the scene writer never uses.
+class AlembicRead : public ::testing::Test {
+protected:
+    template <class T>
+    Written property(const Description& description, const std::vector<Array<T>>& samples) {
+        Track track(description);
+        const Sampling sampling{0, std::uint32_t(samples.size())};
+        for (std::uint32_t i = 0; i < sampling.count; ++i)
+            track.add(archive.file(), Sample::of(samples[i]), i, sampling);
+        return track.finish(archive, sampling);
+    }
+
+    Written object(const std::string& name, std::string_view schema, const std::vector<Written>& members,
+                   const std::vector<Written>& children = {}) {
+        const Written compound = archive.add_compound({schema == transform_schema ? ".xform" : ".geom"}, members);
+        return archive.add_object(name, fmt::format("schema={}", schema), archive.add_compound({}, {compound}),
+                                  children);
+    }
+
+    /// One sample a second.
+    Written transform(const std::string& name, const Array<std::uint8_t>& operations,
+                      const std::vector<Array<double>>& channels, const std::vector<Written>& children = {},
+                      bool inherits = true) {
+        return object(
+            name, transform_schema,
+            {property({".ops", "", Form::scalar, Pod::u8, std::uint8_t(operations.size())}, std::vector{operations}),
+             property({".vals", "", Form::array, Pod::f64, 1}, channels),
+             property<std::uint8_t>({".inherits", "", Form::scalar, Pod::boolean, 1}, {{std::uint8_t(inherits)}})},
+            children);
+    }
+
+    Written instance(const std::string& name, const std::string& source) {
+        const Written path = property<std::string>({".instanceSource", "", Form::scalar, Pod::string, 1}, {{source}});
+        return archive.add_object(name, "isInstance=1", archive.add_compound({}, {path}), {});
+    }
+
+    Written mesh(const std::vector<Array<Vec3f>>& positions, const Array<std::int32_t>& corners,
+                 std::vector<Written> members = {}) {
+        members.push_back(property({"P", "", Form::array, Pod::f32, 3}, positions));
+        members.push_back(property({".faceIndices", "", Form::array, Pod::i32, 1}, std::vector{corners}));
+        members.push_back(property<std::int32_t>({".faceCounts", "", Form::array, Pod::i32, 1}, {{3}}));
+        return object("ground", mesh_schema, members);
+    }
+
+    ScenePtr finish(const std::vector<Written>& roots) {
+        archive.commit(roots);
+        return load(path);
+    }
+    std::string error_of(const std::vector<Written>& roots) {
+        return input_error_of([&] { finish(roots); });
+    }
+
+    const Array<Vec3f> triangle{{0, 0, 0}, {1, 0, 0}, {0, 0, 1}};
+    ScratchFolder folder;
+    std::filesystem::path path = folder.path() / "made.abc";
+    ArchiveWriter archive{path, {}};
+};
+
+TEST_F(AlembicRead, ADoorTurnsOnItsHingeBetweenSamples) {
+    const ScenePtr scene =
+        finish({transform("door", {0x13, 0x50, 0x13}, {{5, 0, 0, 0, -5, 0, 0}, {5, 0, 0, 90, -5, 0, 0}})});
+    EXPECT_LT(length(scene->local(0, 0.5) * Vec3d(5, 0, 0) - Vec3d(5, 0, 0)), 1e-12);
+    EXPECT_LT(length(scene->local(0, 0.5) * Vec3d(6, 0, 0) - Vec3d(5 + std::sqrt(0.5), 0, -std::sqrt(0.5))), 1e-12);
+}
+
+TEST_F(AlembicRead, AnAngleThatWrapsGoesTheShortWay) {
+    const ScenePtr scene = finish({transform("wheel", {0x60}, {{170}, {-170}})});
+    EXPECT_LT(length(scene->local(0, 0.5) * Vec3d(1, 0, 0) - Vec3d(-1, 0, 0)), 1e-12);
+}
+
+TEST_F(AlembicRead, ATransformThatDoesNotInheritStaysPutUnderAMovingParent) {
+    const Written free = transform("free", {0x10}, {{1, 2, 3}}, {}, false);
+    const ScenePtr scene = finish({transform("parent", {0x10, 0x40}, {{0, 0, 0, 0}, {9, 0, 0, 60}}, {free})});
+    EXPECT_EQ(scene->objects()[1].change, Change::values);
+    EXPECT_LT(length(scene->world(1, 0.3).position - Vec3d(1, 2, 3)), 1e-12);
+}
+
+TEST_F(AlembicRead, ClockwiseFacesAndTheirCornerDataAreTurned) {
+    const Written halves =
+        property<std::uint16_t>({"h", "geoScope=fvr", Form::array, Pod::f16, 1}, {{0x3C00, 0xC000, 0x3800}});
+    const Written wide = property<std::uint32_t>({"w", "", Form::scalar, Pod::wide_string, 1}, {{0xE9, 0x20AC, 0}});
+    const Written misfit = property<float>({"m", "geoScope=vtx", Form::array, Pod::f32, 1}, {{1, 2}});
+    const Mesh read =
+        finish({mesh({triangle}, {0, 1, 2}, {archive.add_compound({".arbGeomParams"}, {halves, wide, misfit})})})
+            ->mesh(0, 0);
+    EXPECT_EQ(read.corners, (Array<std::int32_t>{2, 1, 0}));
+    ASSERT_EQ(read.attributes.size(), 2U);
+    EXPECT_EQ(std::get<Array<float>>(read.attributes[0].values), (Array<float>{0.5, -2, 1}));
+    EXPECT_EQ(read.attributes[1].text(0), "\xC3\xA9\xE2\x82\xAC");
+}
+
+TEST_F(AlembicRead, NanNamesTheFileTheObjectAndTheSample) {
+    const Array<Vec3f> bad{{0, 0, 0}, {1, std::nanf(""), 0}, {0, 0, 1}};
+    const ScenePtr scene =
+        finish({mesh({triangle, triangle, bad}, {0, 1, 2}), transform("t", {0x60}, {{0}, {infinity}})});
+    EXPECT_CONTAINS(input_error_of([&] { std::ignore = scene->mesh(0, 1.5); }),
+                    "made.abc: /ground has a position that is NaN or infinite at point 1 in sample 2 (2 s); ");
+    EXPECT_CONTAINS(input_error_of([&] { std::ignore = scene->local(1, 1); }),
+                    "/t has a value that is NaN or infinite in sample 1");
+}
+
+TEST_F(AlembicRead, AFaceOnAMissingPointIsRefused) {
+    const ScenePtr scene = finish({mesh({triangle}, {0, 1, 3})});
+    EXPECT_CONTAINS(input_error_of([&] { std::ignore = scene->mesh(0, 0); }), "a point that does not exist");
+}
+
+TEST_F(AlembicRead, AnInstanceOfItsOwnParentIsRefused) {
+    EXPECT_CONTAINS(error_of({transform("a", {0x60}, {{0}}, {instance("b", "/a")})}), "contains itself");
+}
+
+TEST_F(AlembicRead, AnInstanceOfNothingIsRefused) {
+    EXPECT_CONTAINS(error_of({instance("b", "/gone")}), "/b is an instance of \"/gone\", which the file lacks");
+}
+
+TEST_F(AlembicRead, InstancesThatMultiplyWithoutBoundAreRefused) {
+    std::vector<Written> roots{transform("0", {0x60}, {{0}})};
+    for (int i = 1; i < 70; ++i) {
+        const std::string source = fmt::format("/{}", i - 1);
+        roots.push_back(transform(std::to_string(i), {0x60}, {{0}}, {instance("a", source), instance("b", source)}));
+    }
+    EXPECT_CONTAINS(error_of(roots), "which is the limit");
+}
+
+TEST_F(AlembicRead, OtherThingsCalledAbcAreNamed) {
+    EXPECT_CONTAINS(load_error(folder.write("a.abc", "\x89HDF\r\n\x1a\n")), "HDF5 kind; export it again as Ogawa");
+    EXPECT_CONTAINS(load_error(folder.write("a.abc", "version https://git-lfs.github.com/spec/v1\n")), "git lfs pull");
+    EXPECT_CONTAINS(load_error(folder.write("a.abc", "X:1\nT:A tune\n")), "is not an Alembic file");
+    EXPECT_CONTAINS(load_error(folder.write("a.abc", std::string("Ogawa").append(20, '\0'))), "never finished");
+}
+
+/// Reads everything, and sees that what comes back keeps the promises of a mesh.
+void read_whole(const std::filesystem::path& path) {
+    const ScenePtr scene = load(path);
+    for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
+        for (const double time : {0.0, 0.5, 2.0}) {
+            EXPECT_TRUE(is_finite(scene->local(id, time)));
+            std::ignore = std::tuple(scene->visible(id, time), scene->points(id, time), scene->camera(id, time),
+                                     scene->attributes(id));
+            const Mesh mesh = scene->mesh(id, time);
+            for (const std::int32_t point : mesh.corners) ASSERT_LT(std::size_t(point), mesh.positions.size());
+            std::ignore = triangulate(mesh);
+        }
+    }
+}
+
+TEST_F(AlembicRead, EveryCutIsRefusedAndNoChangedByteCrashes) {
+    MemoryScene scene;
+    const ObjectId top = scene.add_transform(no_object, "top", {{}, Affine::scaling(2)}, {0, 1});
+    std::vector<Mesh> tiles{tile(0), tile(1)};
+    tiles[0].attributes = {{"uv", Scope::corner, Meaning::uv, 2, Array<float>{0, 0, 1, 1}, {0, 1, 0, 1, 0, 1, 0}},
+                           {"tag", Scope::object, Meaning::plain, 1, Array<std::string>{"rock"}}};
+    tiles[0].face_sets = {{"red", {1}}};
+    scene.add_mesh(top, "tile", tiles, {0, 1});
+    scene.add_points(top, "dust", {{.positions = triangle}});
+    scene.add_camera(top, "eye", {});
+    save(scene, path);
+    const std::string whole = read_file(path);
+    int refused = 0;
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+        std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
+        for (const int flip : {0x01, 0x80, 0xFF, 0}) {
+            file.seekp(std::streamoff(at)).put(char(whole[at] ^ flip)).flush();
+            if (flip != 0) refused += int(input_error_of([&] { read_whole(path); }) != "no error");
+        }
+    }
+    EXPECT_GT(refused, 1000);
+    for (std::size_t size = whole.size(); size-- > 0;) {
+        std::filesystem::resize_file(path, size);
+        ASSERT_PRED_FORMAT2(::testing::IsSubstring, "cut short", load_error(path)) << size;
+    }
+}
+
+}  // namespace
+}  // namespace welter::testing
