@@ -10,13 +10,13 @@
 namespace welter {
 namespace {
 
-/// An element is scenery if it is this many times the size of the small ones, and larger than any horse.
+/// An element is scenery if it is this many times the size of the small ones, and wider than any horse.
 constexpr double scenery_ratio = 3;
 constexpr double smallest_scenery = 5;
 
-constexpr std::array<Pixel, 5> actor_colors{
+constexpr std::array<Pixel, 5> bright_colors{
     {{214, 84, 56}, {58, 128, 204}, {232, 172, 48}, {52, 164, 140}, {164, 96, 188}}};
-constexpr std::array<Pixel, 3> scenery_colors{{{164, 158, 146}, {146, 152, 140}, {160, 146, 132}}};
+constexpr std::array<Pixel, 3> dull_colors{{{164, 158, 146}, {146, 152, 140}, {160, 146, 132}}};
 
 /// What an object takes from its ancestors.
 struct Lineage {
@@ -33,6 +33,8 @@ struct Element {
     bool actor = false;
     /// Negative if it was never seen.
     double size = -1;
+    /// Whether it is large, and wider than it is high.
+    bool could_be_ground = false;
 };
 
 std::vector<Lineage> lineages_of(const Scene& scene) {
@@ -57,7 +59,9 @@ void measure(const Scene& scene, std::span<const double> times, Element& element
         Boundsd box;
         for (const ObjectId id : element.shapes) box.add(world_bounds(scene, id, time));
         if (box.empty()) continue;
-        element.size = length(box.size());
+        const Vec3d size = box.size();
+        element.size = length(size);
+        element.could_be_ground = std::hypot(size.x, size.z) > std::max(size.y, smallest_scenery);
         return;
     }
 }
@@ -73,17 +77,18 @@ double choose_actors(std::vector<Element>& elements) {
     std::ranges::sort(sizes);
     const double small = sizes.empty() ? 1 : sizes[(sizes.size() - 1) / 4];
     for (Element& element : elements) {
-        if (element.size > std::max(small * scenery_ratio, smallest_scenery)) element.actor = false;
+        if (element.could_be_ground && element.size > small * scenery_ratio) element.actor = false;
     }
     return small;
 }
 
 /// The `rank`th colour of a palette, shifted a little by the element's name so that neighbours can be told apart.
-Color default_color(bool actor, std::size_t rank, const std::string& name) {
+Color default_color(bool bright, std::size_t rank, const std::string& name) {
     const Color base =
-        to_color(actor ? actor_colors[rank % actor_colors.size()] : scenery_colors[rank % scenery_colors.size()]);
+        to_color(bright ? bright_colors[rank % bright_colors.size()] : dull_colors[rank % dull_colors.size()]);
     const Hash hash = hash_of(name);
-    const auto factor = [&](std::uint64_t bits) { return 1 + (actor ? 0.4F : 0.05F) * (float(bits % 256) / 128 - 1); };
+    const float spread = bright ? 0.4F : 0.05F;
+    const auto factor = [&](std::uint64_t bits) { return 1 + spread * (float(bits % 256) / 128 - 1); };
     return tinted(base, {1, factor(hash.low), factor(hash.low)}) * std::sqrt(factor(hash.high));
 }
 
@@ -115,9 +120,10 @@ Cast cast_of(const Scene& scene, std::span<const double> times) {
     std::array<std::map<ObjectId, std::size_t>, 2> ranks_of_tops;
     for (const Element& element : elements) {
         const Lineage& first = lineages[element.shapes.front()];
-        auto& ranks = ranks_of_tops[element.actor ? 1 : 0];
+        const bool bright = element.actor && (element.moves || !element.could_be_ground);
+        auto& ranks = ranks_of_tops[bright ? 1 : 0];
         const std::size_t rank = ranks.emplace(first.top, ranks.size()).first->second;
-        const Color color = default_color(element.actor, rank, scene.objects()[first.element].name);
+        const Color color = default_color(bright, rank, scene.objects()[first.element].name);
         for (const ObjectId id : element.shapes) {
             cast.drawables.push_back({id, lineages[id].still, element.actor, lineages[id].color.value_or(color)});
         }

@@ -37,7 +37,7 @@ Look Look::suited_to(const View& view, double figure_size, double distance) {
     const double level = std::cos(sun_elevation);
     return {.to_sun = Vec3f(Vec3d{level * std::sin(bearing), std::sin(sun_elevation), level * std::cos(bearing)}),
             .occlusion_reach = float(std::clamp(figure_size * 0.6, distance * 0.01, distance * 0.1)),
-            .haze_distance = float(distance * 14),
+            .haze_distance = float(std::max(distance * 14, figure_size * 200)),
             .grid_spacing = std::pow(10, std::round(std::log10(std::max(figure_size / 2, distance / 60))))};
 }
 

@@ -83,12 +83,11 @@ Layout layout_of(Product product, const PlayblastSettings& settings, int frame_c
 class Photographer {
 public:
     Photographer(const Scene& scene, const PlayblastSettings& settings, ObjectId camera, const RenderSettings& size,
-                 std::optional<Plate> plate, Reporter& reporter)
+                 std::optional<Plate> plate)
         : rate_(settings.rate), size_(size), plate_(std::move(plate)) {
         std::vector<double> times(settings.frames.size());
         std::ranges::transform(settings.frames, times.begin(), [&](int frame) { return rate_.time_of(frame); });
         const Cast cast = cast_of(scene, evenly_spaced<double>(times, 12));
-        if (cast.drawables.empty()) reporter.warn("there are no meshes or points to draw");
 
         const bool automatic = camera == no_object;
         const std::vector<Moment> action =
@@ -106,7 +105,7 @@ public:
         stage_.emplace(scene, cast.drawables, distance / 250);
     }
 
-    Image draw(int frame) {
+    Rendered draw(int frame) {
         const View view = view_at_(rate_.time_of(frame));
         stage_->set(rate_.time_of(frame), view.eye);
         return render(*stage_, view, look_, size_, plate_ ? &plate_->at(frame, size_.width, size_.height) : nullptr);
@@ -187,12 +186,19 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
     Output out(product, output, layout, settings.rate);
 
     reporter.progress("drawing", 0, count);
-    Photographer photographer(scene, settings, camera, layout.frame, std::move(plate), reporter);
+    Photographer photographer(scene, settings, camera, layout.frame, std::move(plate));
+    bool shows_anything = false;
     for (int index = 0; index < count; ++index) {
-        out.add(index, frames[index], photographer.draw(frames[index]));
+        Rendered rendered = photographer.draw(frames[index]);
+        shows_anything = shows_anything || rendered.shows_anything;
+        out.add(index, frames[index], std::move(rendered.image));
         reporter.progress("drawing", index + 1, count);
     }
     out.finish();
+    if (!shows_anything) {
+        reporter.warn(camera == no_object ? "there are no visible meshes or points to draw"
+                                          : scene.path(camera) + " sees nothing; try --camera auto");
+    }
     return {product_names[std::size_t(product)], frames, layout.width, layout.height,
             camera == no_object ? "auto" : scene.path(camera)};
 }

@@ -92,7 +92,7 @@ public:
           directions_(sky_directions()),
           gathered_(std::size_t(settings.width) * settings.height) {}
 
-    Image draw() {
+    Rendered draw() {
         Image image = Image::filled(settings_.width, settings_.height);
         for_each_pixel([&](int x, int y, SpotFinder& finder) {
             sample_up_to(settings_.samples, x, y, finder);
@@ -102,7 +102,7 @@ public:
             if (is_on_edge(image, x, y)) sample_up_to(settings_.samples * edge_sample_factor, x, y, finder);
         });
         for_each_pixel([&](int x, int y, SpotFinder&) { image.at(x, y) = to_pixel(resolve(x, y, openness(x, y))); });
-        return image;
+        return {std::move(image), std::ranges::any_of(gathered_, &Gathered::covered)};
     }
 
 private:
@@ -205,8 +205,8 @@ private:
 
 }  // namespace
 
-Image render(const Stage& stage, const View& view, const Look& look, const RenderSettings& settings,
-             const Image* plate) {
+Rendered render(const Stage& stage, const View& view, const Look& look, const RenderSettings& settings,
+                const Image* plate) {
     return Renderer(stage, view, look, settings, plate).draw();
 }
 

@@ -12,9 +12,15 @@ struct RenderSettings {
     int samples = 1;
 };
 
+struct Rendered {
+    Image image;
+    /// Whether any geometry is in it.
+    bool shows_anything = false;
+};
+
 /// One picture of a stage that has been set for this view. `plate`, if not null, has the picture's size and takes the
 /// place of the sky and its haze. Samples lie in the same places on every frame, so that nothing flickers.
-[[nodiscard]] Image render(const Stage& stage, const View& view, const Look& look, const RenderSettings& settings,
-                           const Image* plate);
+[[nodiscard]] Rendered render(const Stage& stage, const View& view, const Look& look, const RenderSettings& settings,
+                              const Image* plate);
 
 }  // namespace welter

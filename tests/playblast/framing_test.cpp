@@ -92,6 +92,13 @@ TEST(Framing, FitsAStillObjectOfAnySize) {
     }
 }
 
+TEST(Framing, ATallThingIsNoGroundForItsSmallParts) {
+    MemoryScene scene;
+    scene.add_mesh(no_object, "tower", {painted(box({}, {8, 30, 8}), red)});
+    scene.add_mesh(no_object, "flag", {box({0, 30, 0}, {1, 31, 1})});
+    EXPECT_LT(extent_of(picture_of(scene), red).high.y, 100);
+}
+
 TEST(Framing, FiguresStandOutFromTheGround) {
     MemoryScene scene;
     scene.add_mesh(no_object, "ground", {level_floor(500)});

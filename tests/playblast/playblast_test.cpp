@@ -155,6 +155,19 @@ TEST(Playblast, ChoosesACameraByName) {
     EXPECT_CONTAINS(refusal({.camera = "broken"}, "a.png", scene), "/broken: the camera's focal length");
 }
 
+TEST(Playblast, WarnsOfACameraThatSeesNothing) {
+    struct Listener : Reporter {
+        void warn(const std::string& message) override { heard += message; }
+        std::string heard;
+    } listener;
+    MemoryScene scene = crossing();
+    add_camera(scene, {}, 90, "up");
+    const ScratchFolder folder;
+    for (const char* camera : {"shot", "up"})
+        playblast(scene, {.camera = camera, .width = 32}, folder.path() / "a.png", listener);
+    EXPECT_EQ(listener.heard, "/up/lens sees nothing; try --camera auto");
+}
+
 TEST(Playblast, RefusesBadSettings) {
     EXPECT_CONTAINS(refusal({}, "a.gif"), "a.gif: is no kind of playblast");
     EXPECT_CONTAINS(refusal({.frames = {}}), "no frames");
