@@ -80,6 +80,7 @@ std::optional<Seam> exact_seam(const Figure& figure) {
 
 Seam find_seam(const Figure& figure, bool is_after, bool in_place) {
     // Any seam costs this much, in figure sizes, so that a long cycle wins over a slightly better short one.
+    // Cycles of under half the clip are dearer still: they are for clips that end as they never began, such as a fall.
     constexpr double unavoidable = 0.02;
     constexpr double shortest_cycle = 0.4, foresight = 0.1, slightest_turn = to_radians(10);
     const std::size_t last = figure.last(), end = is_after ? last : 0;
@@ -92,8 +93,10 @@ Seam find_seam(const Figure& figure, bool is_after, bool in_place) {
     double least = infinity;
     for (std::size_t frames = last; frames >= std::min(figure.frames_in(shortest_cycle), last); --frames) {
         const std::size_t restart = is_after ? last - frames : frames;
-        const Seam seam{end, restart, in_place ? Stance{} : alignment(figure, restart, end)};
-        const double cost = (mismatch(figure, seam, foresight) + squared(unavoidable)) / double(frames);
+        Seam seam{end, restart, in_place ? Stance{} : alignment(figure, restart, end)};
+        seam.mismatch = mismatch(figure, seam, foresight);
+        const double share = double(frames) / double(last);
+        const double cost = (seam.mismatch + squared(unavoidable)) / (share * std::min(1.0, squared(2 * share)));
         if (cost < least) std::tie(best, least) = std::pair{seam, cost};
     }
     return in_place ? best : settled(figure, best, slightest_turn);

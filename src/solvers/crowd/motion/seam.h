@@ -13,6 +13,8 @@ struct Seam {
     Stance step;
     /// Whether the two are the same pose, as in a loop that was made by hand.
     bool is_exact = false;
+    /// The mean square distance between their joints, velocities included, in figure sizes.
+    double mismatch = 0;
 
     [[nodiscard]] std::size_t cycle_frames() const { return end > restart ? end - restart : restart - end; }
 };

@@ -117,7 +117,8 @@ Split split(const Figure& figure, const Clip& clip, std::vector<Stance> track) {
 }
 
 Split blend_past(const Figure& figure, const Split& source, const Seam& seam) {
-    constexpr double blend_time = 0.3;
+    // A greater difference takes longer to fade.
+    const double blend_time = std::clamp(5 * std::sqrt(seam.mismatch), 0.3, 0.6);
     const std::size_t frames = std::min(figure.frames_in(blend_time), seam.cycle_frames());
     Split past{{.joint_count = figure.joint_count(), .poses = std::vector<Rigidf>(frames * figure.joint_count())}};
     if (frames == 0) return past;
