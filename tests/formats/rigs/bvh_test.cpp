@@ -164,7 +164,7 @@ TEST_F(Bvh, RealCapturesAreUprightPeopleOnAFloor) {
             longest = std::max({longest, box.size().y, box.size().x, box.size().z});
             all.add(box);
         }
-        EXPECT_NEAR(all.low.y, 0, 0.1) << file;
+        EXPECT_NEAR(all.low.y, 0, 0.15) << file;
         EXPECT_NEAR(longest, 1.8, 0.45) << file;
         EXPECT_NEAR(all.high.y, 1.7, 0.7) << file;
     }

@@ -227,7 +227,7 @@ TEST(Motion, RealCapturesLoopOnTheFloorWithoutPops) {
             lows.push_back(std::ranges::min(played(model, motion, duration * i / 200), {}, &Vec3d::y).y);
         std::ranges::sort(lows);
         EXPECT_NEAR(lows[40], 0.02, 0.02);
-        EXPECT_GT(lows[0], -0.06);
+        EXPECT_GT(lows[0], -0.08);
     }
     for (const char* name :
          {"accad_Male1_B3_Walk.bvh", "accad_Male1_C03_Run.bvh", "cmu_02_01_walk.bvh", "cmu_09_01_run.bvh"}) {

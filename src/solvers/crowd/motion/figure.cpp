@@ -139,14 +139,18 @@ Vec3d Figure::center(std::size_t frame) const {
     return sum;
 }
 
-double Figure::lowest(std::size_t frame) const {
-    double height = infinity;
-    for (const SkinnedMesh& skin : model_.meshes) height = std::min(height, bounds_of(skin.posed(pose(frame))).low.y);
-    if (height < infinity) return height;
-    for (std::size_t joint = 0; joint < joint_count(); ++joint) {
-        if (weights_[joint] > 0) height = std::min(height, point(frame, joint).y);
+Vec3d Figure::lowest(std::size_t frame) const {
+    Vec3d low{0, infinity, 0};
+    for (const SkinnedMesh& skin : model_.meshes) {
+        for (const Vec3f& point : skin.posed(pose(frame))) {
+            if (point.y < low.y) low = Vec3d(point);
+        }
     }
-    return height;
+    if (low.y < infinity) return low;
+    for (std::size_t joint = 0; joint < joint_count(); ++joint) {
+        if (weights_[joint] > 0 && point(frame, joint).y < low.y) low = point(frame, joint);
+    }
+    return low;
 }
 
 void Figure::move(const Rigidd& by) {

@@ -46,8 +46,8 @@ public:
 
     /// The weighted mean of the joints.
     [[nodiscard]] Vec3d center(std::size_t frame) const;
-    /// The height of the lowest point of the skin, or else of the joints.
-    [[nodiscard]] double lowest(std::size_t frame) const;
+    /// The lowest point of the skin, or else of the joints.
+    [[nodiscard]] Vec3d lowest(std::size_t frame) const;
 
     /// Moves and turns the whole of it.
     void move(const Rigidd& by);

@@ -3,29 +3,29 @@
 namespace welter::motion {
 namespace {
 
-/// For frames spread through the clip: under the hips, at the height of the figure's lowest point.
-struct Soles {
-    std::vector<Vec3d> points;
-    double per_second = 0;
-};
-
-Soles soles_of(const Figure& figure) {
+/// The frames that are looked at are this far apart.
+std::size_t frame_stride(const Figure& figure) {
     constexpr std::size_t most_samples = 600;
-    const std::size_t stride = std::max(figure.frames_in(1.0 / 30), figure.frame_count() / most_samples);
-    Soles soles{.per_second = figure.rate() / double(stride)};
-    for (std::size_t frame = 0; frame < figure.frame_count(); frame += stride) {
-        soles.points.push_back(level(figure.point(frame, figure.anchor())) + Vec3d{0, figure.lowest(frame), 0});
-    }
+    return std::max(figure.frames_in(1.0 / 30), figure.frame_count() / most_samples);
+}
+
+std::vector<Vec3d> soles_of(const Figure& figure) {
+    std::vector<Vec3d> soles;
+    for (std::size_t frame = 0; frame < figure.frame_count(); frame += frame_stride(figure))
+        soles.push_back(figure.lowest(frame));
     return soles;
 }
 
-/// The lowest point in each stretch of time that is long enough to hold a footfall.
-std::vector<Vec3d> footfalls(const Soles& soles) {
+/// The lowest of `soles` in each stretch of time that is long enough to hold a footfall. Each is moved under the hips,
+/// so that a difference between the two feet does not pass for a sideways slope.
+std::vector<Vec3d> footfalls(const Figure& figure, const std::vector<Vec3d>& soles) {
     constexpr double longest_flight = 0.45;
-    const auto run = std::size_t(std::ceil(longest_flight * soles.per_second));
+    const std::size_t stride = frame_stride(figure), run = figure.frames_in(longest_flight) / stride + 1;
     std::vector<Vec3d> points;
-    for (std::size_t i = 0; i + run <= soles.points.size(); i += run) {
-        points.push_back(std::ranges::min(std::span(soles.points).subspan(i, run), {}, &Vec3d::y));
+    for (std::size_t i = 0; i + run <= soles.size(); i += run) {
+        const Vec3d* lowest = &*std::ranges::min_element(std::span(soles).subspan(i, run), {}, &Vec3d::y);
+        const Vec3d hips = figure.point(std::size_t(lowest - soles.data()) * stride, figure.anchor());
+        points.emplace_back(hips.x, lowest->y, hips.z);
     }
     return points;
 }
@@ -63,18 +63,18 @@ Vec3d floor_normal(const std::vector<Vec3d>& points, double size) {
 Rigidd onto_floor(const Figure& figure, bool was_animated) {
     // In figure sizes: how far a sole lies below its joint, and how near to a floor an animator keeps a foot.
     constexpr double sole_thickness = 0.01, animated_slack = 0.03, negligible = 0.002;
-    const Soles soles = soles_of(figure);
+    const std::vector<Vec3d> soles = soles_of(figure);
     const auto is_on_floor = [&](const Vec3d& sole) { return std::abs(sole.y) < animated_slack * figure.size(); };
     if (was_animated) {
+        const Model& model = figure.model();
         const bool rests_on_floor =
-            !figure.model().meshes.empty() &&
-            is_on_floor({0, Figure(figure.model(), Clip::at_rest(figure.model().skeleton)).lowest(0), 0});
-        if (rests_on_floor || std::ranges::any_of(soles.points, is_on_floor)) return {};
+            !model.meshes.empty() && is_on_floor(Figure(model, Clip::at_rest(model.skeleton)).lowest(0));
+        if (rests_on_floor || std::ranges::any_of(soles, is_on_floor)) return {};
     }
-    const Quatd tilt = Quatd::between(floor_normal(footfalls(soles), figure.size()), {0, 1, 0});
+    const Quatd tilt = Quatd::between(floor_normal(footfalls(figure, soles), figure.size()), {0, 1, 0});
     std::vector<double> heights;
-    heights.reserve(soles.points.size());
-    for (const Vec3d& point : soles.points) heights.push_back((tilt * point).y);
+    heights.reserve(soles.size());
+    for (const Vec3d& point : soles) heights.push_back((tilt * point).y);
     // Low among the samples, since a figure may be in the air for most of them; not the lowest, which is a glitch.
     std::ranges::sort(heights);
     const double floor =

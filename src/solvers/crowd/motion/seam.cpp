@@ -62,10 +62,13 @@ Vec3d shift_by_feet(const Figure& figure, const Seam& seam) {
     return sum / total;
 }
 
-/// Leaves out a turn of less than `slightest`, which would bend a straight walk into a circle.
-Seam settled(const Figure& figure, Seam seam, double slightest) {
-    if (std::abs(seam.step.heading) < slightest) seam.step.heading = 0;
+/// Leaves out of the step what is too slight to be meant: a turn that would bend a straight walk into a circle, and a
+/// shift by which a standing figure would creep.
+Seam settled(const Figure& figure, Seam seam) {
+    const double slightest_turn = to_radians(seam.is_exact ? 0.5 : 10), slightest_shift = seam.is_exact ? 1e-4 : 0.01;
+    if (std::abs(seam.step.heading) < slightest_turn) seam.step.heading = 0;
     if (figure.last() > 0) seam.step.position = shift_by_feet(figure, seam);
+    if (seam.step.heading == 0 && length(seam.step.position) < slightest_shift * figure.size()) seam.step.position = {};
     return seam;
 }
 
@@ -75,14 +78,14 @@ std::optional<Seam> exact_seam(const Figure& figure) {
     constexpr double same_pose = 1e-3;
     const Seam seam{figure.last(), 0, alignment(figure, 0, figure.last()), true};
     if (mismatch(figure, seam, 0) > squared(same_pose)) return std::nullopt;
-    return settled(figure, seam, to_radians(0.5));
+    return settled(figure, seam);
 }
 
 Seam find_seam(const Figure& figure, bool is_after, bool in_place) {
     // Any seam costs this much, in figure sizes, so that a long cycle wins over a slightly better short one.
     // Cycles of under half the clip are dearer still: they are for clips that end as they never began, such as a fall.
     constexpr double unavoidable = 0.02;
-    constexpr double shortest_cycle = 0.4, foresight = 0.1, slightest_turn = to_radians(10);
+    constexpr double shortest_cycle = 0.4, foresight = 0.1;
     const std::size_t last = figure.last(), end = is_after ? last : 0;
     if (std::optional<Seam> seam = exact_seam(figure)) {
         if (!is_after) seam = {0, last, {inverse(frame_of(seam->step)).position, -seam->step.heading}, true};
@@ -99,7 +102,7 @@ Seam find_seam(const Figure& figure, bool is_after, bool in_place) {
         const double cost = (seam.mismatch + squared(unavoidable)) / (share * std::min(1.0, squared(2 * share)));
         if (cost < least) std::tie(best, least) = std::pair{seam, cost};
     }
-    return in_place ? best : settled(figure, best, slightest_turn);
+    return in_place ? best : settled(figure, best);
 }
 
 }  // namespace welter::motion

@@ -83,9 +83,14 @@ double opening_heading(const Figure& figure, const std::vector<Stance>& track, c
     const double enough = std::min(first_step * figure.size(), farthest_from_start(track));
     const auto reached = std::ranges::find_if(
         track, [&](const Stance& stance) { return length(stance.position - track.front().position) >= enough; });
-    const double heading = heading_of(reached->position - track.front().position),
-                 cycle = heading_of(seam.step.position);
-    return seam.step.heading == 0 && std::abs(wrapped(cycle - heading)) < same_direction ? cycle : heading;
+    // A chord of a bend points halfway round it.
+    const double bend = std::abs(reached->heading) < same_direction ? reached->heading / 2 : 0;
+    const double heading = heading_of(reached->position - track.front().position) - bend;
+    const double cycle = heading_of(seam.step.position);
+    return seam.step.heading == 0 && seam.step.position != Vec3d{} &&
+                   std::abs(wrapped(cycle - heading)) < same_direction
+               ? cycle
+               : heading;
 }
 
 bool keeps_heading(const std::vector<Stance>& track, const Seam& seam) {
