@@ -8,13 +8,16 @@
 namespace welter::cli {
 namespace {
 
+/// `main` acts on this flag, which must work even where the rest cannot be read.
+void accept_json(CLI::App& app) { app.add_flag("--json", "Print one JSON object"); }
+
 /// Declares one command's arguments and flags, which write into an Arguments.
 class Flags {
 public:
     Flags(CLI::App& parent, const std::string& name, Command command, const std::string& job, Arguments& into)
         : app_(*parent.add_subcommand(name, job)), into_(into) {
         app_.callback([&into, command] { into.command = command; });
-        app_.add_flag("--json", "Print one JSON object");
+        accept_json(app_);
         value("--threads", "N", "Threads to use; by default one for each processor",
               [](auto& to, auto& flag, auto& text) { to.threads = count_value(flag, text, 1024); });
     }
@@ -180,8 +183,9 @@ void declare_playblast(CLI::App& app, Arguments& into) {
 }
 
 void declare_asset(CLI::App& app, Arguments& into) {
-    Flags(*app.add_subcommand("asset", "Make physical assets: asset fit"), "fit", Command::asset_fit,
-          "Fit a ragdoll to a rig", into)
+    CLI::App& asset = *app.add_subcommand("asset", "Make physical assets: asset fit");
+    accept_json(asset);
+    Flags(asset, "fit", Command::asset_fit, "Fit a ragdoll to a rig", into)
         .input("RIG", "A glTF, FBX or BVH file")
         .output("-o,--output", "The asset file to write, such as knight.toml")
         .value("--height", "METRES", "Of the figure at rest; by default as the rig has it",
@@ -233,7 +237,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
     app.allow_extras()->require_subcommand(0, 1);
     app.get_formatter()->enable_footer_formatting(false);
     app.set_version_flag("--version", WELTER_VERSION);
-    app.add_flag("--json", "Print one JSON object");
+    accept_json(app);
     for (const auto declare :
          {declare_run, declare_export, declare_info, declare_convert, declare_playblast, declare_asset}) {
         declare(app, arguments);
