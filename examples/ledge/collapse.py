@@ -60,6 +60,8 @@ def _slab(outline: Floats, random: np.random.Generator) -> Mesh:
     mesh = loft(rings, 0)
     bed = mesh.triangles.min(axis=1) // len(rim)
     mesh.colors = np.where(mesh.centers()[:, 1] > -1e-6, ROAD, STRATA[bed % len(STRATA)])
+    x, y, z = mesh.points.T
+    mesh.tints = (0.82 + 0.18 * noise(x / 2.5 + y, z / 2.5, 3))[:, None].repeat(3, axis=1)
     return mesh
 
 

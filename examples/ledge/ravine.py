@@ -2,14 +2,14 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
-from shapes import Floats, Indices, Mesh, X, Y, Z, ease, linear, loft, merged, noise, ring, sheet, turn, unit
+from shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, sheet, turn, unit
 
-ROAD_WIDTH = 7.6
+ROAD_WIDTH, RIVER_LEVEL = 7.6, -24.4
 #: Where the road is a shelf of slabs over a gully, along X.
 SHELF = (-17.0, 9.0)
 
 STRATA = np.array([0x8C705A, 0x9A8066, 0x7A5F4E, 0xA58E72, 0x86705F, 0x6F5A4C, 0x94745A])
-ROAD, SCREE, GRASS, PINE, RIVER = 0xB09F84, 0x837767, 0x5F6B38, 0x2C452B, 0x3A7B8C
+ROAD, SCREE, GRASS, PINE, RIVER = 0xB09F84, 0x776C60, 0x5F6B38, 0x2C452B, 0x3A7B8C
 
 #: The ravine's cross-section from the plateau to the far rim: Z and Y, the same in the gully, the rows of triangles
 #: up to the next line, and the depth of the relief.
@@ -35,6 +35,13 @@ SECTION = np.array(
 )
 
 
+def bend(x: ArrayLike) -> Floats:
+    """How far along Z the whole ravine has swung aside: it comes round a headland, and then runs straight."""
+    beyond = np.maximum(-36 - np.asarray(x, dtype=float), 0)
+    curved = np.minimum(beyond, 44)
+    return np.asarray(-curved * (2 * beyond - curved) / 150)
+
+
 def gully_height(z: float) -> float:
     """The height of the ground below the shelf, less its relief."""
     return float(np.interp(z, SECTION[7:, 2], SECTION[7:, 3]))
@@ -42,7 +49,7 @@ def gully_height(z: float) -> float:
 
 def _stations() -> Floats:
     """Places along X: close together near the action, and ever wider apart beyond it."""
-    beyond = np.cumsum(0.5 * 1.022 ** np.arange(140))
+    beyond = np.cumsum(0.5 * 1.024 ** np.arange(140))
     return np.concatenate([-30 - beyond[::-1], np.arange(-30, 22.1, 0.5), 22 + beyond[2:48:3]])
 
 
@@ -67,8 +74,8 @@ def _cover(x: Floats, y: Floats, z: Floats) -> Floats:
     """The colour of ground that is not bare rock: road, scree or grass."""
     lush = ease(noise(x / 7, z / 5, 9) + 0.4 * noise(x / 1.5, z / 1.5, 10) + np.abs(y + 2) / 3 - 4.6, -0.3, 0.3)
     slope = linear(SCREE) + (linear(GRASS) - linear(SCREE)) * lush[..., None]
-    slope *= (1 + 0.18 * noise(x / 1.6, z / 9, 11) + 0.16 * noise(x * 2, z * 2, 12))[..., None]
-    return np.where((np.abs(y) < 0.1)[..., None], linear(ROAD), slope)
+    slope *= (1 + 0.18 * noise(x / 1.6, z / 9, 11) + 0.22 * noise(x * 2, z * 1.3, 12))[..., None]
+    return np.where((np.abs(y) < 0.1)[..., None], linear(ROAD) * 0.85, slope)
 
 
 def ground() -> Mesh:
@@ -85,7 +92,7 @@ def ground() -> Mesh:
     points = np.stack([x, y, z], axis=-1) + outward * (depth * relief)[..., None]
     points[..., 1] += ease(y, 10, 40) * 9 * noise(x / 45, z / 60, 6) + 0.4 * depth * noise(x / 8, row / 20, 7)
     points[..., 2] += 0.3 * (noise(x / 1.7, x * 0, 5) + 0.5) * ease(z, 5, ROAD_WIDTH)
-    points[..., 2] += np.maximum(-x - 110, 0) ** 2 / 500
+    points[..., 2] += bend(x) - np.maximum(-x - 200, 0) ** 2 / 900
 
     stains = 1 + 0.2 * block_out + 0.22 * noise(x / 0.9, y / 9, 8) + 0.1 * noise(x * 2, row, 13)
     rock, cover = linear(STRATA[bed % len(STRATA)]) * stains[..., None], _cover(x, y, z)
@@ -117,17 +124,25 @@ def _pine(place: ArrayLike, height: float) -> Mesh:
 
 
 def dressing(terrain: Mesh) -> Mesh:
-    """The river, and pines and boulders that keep clear of where anyone falls."""
+    """The river, gravel, and pines and boulders that keep clear of where anyone falls."""
     random = np.random.default_rng(2)
     x, y, z = terrain.points.T
-    clear = ((x < SHELF[0] - 9) | (x > SHELF[1] + 9) | (z > 42)) & (y > -24.3)
-    meadow = random.choice(terrain.points[clear & ((y < -15) | (y > 32))], 360)
+    clear = ((x < SHELF[0] - 9) | (x > SHELF[1] + 9) | (z > 42)) & (y > RIVER_LEVEL + 0.3)
+    wooded = clear & ((y < -16) | ((y > 13) & (z - bend(x) > 60)))
+    # Points lie thinner in the distance, so more of those are drawn.
+    chance = np.hypot(x[wooded], 30)
+    meadow = random.choice(terrain.points[wooded], 700, p=chance / chance.sum())
     rubble = random.choice(terrain.points[clear & (y < -10)], 400)
-    water = np.array([-600 * X - 60 * Z, -600 * X + 700 * Z, 70 * X + 700 * Z, 70 * X - 60 * Z]) - 24.6 * Y
+    gravel = random.choice(terrain.points[~clear & (y < -10) & (z < 30)], 900)
+    water = np.array([(-700, 0, -700), (-700, 0, 70), (70, 0, 70), (70, 0, -700)]) + RIVER_LEVEL * Y
     return merged(
         [
             loft([water - Y, water], RIVER),
             *(_pine(place, random.uniform(3.5, 7.5)) for place in meadow),
             *(boulder(0.3 + 1.2 * random.random() ** 3, random).placed(place) for place in rubble),
+            *(
+                boulder(random.uniform(0.07, 0.2), random).placed(place + random.normal(size=3) * 0.1)
+                for place in gravel
+            ),
         ]
     )
