@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/keyed.h"
+#include "geometry/collider.h"
 #include "geometry/region.h"
 #include "solvers/crowd/asset.h"
 #include "solvers/crowd/motion.h"
@@ -49,19 +50,6 @@ struct AgentSettings {
     /// 1 holds the clip's pose, or with no clip the rest pose; 0 is limp. By default an agent with a clip goes limp
     /// in the second after its trigger, and one with none is limp.
     std::optional<Keyed> muscle;
-};
-
-/// A scene whose meshes push and are never pushed.
-struct ColliderSource {
-    /// Orders colliders, so that the order in which they are listed changes nothing.
-    std::string name;
-    ScenePtr scene;
-    /// >= 0.
-    double friction = 0.6;
-    /// 0 to 1.
-    double restitution = 0;
-    /// The height of an endless level floor that stands in for the scene's meshes.
-    std::optional<double> floor;
 };
 
 struct CrowdSettings {

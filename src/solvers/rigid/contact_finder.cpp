@@ -1,0 +1,209 @@
+#include "solvers/rigid/contact_finder.h"
+
+#include "solvers/rigid/shape_contacts.h"
+
+namespace welter {
+namespace {
+
+/// Hands each remembered impulse to the contact of the same two shapes that is most like the one that bore it.
+void recall(std::span<const Touch> touches, std::span<Contact> contacts, const Assembly& assembly) {
+    const auto pair_of = [](const auto& item) { return std::pair(item.partner, item.shapes); };
+    auto first = contacts.begin();
+    for (const Touch& touch : touches) {
+        while (first != contacts.end() && pair_of(*first) < pair_of(touch)) ++first;
+        if (first == contacts.end()) return;
+        const Vec3f point = assembly.bodies[first->first_body].rotation * touch.point;
+        Contact* best = nullptr;
+        float least = float_infinity;
+        for (auto contact = first; contact != contacts.end() && pair_of(*contact) == pair_of(touch); ++contact) {
+            const float turn = 1 - dot(contact->normal, touch.normal);
+            const float unlikeness = length_squared(contact->first_point - point) + 0.1F * turn +
+                                     squared(std::max(contact->separation, 0.0F));
+            if (turn < 0.2F && unlikeness < least) {
+                least = unlikeness;
+                best = &*contact;
+            }
+        }
+        if (best == nullptr) continue;
+        best->impulse += touch.impulse;
+        best->friction_impulse += touch.friction_impulse - best->normal * dot(touch.friction_impulse, best->normal);
+    }
+}
+
+void remember(std::span<const Contact> contacts, const Assembly& assembly, std::vector<Touch>& touches) {
+    touches.clear();
+    for (const Contact& contact : contacts) {
+        if (contact.impulse <= 0) continue;
+        touches.push_back({contact.partner, contact.shapes, contact.impulse, contact.friction_impulse, contact.normal,
+                           inverse(assembly.bodies[contact.first_body].rotation) * contact.first_point});
+    }
+}
+
+}  // namespace
+
+void remember_contacts(const Sweep& sweep, Assembly& assembly) {
+    remember(sweep.body_contacts, assembly, assembly.body_touches);
+    remember(sweep.surface_contacts, assembly, assembly.surface_touches);
+}
+
+void ContactFinder::find(Neighbourhood& world, std::size_t index, const Collider& collider,
+                         const StepSettings& settings) {
+    world_ = &world;
+    index_ = std::uint32_t(index);
+    assembly_ = &world.assemblies[index];
+    sweep_ = &world.sweeps[index];
+    settings_ = settings;
+    sweep_->body_contacts.clear();
+    sweep_->surface_contacts.clear();
+    sweep_->paths.clear();
+    sweep_->partners.clear();
+    sweep_->is_simulated = assembly_->has_simulated_body();
+    if (!sweep_->is_simulated) return;
+
+    touch_itself();
+    touch_collider(collider);
+    world.find_neighbours(index, neighbours_);
+    for (const std::uint32_t other : neighbours_) touch_neighbour(other);
+    if (!sweep_->paths.empty()) sweep_->paths.emplace_back();
+    recall(assembly_->body_touches, sweep_->body_contacts, *assembly_);
+    recall(assembly_->surface_touches, sweep_->surface_contacts, *assembly_);
+}
+
+Contact ContactFinder::contact_on(std::uint32_t shape, const ContactPoint& point, float friction,
+                                  float restitution) const {
+    const Blueprint::Solid& solid = assembly_->blueprint->shapes[shape];
+    const Blueprint::Body& body = assembly_->blueprint->bodies[solid.body];
+    return {.normal = point.normal,
+            .separation = point.separation,
+            .first_point = point.on_first - Vec3f(assembly_->bodies[solid.body].position - sweep_->origin),
+            .first_radius = solid.radius,
+            .friction = std::sqrt(body.friction * friction),
+            .restitution = std::max(body.restitution, restitution),
+            .holder = assembly_->key,
+            .shapes = shape << 16,
+            .first_body = solid.body};
+}
+
+Contact ContactFinder::contact_between(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape,
+                                       const ContactPoint& point) const {
+    const Assembly& partner = world_->assemblies[other];
+    const Blueprint::Solid& solid = partner.blueprint->shapes[other_shape];
+    const Blueprint::Body& body = partner.blueprint->bodies[solid.body];
+    Contact contact = contact_on(shape, point, body.friction, body.restitution);
+    contact.second_point = point.on_second - Vec3f(partner.bodies[solid.body].position - sweep_->origin);
+    contact.second_radius = solid.radius;
+    contact.partner = partner.key;
+    contact.shapes |= other_shape;
+    contact.second_body = solid.body;
+    contact.second_assembly = other;
+    return contact;
+}
+
+std::span<Vec3f> ContactFinder::add_path(Contact& contact) {
+    contact.path = std::int32_t(sweep_->paths.size());
+    sweep_->paths.resize(sweep_->paths.size() + std::size_t(settings_.substeps));
+    return std::span(sweep_->paths).subspan(std::size_t(contact.path));
+}
+
+void ContactFinder::touch_itself() {
+    const auto& pairs = assembly_->blueprint->colliding_shapes;
+    const std::vector<PlacedShape>& shapes = sweep_->shapes;
+    std::vector<std::uint32_t>& forgiven = assembly_->forgiven_pairs;
+    std::erase_if(forgiven, [&](std::uint32_t i) { return separation(shapes[pairs[i][0]], shapes[pairs[i][1]]) > 0; });
+    Manifold points;
+    for (std::uint32_t i = 0; i < pairs.size(); ++i) {
+        const auto [a, b] = pairs[i];
+        if (!sweep_->shape_bounds[a].overlaps(sweep_->shape_bounds[b])) continue;
+        if (!forgiven.empty() && std::ranges::binary_search(forgiven, i)) continue;
+        // What the two share is no way of coming closer.
+        PlacedShape first = shapes[a], second = shapes[b];
+        first.travel -= second.travel;
+        second.travel = {};
+        find_contacts(first, second, points);
+        for (const ContactPoint& point : points) sweep_->body_contacts.push_back(contact_between(a, index_, b, point));
+    }
+}
+
+/// A triangle has two sides, so a limb that has got through one would be held there. It belongs on the side of its
+/// root: follow each chain of bodies outward, and see whether it crosses.
+void ContactFinder::find_buried_bodies() {
+    const Blueprint& blueprint = *assembly_->blueprint;
+    buried_.assign(blueprint.bodies.size(), {});
+    near_triangles_.clear();
+    for (const Triangle& triangle : triangles_) near_triangles_.push_back(&triangle);
+    for (const std::uint16_t index : blueprint.outward_order) {
+        const Blueprint::Body& body = blueprint.bodies[index];
+        if (body.parent < 0 || blueprint.bodies[body.parent].shape < 0) continue;
+        const BodyState& state = assembly_->bodies[index];
+        const JointState& joint = assembly_->joints[body.parent_joint];
+        const bool is_child = blueprint.joints[body.parent_joint].child == index;
+        const std::array way{sweep_->shapes[blueprint.bodies[body.parent].shape].center,
+                             Vec3f(state.position - sweep_->origin) +
+                                 state.rotation * (is_child ? joint.child_anchor : joint.parent_anchor),
+                             sweep_->shapes[body.shape].center};
+        Crossing& buried = buried_[index] = buried_[body.parent];
+        for (int leg = 0; leg < 2; ++leg) {
+            const Crossing crossing = find_crossing(near_triangles_, way[leg], way[leg + 1]);
+            if (crossing.triangle != nullptr) buried = buried.triangle != nullptr ? Crossing{} : crossing;
+        }
+    }
+}
+
+void ContactFinder::touch_collider(const Collider& collider) {
+    collider.gather(sweep_->origin, sweep_->bounds, triangles_);
+    if (triangles_.empty()) return;
+    find_buried_bodies();
+    for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
+        const PlacedShape& shape = sweep_->shapes[i];
+        const Crossing& buried = buried_[shape.solid->body];
+        if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
+        near_triangles_.clear();
+        for (const Triangle& triangle : triangles_) {
+            if (triangle.bounds.overlaps(sweep_->shape_bounds[i])) near_triangles_.push_back(&triangle);
+        }
+        if (near_triangles_.empty() && buried.triangle == nullptr) continue;
+        for (const TriangleContact& found : triangle_finder_.find(shape, near_triangles_, buried)) {
+            Contact contact = contact_on(i, found.point, found.triangle->friction, found.triangle->restitution);
+            contact.first_radius = found.radius;
+            if (found.triangle->wander > 0) collider.trace(*found.triangle, found.weights, add_path(contact));
+            sweep_->surface_contacts.push_back(contact);
+        }
+    }
+}
+
+void ContactFinder::follow_driven_body(Contact& contact, const BodyState& driven) {
+    const auto substep = float(settings_.duration / settings_.substeps);
+    const Vec3f velocity = driven.velocity + cross(driven.spin, contact.second_point);
+    const std::span<Vec3f> path = add_path(contact);
+    for (std::size_t i = 0; i < path.size(); ++i) path[i] = velocity * (substep * float(i + 1));
+
+    // A driven foot would press a fallen body into the ground with no limit. It gets the force to stop the body
+    // within a short way, and to lift many times its weight.
+    constexpr float stopping_distance = 0.01F, lift = 200;
+    const BodyState& body = assembly_->bodies[contact.first_body];
+    const float closing = std::max(0.0F, dot(velocity - body.velocity, contact.normal));
+    contact.most_impulse = (lift + squared(closing) / stopping_distance) * substep /
+                           assembly_->blueprint->bodies[contact.first_body].inverse_mass;
+}
+
+void ContactFinder::touch_neighbour(std::uint32_t other) {
+    const Assembly& partner = world_->assemblies[other];
+    const bool holds_contacts = assembly_->key < partner.key;
+    if (!holds_contacts && !world_->sweeps[other].has_driven_shape) return;
+    const std::size_t known = sweep_->body_contacts.size();
+    Manifold points;
+    world_->for_near_shapes(index_, other, [&](std::uint32_t a, std::uint32_t b, const PlacedShape& theirs) {
+        const BodyState& their_body = partner.bodies[theirs.solid->body];
+        if (assembly_->bodies[sweep_->shapes[a].solid->body].is_driven != 0) return;
+        if (their_body.is_driven == 0 && !holds_contacts) return;
+        find_contacts(sweep_->shapes[a], theirs, points);
+        for (const ContactPoint& point : points) {
+            Contact contact = contact_between(a, other, b, point);
+            if (their_body.is_driven != 0) follow_driven_body(contact, their_body);
+            (their_body.is_driven != 0 ? sweep_->surface_contacts : sweep_->body_contacts).push_back(contact);
+        }
+    });
+    if (sweep_->body_contacts.size() > known) sweep_->partners.push_back(other);
+}
+
+}  // namespace welter

@@ -1,0 +1,242 @@
+// Solves packs of joints. Highway includes this once for each target.
+#if defined(WELTER_JOINTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef WELTER_JOINTS_INL_H
+#undef WELTER_JOINTS_INL_H
+#else
+#define WELTER_JOINTS_INL_H
+#endif
+
+#include "solvers/rigid/lanes_inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace welter::packs::HWY_NAMESPACE {
+
+inline constexpr Softness joint_softness{0.4F, 0.02F};
+inline constexpr Softness limit_softness{0.1F, 0.03F};
+/// The speed at which a joint's friction has doubled. Radians a second.
+inline constexpr float friction_doubling_speed = 2;
+/// The fastest that a joint is turned back within its limits. Radians a second.
+inline constexpr float most_limit_speed = 10;
+
+template <bool IsHinge>
+struct JointKernel {
+    Joints& pack;
+    Slice lane;
+    const Context& context;
+
+    [[nodiscard]] HWY_INLINE Motion* const* parents() const { return &pack.first[lane.at]; }
+    [[nodiscard]] HWY_INLINE Motion* const* children() const { return &pack.second[lane.at]; }
+    [[nodiscard]] HWY_INLINE JointState* const* states() const { return &pack.sources[lane.at]; }
+    [[nodiscard]] HWY_INLINE Sym both_inertias() const { return lane(pack.parent.angular) + lane(pack.child.angular); }
+
+    HWY_INLINE void load(std::size_t offset, Column3& first_three, Column& fourth) const {
+        const Turn values = gather(states(), offset);
+        lane.set(first_three, values.v);
+        lane.set(fourth, values.w);
+    }
+
+    HWY_INLINE void prepare() const {
+        const Vec parent = load_inertia(context.bodies, parents(), lane, pack.parent);
+        lane.set(pack.apart, load_inertia(context.bodies, children(), lane, pack.child) - parent);
+        load(offsetof(JointState, parent_anchor), pack.parent_anchor, pack.twist_limit);
+        load(offsetof(JointState, child_anchor), pack.child_anchor, pack.swing_limit);
+        load(offsetof(JointState, parent_frame), pack.parent_frame, pack.parent_frame_w);
+        load(offsetof(JointState, child_frame), pack.child_frame, pack.child_frame_w);
+        load(offsetof(JointState, impulse), pack.impulse, pack.twist_impulse);
+        lane.set(pack.friction_impulse, gather(states(), offsetof(JointState, friction_impulse)).v);
+        const Turn rest = gather(states(), offsetof(JointState, damping_time));
+        lane.set(pack.swing_impulses[0], rest.v.z);
+        lane.set(pack.swing_impulses[1], rest.w);
+
+        const Vec turning = gather(children(), offsetof(Motion, spin)).v - gather(parents(), offsetof(Motion, spin)).v;
+        const Real growth = all(1) + hn::Sqrt(dot(turning, turning)) * all(1 / friction_doubling_speed);
+        lane.set(pack.most_friction, rest.v.y * growth * all(context.duration));
+        lane.set(pack.friction_mass, reciprocal(trace(both_inertias())));
+        if (pack.has_spring) prepare_spring(rest.v.x);
+        follow_bodies();
+    }
+
+    /// An implicit spring and damper, which is stable however stiff.
+    HWY_INLINE void prepare_spring(Real damping_time) const {
+        load(offsetof(JointState, target), pack.target, pack.target_w);
+        const Turn spin = gather(states(), offsetof(JointState, target_spin));
+        const Real time = damping_time + all(context.duration);
+        const Real softness = reciprocal(spin.w * time * all(context.duration));
+        const Real is_on = hn::IfThenElseZero(spin.w > zero(), all(1));
+        lane.set(pack.target_spin, spin.v * (damping_time / time));
+        lane.set(pack.spring_rate, all(2) / time);
+        lane.set(pack.spring_softness, softness);
+        lane.set(pack.spring_mass, inverse(plus_diagonal(both_inertias(), softness)) * is_on);
+        lane.set(pack.spring_impulse, gather(states(), offsetof(JointState, spring_impulse)).v * is_on);
+    }
+
+    /// Renews the arms, axes, errors and masses from where the bodies are now.
+    HWY_INLINE void follow_bodies() const {
+        const Turn parent = gather(parents(), offsetof(Motion, rotation));
+        const Turn child = gather(children(), offsetof(Motion, rotation));
+        const Vec parent_arm = parent * lane(pack.parent_anchor), child_arm = child * lane(pack.child_anchor);
+        const Vec shift = gather(children(), offsetof(Motion, shift)).v - gather(parents(), offsetof(Motion, shift)).v;
+        lane.set(pack.parent_arm, parent_arm);
+        lane.set(pack.child_arm, child_arm);
+        lane.set(pack.gap, shift + (lane(pack.apart) + child_arm - parent_arm));
+        const Sym turning = at_arm(lane(pack.parent.angular), parent_arm) + at_arm(lane(pack.child.angular), child_arm);
+        lane.set(pack.point_mass,
+                 inverse(plus_diagonal(turning, lane(pack.parent.inverse_mass) + lane(pack.child.inverse_mass))));
+        follow_frames(parent * Turn{lane(pack.parent_frame), lane(pack.parent_frame_w)},
+                      child * Turn{lane(pack.child_frame), lane(pack.child_frame_w)});
+    }
+
+    HWY_INLINE void follow_frames(const Turn& parent, const Turn& child) const {
+        const Turn relative = inverse(parent) * child;
+        const Real level = hn::Sqrt(relative.w * relative.w + relative.v.x * relative.v.x);
+        const Real twist_sine = hn::IfThenElse(relative.w < zero(), hn::Neg(relative.v.x), relative.v.x);
+        lane.set(pack.twist, angle_from_quarter_tangent(twist_sine / (hn::Abs(relative.w) + level + all(1e-12F))));
+
+        const Sym inertia = both_inertias();
+        const Vec parent_x = x_axis(parent), child_x = x_axis(child), lean = cross(parent_x, child_x);
+        Vec twist_axis = parent_x;
+        if constexpr (IsHinge) {
+            const Vec y = y_axis(parent), z = cross(parent_x, y), turn_y = inertia * y;
+            const Real yy = dot(y, turn_y), yz = dot(z, turn_y), zz = dot(z, inertia * z);
+            const Real scale = reciprocal(yy * zz - yz * yz);
+            lane.set(pack.swing_axes[0], y);
+            lane.set(pack.swing_axes[1], z);
+            lane.set(pack.swings[0], dot(lean, y));
+            lane.set(pack.swings[1], dot(lean, z));
+            lane.set(pack.swing_masses[0], zz * scale);
+            lane.set(pack.swing_masses[1], hn::Neg(yz) * scale);
+            lane.set(pack.swing_masses[2], yy * scale);
+        } else {
+            twist_axis = (parent_x + child_x) * (all(1) / hn::Max(all(1) + dot(parent_x, child_x), all(0.05F)));
+            const Real aside = hn::Sqrt(relative.v.y * relative.v.y + relative.v.z * relative.v.z);
+            const Vec axis = lean * (all(1) / hn::Max(all(2) * aside * level, all(1e-6F)));
+            lane.set(pack.swing_axes[0], axis);
+            lane.set(pack.swings[0], angle_from_quarter_tangent(aside / (all(1) + level)));
+            lane.set(pack.swing_masses[0], reciprocal(dot(axis, inertia * axis) + trace(inertia) * all(1e-6F)));
+        }
+        lane.set(pack.twist_axis, twist_axis);
+        lane.set(pack.twist_mass, reciprocal(dot(twist_axis, inertia * twist_axis)));
+        if (!pack.has_spring) return;
+        const Turn error = relative * inverse(Turn{lane(pack.target), lane(pack.target_w)});
+        const Real rate = hn::IfThenElse(error.w < zero(), hn::Neg(lane(pack.spring_rate)), lane(pack.spring_rate));
+        lane.set(pack.spring_bias, parent * (error.v * rate - lane(pack.target_spin)));
+    }
+
+    HWY_INLINE void turn(Velocity& parent, Velocity& child, const Vec& impulse) const {
+        parent.spin = parent.spin - lane(pack.parent.angular) * impulse;
+        child.spin = child.spin + lane(pack.child.angular) * impulse;
+    }
+
+    HWY_INLINE void push(Velocity& parent, Velocity& child, const Vec& impulse, const Vec& parent_turn,
+                         const Vec& child_turn) const {
+        parent.linear = parent.linear - impulse * lane(pack.parent.inverse_mass);
+        child.linear = child.linear + impulse * lane(pack.child.inverse_mass);
+        parent.spin = parent.spin - lane(pack.parent.angular) * parent_turn;
+        child.spin = child.spin + lane(pack.child.angular) * child_turn;
+        store_velocity(parent, parents());
+        store_velocity(child, children());
+    }
+
+    HWY_INLINE void warm_start() const {
+        Vec angular = lane(pack.friction_impulse) + lane(pack.twist_axis) * lane(pack.twist_impulse) +
+                      lane(pack.swing_axes[0]) * lane(pack.swing_impulses[0]);
+        if constexpr (IsHinge) angular = angular + lane(pack.swing_axes[1]) * lane(pack.swing_impulses[1]);
+        if (pack.has_spring) angular = angular + lane(pack.spring_impulse);
+        Velocity parent = load_velocity(parents()), child = load_velocity(children());
+        const Vec impulse = lane(pack.impulse);
+        push(parent, child, impulse, cross(lane(pack.parent_arm), impulse) + angular,
+             cross(lane(pack.child_arm), impulse) + angular);
+    }
+
+    /// The impulse, of any sign, that would stop an angle with `room` left from growing past its limit.
+    template <bool Closes>
+    [[nodiscard]] HWY_INLINE Real against_limit(Real impulse, Real speed, Real room, Real mass) const {
+        const Real exact = impulse - mass * (speed - hn::Max(room, zero()) * all(context.rate));
+        if constexpr (!Closes) return exact;
+        const Real back = hn::Max(room * all(limit_softness.closing * context.rate), all(-most_limit_speed));
+        return hn::IfThenElse(room < zero(), (exact + mass * back) * all(1 - limit_softness.leak), exact);
+    }
+
+    template <bool Closes>
+    HWY_INLINE void solve_twist(Velocity& parent, Velocity& child) const {
+        const Vec axis = lane(pack.twist_axis);
+        const Real old = lane(pack.twist_impulse), speed = dot(child.spin - parent.spin, axis);
+        const Real mass = lane(pack.twist_mass), limit = lane(pack.twist_limit), angle = lane(pack.twist);
+        const Real impulse = hn::Min(against_limit<Closes>(old, speed, limit - angle, mass), zero()) -
+                             hn::Min(against_limit<Closes>(hn::Neg(old), hn::Neg(speed), limit + angle, mass), zero());
+        lane.set(pack.twist_impulse, impulse);
+        turn(parent, child, axis * (impulse - old));
+    }
+
+    template <bool Closes>
+    HWY_INLINE void solve_swing(Velocity& parent, Velocity& child) const {
+        const Vec turning = child.spin - parent.spin, first_axis = lane(pack.swing_axes[0]);
+        const Real first_old = lane(pack.swing_impulses[0]);
+        if constexpr (IsHinge) {
+            const Vec second_axis = lane(pack.swing_axes[1]);
+            const Real second_old = lane(pack.swing_impulses[1]);
+            const Real rate = all(Closes ? joint_softness.closing * context.rate : 0);
+            const Real kept = all(Closes ? 1 - joint_softness.leak : 1);
+            const Real a = dot(turning, first_axis) + lane(pack.swings[0]) * rate;
+            const Real b = dot(turning, second_axis) + lane(pack.swings[1]) * rate;
+            const Real first = (first_old - (lane(pack.swing_masses[0]) * a + lane(pack.swing_masses[1]) * b)) * kept;
+            const Real second = (second_old - (lane(pack.swing_masses[1]) * a + lane(pack.swing_masses[2]) * b)) * kept;
+            lane.set(pack.swing_impulses[0], first);
+            lane.set(pack.swing_impulses[1], second);
+            turn(parent, child, first_axis * (first - first_old) + second_axis * (second - second_old));
+        } else {
+            const Real room = lane(pack.swing_limit) - lane(pack.swings[0]);
+            const Real impulse = hn::Min(
+                against_limit<Closes>(first_old, dot(turning, first_axis), room, lane(pack.swing_masses[0])), zero());
+            lane.set(pack.swing_impulses[0], impulse);
+            turn(parent, child, first_axis * (impulse - first_old));
+        }
+    }
+
+    HWY_INLINE void solve_muscle_and_friction(Velocity& parent, Velocity& child) const {
+        if (pack.has_spring) {
+            const Vec old = lane(pack.spring_impulse);
+            const Vec change = lane(pack.spring_mass) *
+                               (parent.spin - child.spin - lane(pack.spring_bias) - old * lane(pack.spring_softness));
+            lane.set(pack.spring_impulse, old + change);
+            turn(parent, child, change);
+        }
+        const Vec old = lane(pack.friction_impulse);
+        const Vec impulse = limited(old + (parent.spin - child.spin) * lane(pack.friction_mass), lane(pack.most_friction));
+        lane.set(pack.friction_impulse, impulse);
+        turn(parent, child, impulse - old);
+    }
+
+    /// With `Closes` it also closes errors. Without, it takes back the speed that doing so left behind.
+    template <bool Closes>
+    HWY_INLINE void solve() const {
+        Velocity parent = load_velocity(parents()), child = load_velocity(children());
+        if constexpr (Closes) solve_muscle_and_friction(parent, child);
+        solve_twist<Closes>(parent, child);
+        solve_swing<Closes>(parent, child);
+
+        const Vec parent_arm = lane(pack.parent_arm), child_arm = lane(pack.child_arm), old = lane(pack.impulse);
+        Vec parting = child.at(child_arm) - parent.at(parent_arm);
+        if constexpr (Closes) parting = parting + lane(pack.gap) * all(joint_softness.closing * context.rate);
+        Vec impulse = old - lane(pack.point_mass) * parting;
+        if constexpr (Closes) impulse = impulse * all(1 - joint_softness.leak);
+        lane.set(pack.impulse, impulse);
+        const Vec change = impulse - old;
+        push(parent, child, change, cross(parent_arm, change), cross(child_arm, change));
+    }
+
+    HWY_INLINE void finish() const {
+        const Vec rest = gather(states(), offsetof(JointState, damping_time)).v;
+        keep({{rest.x, rest.y, lane(pack.swing_impulses[0])}, lane(pack.swing_impulses[1])}, states(),
+             offsetof(JointState, damping_time));
+        keep({lane(pack.impulse), lane(pack.twist_impulse)}, states(), offsetof(JointState, impulse));
+        keep({lane(pack.friction_impulse), zero()}, states(), offsetof(JointState, friction_impulse));
+        keep({pack.has_spring ? lane(pack.spring_impulse) : Vec{zero(), zero(), zero()}, zero()}, states(),
+             offsetof(JointState, spring_impulse));
+    }
+};
+
+}  // namespace welter::packs::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

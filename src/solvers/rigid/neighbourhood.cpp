@@ -1,0 +1,58 @@
+#include "solvers/rigid/neighbourhood.h"
+
+#include <tbb/parallel_for.h>
+
+namespace welter {
+namespace {
+
+/// Every shape may stray this far in a step. Metres.
+constexpr float least_slack = 0.01F;
+/// A blow to one body flings those joined to it, so each may also stray by this share of what the fastest travels.
+constexpr float fling = 0.25F;
+
+void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sweep) {
+    const auto duration = float(settings.duration);
+    const Vec3f fall(settings.gravity * (settings.duration / 2));
+    float fastest = 0;
+    for (const BodyState& body : assembly.bodies) fastest = std::max(fastest, length_squared(body.velocity));
+    const float slack = least_slack + fling * std::sqrt(fastest) * duration;
+
+    sweep.origin = assembly.bodies[0].position;
+    sweep.shapes.clear();
+    sweep.shape_bounds.clear();
+    sweep.bounds = {};
+    sweep.has_driven_shape = false;
+    for (const Blueprint::Solid& solid : assembly.blueprint->shapes) {
+        const BodyState& body = assembly.bodies[solid.body];
+        PlacedShape& shape = sweep.shapes.emplace_back(place(solid, {Vec3f(body.position - sweep.origin), body.rotation}));
+        shape.travel = (body.velocity + fall) * duration;
+        sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
+        shape.slack = slack + std::min(length(body.spin) * duration, 2.0F) * solid.arm;
+        sweep.bounds.add(sweep.shape_bounds.emplace_back(shape.swept_bounds()));
+    }
+}
+
+}  // namespace
+
+void Neighbourhood::update(std::span<Assembly> all, const StepSettings& settings) {
+    assemblies = all;
+    sweeps.resize(all.size());
+    bounds_.resize(all.size());
+    boxes_.resize(all.size());
+    tbb::parallel_for(std::size_t(0), all.size(), [&](std::size_t i) {
+        sweep_out(all[i], settings, sweeps[i]);
+        bounds_[i] = sweeps[i].bounds.as<double>().moved(sweeps[i].origin);
+        boxes_[i] = enclosing(bounds_[i]);
+    });
+    tree_.refit(boxes_);
+}
+
+void Neighbourhood::find_neighbours(std::size_t index, std::vector<std::uint32_t>& found) const {
+    found.clear();
+    tree_.query(boxes_[index], [&](std::uint32_t other) {
+        if (other != index && bounds_[other].overlaps(bounds_[index])) found.push_back(other);
+    });
+    std::ranges::sort(found, {}, [&](std::uint32_t other) { return assemblies[other].key; });
+}
+
+}  // namespace welter

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "geometry/box_tree.h"
+#include "solvers/rigid/step.h"
+
+namespace welter {
+
+/// All assemblies as they set out on a step, and which of them lie near each other.
+class Neighbourhood {
+public:
+    /// Places every shape and bounds what it may sweep. The assemblies must outlive the step.
+    void update(std::span<Assembly> assemblies, const StepSettings& settings);
+
+    /// Replaces `found` with the other assemblies whose bounds meet those of this one, in the order of their keys.
+    void find_neighbours(std::size_t index, std::vector<std::uint32_t>& found) const;
+
+    /// Calls `visit(shape, other's shape, other's shape placed from this one's origin)` for each pair of shapes of two
+    /// assemblies whose bounds meet, in increasing order.
+    template <class Visit>
+    void for_near_shapes(std::size_t index, std::size_t other, const Visit& visit) const {
+        const Sweep &mine = sweeps[index], &theirs = sweeps[other];
+        const Vec3f offset(theirs.origin - mine.origin);
+        thread_local std::vector<std::pair<std::uint32_t, Boundsf>> near;
+        near.resize(std::max(near.size(), theirs.shapes.size()));
+        std::size_t count = 0;
+        Boundsf all;
+        for (std::uint32_t b = 0; b < theirs.shapes.size(); ++b) {
+            near[count] = {b, theirs.shape_bounds[b].moved(offset)};
+            count += near[count].second.overlaps(mine.bounds) ? 1 : 0;
+        }
+        const auto candidates = std::span(near).first(count);
+        for (const auto& candidate : candidates) all.add(candidate.second);
+        for (std::uint32_t a = 0; a < mine.shapes.size() && count > 0; ++a) {
+            if (!mine.shape_bounds[a].overlaps(all)) continue;
+            for (const auto& [b, bounds] : candidates) {
+                if (mine.shape_bounds[a].overlaps(bounds)) visit(a, b, theirs.shapes[b].moved(offset));
+            }
+        }
+    }
+
+    std::span<Assembly> assemblies;
+    /// One for each assembly.
+    std::vector<Sweep> sweeps;
+
+private:
+    std::vector<Boundsd> bounds_;
+    std::vector<Boundsf> boxes_;
+    BoxTree tree_;
+};
+
+}  // namespace welter

@@ -1,0 +1,78 @@
+#include "solvers/rigid/settle.h"
+
+namespace welter {
+namespace {
+
+/// How far a shape must go, and how its velocity must change, to be back on the side of the triangles it came from.
+struct Rescue {
+    Vec3f shift;
+    Vec3f normal;
+    float surface_speed = 0;
+};
+
+std::optional<Rescue> find_rescue(const PlacedShape& shape, const Vec3f& end, std::span<const Triangle> triangles,
+                                  float duration) {
+    std::optional<Rescue> rescue;
+    float earliest = float_infinity;
+    for (const Triangle& triangle : triangles) {
+        const Corners last = triangle.corners_at_end();
+        const bool moves = triangle.wander > 0;
+        const Vec3f normal = moves ? normalized(cross(last[1] - last[0], last[2] - last[0])) : triangle.normal;
+        const float before = triangle.height_of(shape.center);
+        const float after = moves ? dot(end - last[0], normal) : triangle.height_of(end);
+        if ((before >= 0) == (after >= 0) || triangle.is_floor) continue;
+        const float t = before / (before - after);
+        const Corners then{lerp(triangle.corners[0], last[0], t), lerp(triangle.corners[1], last[1], t),
+                           lerp(triangle.corners[2], last[2], t)};
+        const Vec3f weights = barycentric(then, lerp(shape.center, end, t));
+        // Squeezed between the two, it is better lost in a moving rock than under the still ground.
+        const float order = moves ? t + 1 : t;
+        if (!is_inside(weights) || order >= earliest) continue;
+        earliest = order;
+        const Vec3f out = before >= 0 ? normal : -normal;
+        constexpr float clearance = 0.005F;
+        rescue = {out * (std::abs(after) + std::max(clearance, 0.5F * shape.radius)), out,
+                  dot(blend(triangle.moves, weights), out) / duration};
+    }
+    return rescue;
+}
+
+/// The spin of a free body after a step, found implicitly so that it wobbles as it should and never gains energy.
+Vec3f precessed(const BodyState& body, const Mat3f& inverse_inertia, float duration) {
+    const auto skew = [](const Vec3d& v) { return Mat3d{{0, v.z, -v.y}, {-v.z, 0, v.x}, {v.y, -v.x, 0}}; };
+    const Mat3d inertia = inverse(inverse_inertia.as<double>());
+    const Vec3d spin(inverse(body.rotation) * body.spin), momentum = inertia * spin;
+    const Mat3d slope = inertia + (skew(spin) * inertia - skew(momentum)) * double(duration / 2);
+    const Vec3d next = spin - inverse(slope) * (cross(spin, momentum) * double(duration));
+    const double kept = std::sqrt(dot(spin, momentum) / dot(next, inertia * next));
+    return std::isfinite(kept) ? body.rotation * Vec3f(next * kept) : body.spin;
+}
+
+}  // namespace
+
+void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motion> motions, const Collider& collider,
+            const StepSettings& settings, std::vector<Triangle>& triangles) {
+    const Blueprint& blueprint = *assembly.blueprint;
+    for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+        BodyState& body = assembly.bodies[i];
+        if (body.is_driven != 0) continue;
+        // An idle contact can flip the sign of a zero, and adding zero flips it back.
+        const packs::Motion& motion = motions[i];
+        body.position += Vec3d(motion.shift + Vec3f{});
+        body.rotation = {motion.rotation.vector() + Vec3f{}, motion.rotation.w + 0};
+        body.velocity = motion.velocity + Vec3f{};
+        body.spin = motion.spin + Vec3f{};
+        if (assembly.joints.empty()) body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
+        if (blueprint.bodies[i].parent >= 0) continue;
+
+        const PlacedShape& shape = sweep.shapes[blueprint.bodies[i].shape];
+        const Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
+        collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
+        if (const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, float(settings.duration))) {
+            body.position += Vec3d(rescue->shift);
+            body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
+        }
+    }
+}
+
+}  // namespace welter

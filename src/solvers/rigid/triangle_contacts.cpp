@@ -1,0 +1,273 @@
+#include "solvers/rigid/triangle_contacts.h"
+
+#include "solvers/rigid/polytope.h"
+
+namespace welter {
+namespace {
+
+/// Points this near a plane lie in it. Metres.
+constexpr float flatness = 3e-4F;
+/// A box's corners are rounded by this much, so that resting ones stay on their side of a triangle. Metres.
+constexpr float corner_radius = 1e-3F;
+constexpr std::size_t most_for_a_tip = 4;
+constexpr std::size_t most_for_sides = 8;
+
+/// A sphere against the plane of a triangle.
+TriangleContact on_face(const Triangle& triangle, float side, const Vec3f& center, float radius, const Vec3f& weights) {
+    const float height = triangle.height_of(center);
+    return {{triangle.normal * side, height * side - radius, center, center - triangle.normal * height},
+            &triangle,
+            weights,
+            radius};
+}
+
+/// A sphere against one point of a triangle.
+TriangleContact on_point(const Triangle& triangle, const Vec3f& point, const Vec3f& center, float radius) {
+    const Vec3f normal = normalized(center - point, triangle.normal);
+    return {{normal, dot(center - point, normal) - radius, center, point},
+            &triangle,
+            barycentric(triangle.corners, point),
+            radius};
+}
+
+float side_of(const Triangle& triangle, const Vec3f& point) {
+    return triangle.is_floor || triangle.height_of(point) >= 0 ? 1 : -1;
+}
+
+Vec3f move_of(const TriangleContact& contact) { return blend(contact.triangle->moves, contact.weights); }
+
+float height_over(const TriangleContact& plane, const Vec3f& point) {
+    return dot(point - plane.point.on_second, plane.point.normal);
+}
+
+/// How far a triangle gets in front of a contact's plane during the step.
+float rise_over(const TriangleContact& plane, const Triangle& triangle) {
+    if (&triangle == plane.triangle) return 0;
+    const bool moving = triangle.wander > 0 || plane.triangle->wander > 0;
+    float highest = -float_infinity;
+    for (int i = 0; i < 3; ++i) {
+        const float gain = moving ? dot(triangle.moves[i] - move_of(plane), plane.point.normal) : 0;
+        highest = std::max(highest, height_over(plane, triangle.corners[i]) + std::max(gain, 0.0F));
+    }
+    return highest;
+}
+
+bool is_hidden(std::span<const TriangleContact> planes, const Triangle& triangle) {
+    return std::ranges::any_of(planes, [&](const auto& plane) { return rise_over(plane, triangle) <= flatness; });
+}
+
+}  // namespace
+
+Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& from, const Vec3f& to) {
+    Crossing first;
+    float earliest = float_infinity;
+    for (const Triangle* triangle : triangles) {
+        const float a = triangle->height_of(from), b = triangle->height_of(to);
+        if ((a >= 0) == (b >= 0) || triangle->is_floor) continue;
+        const float t = a / (a - b);
+        if (t < earliest && is_inside(barycentric(triangle->corners, lerp(from, to, t)))) {
+            earliest = t;
+            first = {triangle, a >= 0 ? 1.0F : -1.0F};
+        }
+    }
+    return first;
+}
+
+const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape,
+                                                    std::span<const Triangle* const> triangles,
+                                                    const Crossing& buried) {
+    shape_ = &shape;
+    triangles_ = triangles;
+    contacts_.clear();
+    place_tips();
+    for (Tip& tip : tips_) {
+        if (buried.triangle == nullptr) {
+            touch_with_tip(tip);
+        } else {
+            const Vec3f weights = barycentric(buried.triangle->corners, tip.center);
+            contacts_.add(on_face(*buried.triangle, buried.side, tip.center, tip.radius, weights));
+        }
+    }
+    if (buried.triangle == nullptr && tips_.size() > 1) touch_with_sides();
+    return contacts_;
+}
+
+void TriangleContactFinder::place_tips() {
+    tips_.clear();
+    if (!shape_->is_box()) {
+        tips_.add({shape_->center - shape_->half_axis, shape_->radius});
+        if (shape_->half_axis != Vec3f{}) tips_.add({shape_->center + shape_->half_axis, shape_->radius});
+        return;
+    }
+    Blueprint::Solid inner = *shape_->solid;
+    const float radius = std::min({corner_radius, inner.half_size.x, inner.half_size.y, inner.half_size.z});
+    inner.half_size -= {radius, radius, radius};
+    PlacedShape shrunk = *shape_;
+    shrunk.solid = &inner;
+    const Polytope box = Polytope::box(shrunk);
+    for (const Vec3f& corner : box.corners) tips_.add({corner, radius});
+}
+
+float TriangleContactFinder::reach(const Triangle& triangle, const Vec3f& normal) const {
+    return shape_->slack + triangle.wander + std::max(0.0F, -dot(shape_->travel, normal));
+}
+
+void TriangleContactFinder::sort_candidates() {
+    order_.clear();
+    for (const Candidate& candidate : candidates_) {
+        // A face wins a near tie with an edge of the triangle beside it.
+        order_.emplace_back(candidate.contact.point.separation - (candidate.is_face ? flatness : 0), order_.size());
+    }
+    if (order_.size() > 1) std::ranges::sort(order_);
+}
+
+void TriangleContactFinder::touch_with_tip(Tip& tip) {
+    tip.first = contacts_.size();
+    const Crossing through = find_crossing(triangles_, shape_->center, tip.center);
+    if (through.triangle != nullptr) {
+        const Vec3f weights = barycentric(through.triangle->corners, tip.center);
+        contacts_.add(on_face(*through.triangle, through.side, tip.center, tip.radius, weights));
+    }
+    candidates_.clear();
+    for (const Triangle* triangle : triangles_) {
+        const float side = side_of(*triangle, through.triangle != nullptr ? shape_->center : tip.center);
+        const float gap = triangle->height_of(tip.center) * side - tip.radius;
+        if (gap >= reach(*triangle, triangle->normal * side)) continue;
+        const Vec3f weights = barycentric(triangle->corners, tip.center);
+        if (is_inside(weights)) {
+            candidates_.push_back({on_face(*triangle, side, tip.center, tip.radius, weights), true});
+        } else if (through.triangle == nullptr) {
+            const Vec3f nearest = nearest_on_rim(triangle->corners, tip.center);
+            const float farthest = tip.radius + shape_->slack + triangle->wander + length(shape_->travel);
+            if (length_squared(nearest - tip.center) >= squared(farthest)) continue;
+            candidates_.push_back({on_point(*triangle, nearest, tip.center, tip.radius), false});
+        }
+    }
+    sort_candidates();
+    for (const auto& [gap, index] : order_) {
+        const auto& [contact, is_face] = candidates_[index];
+        if (contacts_.size() - tip.first == most_for_a_tip) break;
+        if (is_hidden(contacts_from(tip.first), *contact.triangle)) continue;
+        if (is_face) {
+            contacts_.add(contact);
+        } else {
+            consider_rim(tip, contact);
+        }
+    }
+    tip.last = contacts_.size();
+}
+
+void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& contact) {
+    const Triangle& triangle = *contact.triangle;
+    const Vec3f travel = shape_->travel - move_of(contact);
+    const auto planes = contacts_from(tip.first);
+    const auto seam = std::ranges::find_if(
+        planes, [&](const TriangleContact& plane) { return height_over(plane, contact.point.on_second) <= flatness; });
+    if (seam != planes.end() || shape_->is_box()) {
+        // This edge cannot be hit, but the face behind it can, if the tip is about to come over that.
+        const TriangleContact face = on_face(triangle, side_of(triangle, tip.center), tip.center, tip.radius, contact.weights);
+        const float closing = -dot(travel, face.point.normal);
+        const float until_touch = closing > std::max(face.point.separation, 0.0F) ? face.point.separation / closing : 1;
+        const Vec3f ahead = tip.center + travel * clamp01(until_touch);
+        const Vec3f foot = ahead - triangle.normal * triangle.height_of(ahead);
+        const float deepest = planes.empty() ? 0 : std::min(0.0F, planes.front().point.separation);
+        if (length_squared(nearest_on_triangle(triangle.corners, ahead) - foot) <= squared(shape_->slack) &&
+            face.point.separation >= deepest - 10 * flatness) {
+            contacts_.add(face);
+            return;
+        }
+        // Unless it is rising out of the surface, as the edge of a piston does.
+        if (shape_->is_box() || dot(move_of(contact) - move_of(*seam), seam->point.normal) < 0.01F) return;
+    }
+    if (contact.point.separation >= reach(triangle, contact.point.normal)) return;
+
+    // A gap that will close is judged from where it closes. From here, a near miss would look like a hit.
+    TriangleContact result = contact;
+    for (int i = 0; i < 2; ++i) {
+        const float closing = -dot(travel, result.point.normal);
+        if (result.point.separation <= flatness || closing <= result.point.separation) break;
+        const Vec3f ahead = tip.center + travel * (result.point.separation / closing);
+        result = on_point(triangle, nearest_on_triangle(triangle.corners, ahead), ahead, tip.radius);
+        result.point.on_first = tip.center;
+        result.point.separation = height_over(result, tip.center) - tip.radius;
+    }
+    contacts_.add(result);
+}
+
+/// Whether every tip is held in front of the plane, or too far from it to matter.
+bool TriangleContactFinder::shields_whole_shape(const TriangleContact& plane) const {
+    return std::ranges::all_of(tips_, [&](const Tip& tip) {
+        const float gap = height_over(plane, tip.center) - tip.radius;
+        return gap >= reach(*plane.triangle, plane.point.normal) ||
+               std::any_of(contacts_.begin() + tip.first, contacts_.begin() + tip.last, [&](const auto& own) {
+                   return own.point.separation <= gap + flatness && dot(own.point.normal, plane.point.normal) > 0.99F;
+               });
+    });
+}
+
+void TriangleContactFinder::list_side_candidates(const Triangle& triangle) {
+    if (shape_->is_box()) {
+        const Polytope box = Polytope::box(*shape_), face = Polytope::triangle(triangle.corners, triangle.normal);
+        const Axis axis = separating_axis(box, face);
+        const float margin = reach(triangle, axis.normal);
+        if (axis.separation >= margin) return;
+        const Manifold points = facing_points(box, face, axis, margin);
+        for (const ContactPoint& point : points) {
+            candidates_.push_back({{point, &triangle, barycentric(triangle.corners, point.on_second), 0},
+                                   std::abs(dot(axis.normal, triangle.normal)) > 0.9999F});
+        }
+        return;
+    }
+    const Vec3f start = tips_[0].center, along = shape_->half_axis * 2;
+    const float a = triangle.height_of(start), b = triangle.height_of(start + along);
+    const float side = a + b >= 0 ? 1 : -1;
+    if (std::min(a * side, b * side) - shape_->radius >= reach(triangle, triangle.normal * side)) return;
+    for (int i = 0; i < 3; ++i) {
+        const Vec3f &from = triangle.corners[i], edge = triangle.corners[(i + 1) % 3] - from;
+        const auto [s, t] = nearest_between_segments(start, along, from, edge);
+        if (s <= 0 || s >= 1) continue;
+        const Vec3f on_axis = start + along * s, on_edge = from + edge * t;
+        const Vec3f normal = normalized(on_axis - on_edge);
+        if (dot(on_axis - on_edge, normal) - shape_->radius >= reach(triangle, normal)) continue;
+        // If the triangle leans towards the capsule from here, another part of it is nearer.
+        const Vec3f inward = triangle.corners[(i + 2) % 3] - on_edge;
+        if (dot(inward, normal) > 0.02F * length(inward)) continue;
+        candidates_.push_back({on_point(triangle, on_edge, on_axis, shape_->radius), false});
+    }
+}
+
+void TriangleContactFinder::touch_with_sides() {
+    TriangleContacts shields;
+    for (const TriangleContact& plane : contacts_) {
+        if (shields_whole_shape(plane)) shields.add(plane);
+    }
+    candidates_.clear();
+    for (const Triangle* triangle : triangles_) {
+        if (!triangle->is_floor && !is_hidden(shields, *triangle)) list_side_candidates(*triangle);
+    }
+    sort_candidates();
+    const std::size_t first = contacts_.size();
+    const float spacing = shape_->is_box() ? 0.2F * length(shape_->solid->half_size) : shape_->radius;
+    for (const auto& [gap, index] : order_) {
+        if (contacts_.size() - first == most_for_sides) break;
+        TriangleContact contact = candidates_[index].contact;
+        // An edge in a plane that the shape already lies in front of is a seam, and pushes only as that plane does.
+        const auto seam = std::ranges::find_if(contacts_, [&](const TriangleContact& plane) {
+            const float least = std::min(0.0F, plane.point.separation) - 10 * flatness;
+            return height_over(plane, contact.point.on_second) <= flatness &&
+                   std::ranges::all_of(tips_, [&](const Tip& tip) { return height_over(plane, tip.center) - tip.radius >= least; });
+        });
+        if (seam != contacts_.end()) {
+            contact.point.normal = seam->point.normal;
+            contact.point.separation = height_over(contact, contact.point.on_first) - contact.radius;
+        }
+        const bool is_repeat = std::ranges::any_of(contacts_, [&](const TriangleContact& other) {
+            return dot(other.point.normal, contact.point.normal) > 0.98F &&
+                   other.point.separation <= contact.point.separation + flatness &&
+                   length_squared(other.point.on_first - contact.point.on_first) < squared(spacing);
+        });
+        if (!is_repeat) contacts_.add(contact);
+    }
+}
+
+}  // namespace welter

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "geometry/collider.h"
+#include "solvers/rigid/placed_shape.h"
+
+namespace welter {
+
+/// A shape against a triangle, which is the second of the two.
+struct TriangleContact {
+    ContactPoint point;
+    const Triangle* triangle = nullptr;
+    /// The triangle's point, as weights of its corners.
+    Vec3f weights;
+    /// Taken off the shape's surface to reach `point.on_first`.
+    float radius = 0;
+};
+
+using TriangleContacts = ShortList<TriangleContact, 40>;
+
+/// The side of a triangle on which something that has passed through it belongs.
+struct Crossing {
+    const Triangle* triangle = nullptr;
+    /// 1 for the side that its normal points to, or -1.
+    float side = 1;
+};
+
+/// The first of `triangles` that the segment passes through, and the side that `from` is on.
+[[nodiscard]] Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& from, const Vec3f& to);
+
+/// Finds where a shape touches a surface of triangles, or may within the step.
+///
+/// It needs no knowledge of which triangles adjoin. Contacts are taken nearest first, and each stands for a plane that
+/// the shape stays in front of; a triangle behind such a plane is out of reach and gives none. So a shape slides over
+/// the seams of a surface, welded or not, without catching on them.
+class TriangleContactFinder {
+public:
+    /// `buried` names a triangle if the whole shape is on the wrong side of it. It is then only pushed back.
+    const TriangleContacts& find(const PlacedShape& shape, std::span<const Triangle* const> triangles,
+                                 const Crossing& buried);
+
+private:
+    /// A corner of a box or an end of a capsule, and the range of `contacts_` that are its own.
+    struct Tip {
+        Vec3f center;
+        float radius = 0;
+        std::size_t first = 0;
+        std::size_t last = 0;
+    };
+    struct Candidate {
+        TriangleContact contact;
+        bool is_face = false;
+    };
+
+    void place_tips();
+    void touch_with_tip(Tip& tip);
+    void consider_rim(const Tip& tip, const TriangleContact& contact);
+    void list_side_candidates(const Triangle& triangle);
+    void touch_with_sides();
+    void sort_candidates();
+    [[nodiscard]] float reach(const Triangle& triangle, const Vec3f& normal) const;
+    [[nodiscard]] bool shields_whole_shape(const TriangleContact& plane) const;
+    [[nodiscard]] std::span<const TriangleContact> contacts_from(std::size_t first) const {
+        return {contacts_.begin() + first, contacts_.end()};
+    }
+
+    const PlacedShape* shape_ = nullptr;
+    std::span<const Triangle* const> triangles_;
+    ShortList<Tip, 8> tips_;
+    std::vector<Candidate> candidates_;
+    std::vector<std::pair<float, std::uint32_t>> order_;
+    TriangleContacts contacts_;
+};
+
+}  // namespace welter

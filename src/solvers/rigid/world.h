@@ -1,0 +1,41 @@
+#pragma once
+
+#include "geometry/collider.h"
+#include "solvers/rigid/step.h"
+
+namespace welter {
+
+/// Something about to strike a driven assembly.
+struct Blow {
+    /// How fast it closes on the assembly as a whole. m/s; 0 for no blow.
+    double speed = 0;
+    Vec3d position;
+};
+
+/// Moves assemblies through steps of time, on the threads of the current oneTBB arena. It keeps nothing between steps
+/// but scratch memory: all state is in the assemblies, and each one's result depends only on what touches it.
+class RigidWorld {
+public:
+    RigidWorld();
+    ~RigidWorld();
+
+    /// Looks at where everything is heading. `collider` must be set to this step, with the same substeps; it and the
+    /// assemblies are used until `finish_step` returns. Until then, driven bodies may go over to physics.
+    void begin_step(std::span<Assembly> assemblies, const Collider& collider, const StepSettings& settings);
+
+    /// The hardest blow of at least `least_speed` that other assemblies will deal to a driven one in this step.
+    /// Safe on many threads while no assembly changes.
+    [[nodiscard]] Blow blow_on(std::size_t assembly, double least_speed) const;
+
+    /// The shapes of an assembly as they set out on this step.
+    [[nodiscard]] const Sweep& sweep_of(std::size_t assembly) const;
+
+    /// Moves the simulated bodies to the end of the step. Driven bodies stay where they are, for their driver to move.
+    void finish_step();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace welter
