@@ -48,7 +48,7 @@ struct AgentSettings {
     Vec3d velocity;
     Triggers triggers = Triggers::automatic();
     /// 1 holds the clip's pose, or with no clip the rest pose; 0 is limp. By default an agent with a clip goes limp
-    /// in the second after its trigger, and one with none is limp.
+    /// within 1.5 seconds of its trigger, and one with none is limp.
     std::optional<Keyed> muscle;
 };
 

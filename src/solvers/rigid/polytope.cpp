@@ -14,7 +14,7 @@ struct Face {
     Vec3f normal;
 };
 
-const Vec3f& farthest(const Polytope& polytope, const Vec3f& direction) {
+Vec3f farthest(const Polytope& polytope, const Vec3f& direction) {
     return *std::ranges::max_element(polytope.corners, {}, [&](const Vec3f& corner) { return dot(corner, direction); });
 }
 
@@ -111,7 +111,7 @@ Manifold facing_points(const Polytope& first, const Polytope& second, const Axis
     }
     if (points.empty() && axis.separation > 0 && axis.separation < margin) {
         // Corner to corner: nothing faces yet, but the axis still parts them.
-        const Vec3f& corner = farthest(first, -axis.normal);
+        const Vec3f corner = farthest(first, -axis.normal);
         points.add({axis.normal, axis.separation, corner, corner - axis.normal * axis.separation});
     }
     return points;

@@ -1,0 +1,182 @@
+#include "solvers/crowd/agent.h"
+
+#include "solvers/rigid/triangle_contacts.h"
+
+namespace welter {
+namespace {
+
+/// A body braces as it starts to fall, and then goes limp.
+Keyed fading_muscle(double fps) { return {{0, 0.5 * fps, 1.5 * fps}, {0.6, 0.35, 0}, true}; }
+
+/// Walking into a wall faster than this stops an agent that needs support. m/s.
+constexpr float blocking_speed = 0.3F;
+
+}  // namespace
+
+Agent::Agent(const AgentSettings& settings, const Physique& physique, const Role& role, Assembly& assembly, double fps)
+    : settings_(&settings),
+      physique_(&physique),
+      role_(&role),
+      assembly_(&assembly),
+      muscle_(settings.muscle.value_or(role.motion ? fading_muscle(fps) : Keyed::constant(0))) {
+    assembly = physique.assemble(settings.name, {settings.position, Quatd::about({0, 1, 0}, settings.heading)});
+    if (role.motion) walker_.emplace(settings, role);
+}
+
+bool Agent::start(const Collider& collider, const Moment& first, int preroll, double gravity) {
+    if (!walker_) {
+        state_.trigger_frame = first.frame;
+        for (BodyState& body : bodies()) body.velocity = Vec3f(settings_->velocity);
+        return true;
+    }
+    const bool has_ground = walker_->start(collider, first, preroll);
+    for (BodyState& body : bodies()) body.is_driven = 1;
+    take_pose(*walker_);
+    // A trial step gives it the velocity that it needs if its trigger fires at once.
+    Walker trial = *walker_;
+    trial.advance(collider, first, gravity);
+    aim_at(trial, walker_->progress().base, first.duration, 1);
+    return has_ground;
+}
+
+void Agent::take_pose(const Walker& walker) {
+    for (std::size_t i = 0; i < walker.pose().size(); ++i) {
+        assembly_->bodies[i].position = walker.progress().base + Vec3d(walker.pose()[i].position);
+        assembly_->bodies[i].rotation = walker.pose()[i].rotation;
+    }
+    state_.detail_time = walker.clip_time();
+}
+
+void Agent::aim_at(const Walker& walker, const Vec3d& from, double duration, float weight) {
+    const Vec3d& base = walker.progress().base;
+    for (std::size_t i = 0; i < walker.pose().size(); ++i) {
+        BodyState& body = assembly_->bodies[i];
+        const Rigidf& next = walker.pose()[i];
+        const Quatf turn = next.rotation * inverse(body.rotation);
+        const Vec3f spin = turn.vector() * ((1 + length_squared(turn.vector()) / 6) * float((turn.w < 0 ? -2 : 2) / duration));
+        body.velocity = lerp(body.velocity, Vec3f((base - body.position + Vec3d(next.position)) / duration), weight);
+        body.spin = lerp(body.spin, spin, weight);
+    }
+    assembly_->travel = Vec3f((base - from) / duration);
+}
+
+std::optional<Cause> Agent::place_or_time_trigger(const Moment& moment) const {
+    const Triggers& triggers = settings_->triggers;
+    const Vec3d& center = assembly_->bodies[0].position;
+    if (triggers.frame && moment.frame >= *triggers.frame - 1e-6) return Cause{"frame", center};
+    for (const Region& region : triggers.regions) {
+        const auto is_inside = [&](const Vec3d& point) { return region.weight(point, moment.time) > 0.5; };
+        if (is_inside(departure_.base) || std::ranges::any_of(bodies(), is_inside, &BodyState::position)) {
+            return Cause{"region", center};
+        }
+    }
+    return std::nullopt;
+}
+
+void Agent::set_out(const Collider& collider, const Moment& moment, double gravity) {
+    if (walker_) departure_ = walker_->progress();
+    if (is_simulated()) {
+        if (walker_) walker_->play(moment, state_.trigger_frame);
+        tense(moment);
+        return;
+    }
+    const bool is_supported = walker_->advance(collider, moment, gravity);
+    std::optional<Cause> cause = place_or_time_trigger(moment);
+    // Its velocity now is the mean of the last step's and the next's, unless the ground has no part in the next.
+    if (is_supported || (!cause && !settings_->triggers.unsupported)) {
+        aim_at(*walker_, departure_.base, moment.duration, cause ? 0.5F : 1);
+    } else if (!cause) {
+        cause = Cause{"unsupported", departure_.base};
+    }
+    if (cause) go_over(*cause, moment);
+}
+
+std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& collider, double duration) const {
+    thread_local std::vector<Triangle> triangles;
+    thread_local std::vector<const Triangle*> near;
+    thread_local TriangleContactFinder finder;
+    collider.gather(sweep.origin, sweep.bounds, triangles);
+    const auto is_still_ground = [](const Triangle& t) { return t.wander == 0 && std::abs(t.normal.y) >= least_upward; };
+    if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
+
+    const Triggers& triggers = settings_->triggers;
+    for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
+        const PlacedShape& shape = sweep.shapes[i];
+        near.clear();
+        for (const Triangle& triangle : triangles) {
+            if (triangle.bounds.overlaps(sweep.shape_bounds[i])) near.push_back(&triangle);
+        }
+        for (const TriangleContact& contact : finder.find(shape, near, {})) {
+            const ContactPoint& point = contact.point;
+            const Vec3f move = blend(contact.triangle->moves, contact.weights);
+            if (point.normal.y >= least_upward || point.separation > dot(move - shape.travel, point.normal)) continue;
+            // Legs step over what they walk into, so only what comes at them counts.
+            const bool is_leg = role_->is_in_leg[shape.solid->body];
+            const Vec3f own = is_leg ? Vec3f(departure_.ground_velocity) : assembly_->travel;
+            const double speed = dot(move / float(duration) - own, point.normal);
+            const Vec3d position = sweep.origin + Vec3d(point.on_second);
+            if (triggers.impact && speed >= *triggers.impact) return Cause{"impact", position, speed};
+            if (triggers.unsupported && !is_leg && speed >= blocking_speed) return Cause{"unsupported", position};
+        }
+    }
+    return std::nullopt;
+}
+
+void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment) {
+    const Triggers& triggers = settings_->triggers;
+    if (is_simulated() || (!triggers.impact && !triggers.unsupported)) return;
+    const Blow blow = triggers.impact ? world.blow_on(index, *triggers.impact) : Blow{};
+    blow_ = blow.speed > 0 ? Cause{"impact", blow.position, blow.speed}
+                           : collider_blow(world.sweep_of(index), collider, moment.duration);
+}
+
+void Agent::react(const Moment& moment) {
+    if (blow_) go_over(*std::exchange(blow_, std::nullopt), moment);
+}
+
+void Agent::go_over(const Cause& cause, const Moment& moment) {
+    state_.trigger_frame = moment.frame;
+    event_ = Event{moment.time, "trigger", settings_->name, cause.name, cause.position, cause.strength};
+    for (BodyState& body : bodies()) body.is_driven = 0;
+    assembly_->travel = {};
+    admit_pose(*assembly_);
+    muscles_.take_over(*assembly_, *role_, state_.detail_time);
+    tense(moment);
+}
+
+void Agent::tense(const Moment& moment) {
+    std::array<double, 2> clip_times{};
+    if (walker_) clip_times = {role_->motion->clip_time(departure_.play_time), walker_->clip_time()};
+    const double strength = muscle_.at(moment.frame + moment.frames / 2, state_.trigger_frame);
+    muscles_.pull(*assembly_, *physique_, *role_, strength, clip_times, moment.duration);
+}
+
+void Agent::arrive() {
+    if (!is_simulated()) take_pose(*walker_);
+}
+
+void Agent::get_pose(PuppetPose& pose) const {
+    pose.origin = assembly_->bodies[0].position;
+    pose.detail_time = state_.detail_time;
+    pose.joints.resize(physique_->rest.size());
+    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
+        const BodyState& body = assembly_->bodies[i];
+        pose.joints[i] = Rigidf{Vec3f(body.position - pose.origin), body.rotation} * inverse(physique_->in_joint[i]);
+    }
+}
+
+void Agent::save(ByteWriter& out) const {
+    out.put(state_);
+    assembly_->save(out);
+    muscles_.save(out);
+    if (walker_) walker_->save(out);
+}
+
+void Agent::load(ByteReader& in) {
+    state_ = in.get<State>();
+    assembly_->load(in);
+    muscles_.load(in);
+    if (walker_) walker_->load(in);
+}
+
+}  // namespace welter

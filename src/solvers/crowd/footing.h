@@ -1,0 +1,63 @@
+#pragma once
+
+#include "geometry/collider.h"
+#include "solvers/crowd/role.h"
+
+namespace welter {
+
+/// The ground straight above or below a point.
+struct Ground {
+    float height = 0;
+    /// Points upward.
+    Vec3f normal;
+    /// How far that point of it goes during the step.
+    Vec3f move;
+};
+
+/// The ground that is nearest in height to `position` at the start of the collider's step, however far, and by
+/// preference a face that is wound to look up. Its height is measured from `position`.
+[[nodiscard]] std::optional<Ground> find_ground(const Collider& collider, const Vec3d& position);
+
+/// How an agent on its clip stands on the ground. It eases from step to step, so that rough ground makes no pops.
+struct Footing {
+    struct Foot {
+        /// Of the ground under it, over the plane that the clip's floor is laid in. Metres.
+        float lift = 0;
+        Vec3f normal{0, 1, 0};
+    };
+
+    /// The rise of the clip's floor for each metre along world X and Z. People stay upright, and leave it level.
+    Vec3f slope;
+    /// How far the body is lowered so that the legs reach. Metres.
+    float crouch = 0;
+    std::vector<Foot> feet;
+};
+
+/// One pose of a clip, to be set on the ground.
+struct Stride {
+    const Role& role;
+    float scale;
+    /// Those around the agent, measured from the point under it.
+    std::span<const Triangle> triangles;
+    /// Whether to take them as they are at the end of the step, or at its start.
+    bool is_at_end;
+    /// The turn about Y from the clip's space to the world.
+    Quatf heading;
+    /// Seconds since the last pose, and the way that it has come since; infinite for the first.
+    float duration;
+    float distance;
+};
+
+/// The highest of the stride's triangles over or under `point` that is within `reach` of it.
+[[nodiscard]] std::optional<Ground> ground_near(const Stride& stride, const Vec3f& point, float reach);
+
+/// Turns and leans `pose`, from the clip's space, to stand on `base` with its feet on the ground.
+/// Returns whether every foot has ground under it.
+bool set_on_ground(const Stride& stride, const Vec3f& base, Footing& footing, std::span<Rigidf> pose);
+
+/// The most that the ground can rise under an agent for each metre that it goes: 70 degrees.
+inline constexpr float steepest_slope = 2.75F;
+/// The upward part of that slope's normal.
+inline constexpr float least_upward = 0.34F;
+
+}  // namespace welter

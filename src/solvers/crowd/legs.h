@@ -1,0 +1,39 @@
+#pragma once
+
+#include "solvers/crowd/physique.h"
+
+namespace welter {
+
+/// A limb that reaches the floor at rest and has a knee. Points are in their bodies' spaces, at the asset's size.
+struct Leg {
+    /// From the hip outward.
+    std::vector<std::uint16_t> bodies;
+    /// Indices into `bodies`: the first below the knee, and the foot, or their count if the shin carries the foot.
+    std::size_t shin = 0;
+    std::size_t foot = 0;
+    Vec3f hip;
+    Vec3f knee;
+    /// On the last body: the ankle, or else the sole.
+    Vec3f end;
+    /// Above the floor at rest.
+    float end_height = 0;
+    /// The knee bends further by a right-handed turn of the shin about this, in the shin's space.
+    Vec3f axis;
+
+    struct Points {
+        Vec3f hip, knee, end;
+    };
+    [[nodiscard]] Points points(std::span<const Rigidf> pose, float scale) const;
+
+    /// Bends and swings it so that its end is at `target`, or as near as it reaches, and turns its foot by `tilt`.
+    void reach(std::span<Rigidf> pose, float scale, const Vec3f& target, const Quatf& tilt) const;
+};
+
+/// The legs of an asset at scale 1, of which there are none or at least two. `clip` holds a pose of all its bodies for
+/// each frame, and shows which way the knees bend.
+[[nodiscard]] std::vector<Leg> find_legs(const Physique& physique, std::span<const Rigidf> clip);
+
+/// Around the shapes of an asset at rest.
+[[nodiscard]] Boundsf rest_bounds(const Physique& physique);
+
+}  // namespace welter

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "solvers/crowd/footing.h"
+#include "solvers/crowd/settings.h"
+
+namespace welter {
+
+/// One step of a crowd's time.
+struct Moment {
+    /// Where it starts, in frames and in seconds.
+    double frame = 0;
+    double time = 0;
+    /// How long it is, in frames and in seconds.
+    double frames = 0;
+    double duration = 0;
+};
+
+/// Carries an agent along its clip and over the ground.
+class Walker {
+public:
+    /// Where the agent has got to. Saved as it lies in memory.
+    struct Progress {
+        /// The point of the ground under it.
+        Vec3d base;
+        /// How long its clip has played. Seconds.
+        double play_time = 0;
+        /// The velocity of the ground that it has had time to take on. m/s.
+        Vec3d ground_velocity;
+    };
+
+    Walker(const AgentSettings& settings, const Role& role);
+
+    /// Stands it on the ground as the collider's step begins, `preroll` steps like `first` before it is at the place it
+    /// was given. Returns whether there is ground for it, or it wants none.
+    bool start(const Collider& collider, const Moment& first, int preroll);
+    /// Takes it to the end of the collider's step. Returns whether it has kept its support.
+    bool advance(const Collider& collider, const Moment& moment, double gravity);
+    /// Only the clip goes on, for muscles to follow.
+    void play(const Moment& moment, double trigger_frame);
+
+    [[nodiscard]] const Progress& progress() const { return progress_; }
+    /// The pose that `start` or `advance` made, measured from `progress().base`. It is not saved.
+    [[nodiscard]] std::span<const Rigidf> pose() const { return pose_; }
+    [[nodiscard]] double clip_time() const { return role_->motion->clip_time(progress_.play_time); }
+
+    void save(ByteWriter& out) const;
+    void load(ByteReader& in);
+
+private:
+    /// The way over level ground as the clip plays from one time to another.
+    [[nodiscard]] Vec3d way(double from, double to, const Moment& moment) const;
+    [[nodiscard]] Stride stride(const Collider& collider, bool is_at_end, float duration, float distance) const;
+    bool take_pose(const Stride& stride, const Vec3f& base);
+
+    const AgentSettings* settings_;
+    const Role* role_;
+    /// From the space of the clip's track to the world.
+    Quatd track_turn_;
+    Progress progress_;
+    Footing footing_;
+    std::vector<Rigidf> pose_;
+};
+
+}  // namespace welter
