@@ -4,56 +4,19 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
-#include "core/bytes.h"
+#include "core/error.h"
 #include "core/files.h"
-#include "core/hash.h"
 #include "formats/cache.h"
+#include "formats/fingerprint.h"
 
 namespace welter {
 namespace {
 
-/// Enough of one object in one file to tell how it changes.
-struct Fingerprint {
-    Hash topology;
-    Hash values;
-    bool visible = true;
+/// Keeps one file's warnings until its turn.
+struct Warnings : Reporter {
+    std::vector<std::string> messages;
+    void warn(const std::string& message) override { messages.push_back(message); }
 };
-
-template <class T>
-void put(ByteWriter& bytes, const Array<T>& values) {
-    if constexpr (std::is_same_v<T, std::string>) {
-        for (const std::string& text : values) bytes.put_list(text);
-    } else {
-        bytes.put(hash_of(std::as_bytes(std::span(values.data(), values.size()))));
-    }
-}
-
-template <class Shape>
-void put_shape(ByteWriter& topology, ByteWriter& values, const Shape& shape) {
-    topology.put(shape.positions.size());
-    put(values, shape.positions);
-    put(values, shape.velocities);
-    for (const Attribute& attribute : shape.attributes) {
-        values.put_list(attribute.name);
-        std::visit([&](const auto& all) { put(values, all); }, attribute.values);
-        put(values, attribute.indices);
-    }
-}
-
-Fingerprint fingerprint_of(const Scene& scene, ObjectId id, double time) {
-    const Mesh mesh = scene.mesh(id, time);
-    const Points points = scene.points(id, time);
-    ByteWriter topology, values;
-    put_shape(topology, values, mesh);
-    put_shape(topology, values, points);
-    put(topology, mesh.face_sizes);
-    put(topology, mesh.corners);
-    put(topology, points.ids);
-    for (const FaceSet& set : mesh.face_sets) put(values, set.faces);
-    values.put(scene.local(id, time));
-    values.put(scene.camera(id, time));
-    return {hash_of(topology.bytes()), hash_of(values.bytes()), scene.visible(id, time)};
-}
 
 class SequenceScene : public Scene {
 public:
@@ -98,6 +61,9 @@ private:
         Fingerprint first;
         std::size_t appearances = 0;
         std::vector<std::size_t> hidden_in;
+        /// How many files differ from the first in topology, and one of those that has only lost faces.
+        std::size_t other_topologies = 0;
+        std::optional<std::size_t> lacks_faces_in;
     };
     struct Loaded {
         std::mutex mutex;
@@ -108,13 +74,15 @@ private:
     struct Surveyed {
         std::vector<Object> objects;
         std::vector<Fingerprint> fingerprints;
+        std::vector<std::string> warnings;
         std::exception_ptr error;
     };
 
-    [[nodiscard]] Surveyed survey_member(std::size_t member, Reporter& reporter) const {
+    [[nodiscard]] Surveyed survey_member(std::size_t member) const {
         try {
-            const ScenePtr scene = read_(members_[member].path, reporter);
-            Surveyed surveyed{scene->objects()};
+            Warnings warnings;
+            const ScenePtr scene = read_(members_[member].path, warnings);
+            Surveyed surveyed{.objects = scene->objects(), .warnings = std::move(warnings.messages)};
             for (ObjectId id = 0; id < ObjectId(surveyed.objects.size()); ++id) {
                 surveyed.fingerprints.push_back(fingerprint_of(*scene, id, times_[member]));
             }
@@ -127,13 +95,18 @@ private:
     /// Reads a few files at a time and merges them in order, so the first bad one is the one that is reported.
     void survey(const NumberedPath& path, Reporter& reporter) {
         const auto batch_size = std::size_t(std::min(2 * tbb::this_task_arena::max_concurrency(), 16));
-        Reporter silent;
+        // Files usually have the same faults, so each must have more than all before it to be heard.
+        std::size_t most_warnings = 0;
         for (std::size_t first = 0; first < members_.size(); first += batch_size) {
             std::vector<Surveyed> batch(std::min(batch_size, members_.size() - first));
-            tbb::parallel_for(std::size_t(0), batch.size(), [&](std::size_t i) {
-                batch[i] = survey_member(first + i, first + i == 0 ? reporter : silent);
-            });
-            for (std::size_t i = 0; i < batch.size(); ++i) merge(first + i, batch[i]);
+            tbb::parallel_for(std::size_t(0), batch.size(),
+                              [&](std::size_t i) { batch[i] = survey_member(first + i); });
+            for (std::size_t i = 0; i < batch.size(); ++i) {
+                merge(first + i, batch[i]);
+                if (batch[i].warnings.size() <= most_warnings) continue;
+                most_warnings = batch[i].warnings.size();
+                for (const std::string& warning : batch[i].warnings) reporter.warn(warning);
+            }
             reporter.progress("checking " + path.pattern().filename().string(), std::int64_t(first + batch.size()),
                               std::int64_t(members_.size()));
         }
@@ -168,11 +141,20 @@ private:
             History& history = histories_[entry->second];
             if (object.kind != theirs.kind)
                 fail_on_kind(member, history.first_member, object.kind == ObjectKind::points);
-            if (print.values != history.first.values) object.change = std::max(object.change, Change::values);
-            if (print.topology != history.first.topology) object.change = Change::topology;
-            if (!print.visible) history.hidden_in.push_back(member);
-            ++history.appearances;
+            record(member, print, object, history);
         }
+    }
+
+    static void record(std::size_t member, const Fingerprint& print, Object& object, History& history) {
+        const Fingerprint& first = history.first;
+        ++history.appearances;
+        if (!print.visible) history.hidden_in.push_back(member);
+        if (print.values != first.values) object.change = std::max(object.change, Change::values);
+        if (print.topology == first.topology) return;
+        object.change = Change::topology;
+        ++history.other_topologies;
+        if (print.point_count == first.point_count && print.face_count < first.face_count)
+            history.lacks_faces_in = member;
     }
 
     /// Usually one of them is a mesh that was cut before its faces.
@@ -184,6 +166,10 @@ private:
     }
 
     void settle_change(Object& object, const History& history) const {
+        if (history.other_topologies == 1 && history.lacks_faces_in && *history.lacks_faces_in + 1 < members_.size()) {
+            throw InputError({members_[*history.lacks_faces_in].path},
+                             "seems cut short: it lacks faces that every other frame has; copy or export it again");
+        }
         const bool is_shape = object.kind == ObjectKind::mesh || object.kind == ObjectKind::points;
         const bool comes_and_goes = history.appearances < members_.size();
         if (is_shape && comes_and_goes) object.change = Change::topology;

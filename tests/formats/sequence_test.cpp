@@ -74,6 +74,16 @@ TEST_F(Sequence, BadMembersAreFoundOnOpening) {
     EXPECT_CONTAINS(load_error(pattern), "are both frame 3");
 }
 
+TEST_F(Sequence, AMemberCutAtTheEndOfALineIsFound) {
+    const std::string cut = "v 5 5 5\n" + triangle_at(0), whole = cut + "f 1 2 3\n";
+    write(1, whole);
+    write(2, cut);
+    EXPECT_EQ(read()->objects()[0].change, Change::topology);
+    EXPECT_CONTAINS(log.text, "ground.0002.obj: 1 of 4 vertices are in no face");
+    write(3, whole);
+    EXPECT_CONTAINS(load_error(pattern), "ground.0002.obj: seems cut short");
+}
+
 TEST_F(Sequence, IsWrittenAndReadInEitherFormatInAnyOrder) {
     MemoryScene scene;
     scene.add_mesh(no_object, "tile", {tile(0), tile(72)}, {0, 3});

@@ -154,11 +154,10 @@ void ObjectWriter::sample_mesh(double time, const Outbox& outbox) {
     outbox.add(track(standard::corners), outbox.encoder.clockwise(mesh.corners, mesh.face_sizes, 1));
     outbox.add(track(standard::face_sizes), outbox.encoder.plain(mesh.face_sizes));
     attributes_.add(mesh.attributes, mesh.face_sizes, ObjectKind::mesh, outbox);
-    for (auto set = mesh.face_sets.begin(); set != mesh.face_sets.end(); ++set) {
-        // A name that repeats gets a slash, which becomes legal later, and its place in the list.
-        const bool repeats = std::ranges::find(mesh.face_sets.begin(), set, set->name, &FaceSet::name) != set;
-        const std::string name = repeats ? fmt::format("{}/{}", set->name, set - mesh.face_sets.begin()) : set->name;
-        outbox.add(face_sets_.try_emplace(name, standard::faces).first->second, outbox.encoder.plain(set->faces));
+    SiblingNames names;
+    for (const FaceSet& set : mesh.face_sets) {
+        const std::string name = names.claim(id_, set.name);
+        outbox.add(face_sets_.try_emplace(name, standard::faces).first->second, outbox.encoder.plain(set.faces));
     }
 }
 

@@ -34,9 +34,9 @@ std::vector<std::string> split_strings(const std::vector<Character>& characters)
 }
 
 template <class T, class Stored>
-std::vector<T> as(std::vector<Stored> values) {
+std::vector<T> as(std::vector<Stored>&& values) {
     if constexpr (std::is_same_v<T, Stored>) {
-        return values;
+        return std::move(values);
     } else if constexpr (std::is_integral_v<T> && std::is_floating_point_v<Stored>) {
         throw Damage("has fractions where whole numbers belong");
     } else {
