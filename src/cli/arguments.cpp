@@ -213,20 +213,24 @@ void refuse_leftovers(const CLI::App& app) {
     for (const CLI::Option* option : command->get_options()) {
         for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
     }
-    for (const std::string& word : app.remaining(true)) {
-        if (word == "--") continue;
-        if (word.starts_with('-')) {
-            const std::string flag = word.substr(0, word.find('='));
-            throw InputError({}, "`" + words + "` has no flag " + flag + "; the nearest is " +
-                                     nearest_word(flag, flags) + ", and --help lists them all");
-        }
-        if (commands.empty()) {
-            throw InputError({}, "`" + words + "` has no use for \"" + word +
-                                     "\"; put quotes around a glob or a name with spaces, and see --help");
-        }
-        throw InputError({}, "`" + words + "` has no command \"" + word + "\"; use one of: " + listed(commands));
+    std::vector<std::string> left = app.remaining(true);
+    std::erase(left, "--");
+    const std::string subject = "`" + words + "` ";
+    if (left.empty()) {
+        if (!commands.empty()) throw InputError({}, subject + "needs a command; use one of: " + listed(commands));
+        return;
     }
-    if (!commands.empty()) throw InputError({}, "`" + words + "` needs a command; use one of: " + listed(commands));
+    const std::string& word = left.front();
+    if (word.starts_with('-')) {
+        const std::string flag = word.substr(0, word.find('='));
+        throw InputError({}, subject + "has no flag " + flag + "; the nearest is " + nearest_word(flag, flags) +
+                                 ", and --help lists them all");
+    }
+    if (commands.empty()) {
+        throw InputError({}, subject + "has no use for \"" + word +
+                                 "\"; put quotes around a glob or a name with spaces, and see --help");
+    }
+    throw InputError({}, subject + "has no command \"" + word + "\"; use one of: " + listed(commands));
 }
 
 }  // namespace

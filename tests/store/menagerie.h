@@ -54,7 +54,7 @@ private:
 inline void expect_menagerie(const Scene& stored, double first, double last) {
     const Menagerie source;
     ASSERT_EQ(stored.objects().size(), source.objects().size());
-    std::vector<double> times = times_at(4 * 24, int(4 * first), int(4 * last));
+    std::vector<double> times = times_at(4 * 24.0, int(4 * first), int(4 * last));
     std::ranges::shuffle(times, std::mt19937(3));
     for (ObjectId id = 0; id < ObjectId(source.objects().size()); ++id) {
         EXPECT_EQ(stored.path(id), source.path(id));
