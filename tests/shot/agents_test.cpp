@@ -67,6 +67,8 @@ TEST_F(Agents, FaultsInATableNameItsLine) {
     EXPECT_CONTAINS(error("name,x\na,NaN\n"), "army.csv:2: x is NaN; use a finite number");
     EXPECT_CONTAINS(error("name,x,y,z\na,1,2\n"), "army.csv:2: the row ends before its z");
     EXPECT_CONTAINS(error("name,x\n,1\n"), "army.csv:2: the row has no name");
+    EXPECT_CONTAINS(error("name,x\na,1\nTotal,1\n"), "army.csv:3: the last row looks like a spreadsheet's total");
+    EXPECT_CONTAINS(error("name,x\n"), "shot.toml:2: placements is \"army.csv\"; it places no agent");
     EXPECT_CONTAINS(error("name,scale\na,0\n"), "army.csv:2: scale is 0");
 }
 

@@ -38,6 +38,7 @@ void set_rest_pose(Model& model, const Value& rest) {
 
 void keep_meshes(Model& model, const Value& globs) {
     std::vector<std::string> names;
+    names.reserve(model.meshes.size());
     for (const SkinnedMesh& mesh : model.meshes) names.push_back(mesh.name);
     std::vector<bool> kept(names.size());
     for (const Value& glob : globs.items()) {
@@ -55,13 +56,6 @@ void keep_meshes(Model& model, const Value& globs) {
 const Keys& asset_override_keys() {
     static const Keys keys{{}, {"friction", "restitution", "model", "clips", "bodies", "constraints"}};
     return keys;
-}
-
-std::vector<std::string> joint_names(const Skeleton& skeleton) {
-    std::vector<std::string> names;
-    names.reserve(skeleton.joints.size());
-    for (const Joint& joint : skeleton.joints) names.push_back(joint.name);
-    return names;
 }
 
 const Value& AssetCache::asset_file(const Value& name) {

@@ -62,7 +62,4 @@ private:
     std::map<std::pair<const AssetModel*, std::string>, std::shared_ptr<const Motion>> motions_;
 };
 
-/// The names of a skeleton's joints, in order.
-[[nodiscard]] std::vector<std::string> joint_names(const Skeleton& skeleton);
-
 }  // namespace welter

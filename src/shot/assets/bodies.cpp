@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "shot/assets/asset_cache.h"
+#include <map>
+
+#include "shot/values/keys.h"
 #include "shot/values/quantities.h"
 
 namespace welter {
@@ -119,6 +121,13 @@ void read_ignored(std::span<const Value> tables, std::vector<AssetBody>& bodies)
 }
 
 }  // namespace
+
+std::vector<std::string> joint_names(const Skeleton& skeleton) {
+    std::vector<std::string> names;
+    names.reserve(skeleton.joints.size());
+    for (const Joint& joint : skeleton.joints) names.push_back(joint.name);
+    return names;
+}
 
 void read_bodies(const Value& table, Asset& asset) {
     const std::span<const Value> tables = table.entries();

@@ -7,6 +7,9 @@
 /// Readers of the physical part of an asset. Each throws InputError with the place of a fault.
 namespace welter {
 
+/// The names of a skeleton's joints, in order.
+[[nodiscard]] std::vector<std::string> joint_names(const Skeleton& skeleton);
+
 /// Adds the table [bodies], in its order and without meshes, to an asset that has its model.
 void read_bodies(const Value& table, Asset& asset);
 

@@ -196,6 +196,11 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     for (std::size_t i = 0; i < globs.size(); ++i) {
         if (!glob_used[i]) warn_of_no_match(globs[i], graph.reporter());
     }
+    if (agents.empty() && !named.empty())
+        layer.fail(layer.key() + " has every agent removed; keep one, or remove the layer");
+    if (const Value* value = layer.find("placements"); agents.empty() && value != nullptr) {
+        value->reject("it places no agent, so add some rows");
+    }
     if (agents.empty()) {
         layer.fail(fmt::format("{0} has no agents; add placements = \"{0}.csv\" or a table [layers.{0}.agents.NAME]",
                                layer.key()));

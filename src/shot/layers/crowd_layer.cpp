@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "scene/memory_scene.h"
+#include "shot/assets/bodies.h"
 #include "shot/layers/agents.h"
 #include "shot/layers/crowd_recording.h"
 #include "shot/values/quantities.h"
@@ -77,6 +78,7 @@ public:
         mark_needed();
         const auto [agent, joint] = split_layer_path(part);
         std::vector<std::string> names;
+        names.reserve(agents_.size());
         for (const PlannedAgent& other : agents_) names.push_back(other.settings.name);
         FollowedJoint followed{.agent = index_of_name(agent, names, "agent", where)};
         if (!joint.empty()) {

@@ -8,25 +8,32 @@
 namespace welter {
 namespace {
 
+/// The one topmost object that fits `part`, or if that is empty the only mesh.
+ObjectId find_object(const ScenePtr& scene, const std::string& part, const Value& where) {
+    if (!part.empty()) std::ignore = picked_or_fail(scene, part, where);
+    ObjectId found = no_object;
+    std::vector<std::string> paths;
+    for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
+        const Object& object = scene->objects()[id];
+        const std::string path = scene->path(id);
+        const bool fits = part.empty() ? object.kind == ObjectKind::mesh
+                                       : matches_glob(part, object.name) || matches_glob("/" + part, path);
+        if (!fits || (!paths.empty() && path.starts_with(paths.back() + "/"))) continue;
+        paths.push_back(path);
+        found = id;
+    }
+    if (paths.size() != 1) where.reject(fmt::format("name one object of the layer: {}", listed(paths)));
+    return found;
+}
+
 /// What the layers of a file and of a plane share.
 class ImportLayer : public Layer {
 public:
     explicit ImportLayer(const FrameRange& frames) : frames_(frames) {}
 
     void follow(const std::string& part, const Value& where) override {
-        const ScenePtr scene = outline();
-        if (!part.empty()) std::ignore = picked_or_fail(scene, part, where);
-        std::vector<std::string> paths;
-        for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
-            const Object& object = scene->objects()[id];
-            const std::string path = scene->path(id);
-            const bool fits = part.empty() ? object.kind == ObjectKind::mesh
-                                           : matches_glob(part, object.name) || matches_glob("/" + part, path);
-            if (!fits || (!paths.empty() && path.starts_with(paths.back() + "/"))) continue;
-            paths.push_back(path);
-            followed_[part] = id;
-        }
-        if (paths.size() != 1) where.reject(fmt::format("name one object of the layer: {}", listed(paths)));
+        std::ignore = find_object(outline(), part, where);
+        followed_.emplace(part, where);
     }
 
     [[nodiscard]] LayerResult plan() const override { return {.frames = frames_}; }
@@ -35,7 +42,9 @@ public:
         // Later layers get the source itself, which also has the samples before the first recorded frame.
         LayerOutput output{scene(run.outputs), {}};
         run.take.add_scene(info, *output.scene);
-        for (const auto& [part, id] : followed_) output.followed[part] = {output.scene, id};
+        for (const auto& [part, where] : followed_) {
+            output.followed[part] = {output.scene, find_object(output.scene, part, where)};
+        }
         return output;
     }
 
@@ -43,7 +52,7 @@ private:
     [[nodiscard]] virtual ScenePtr scene(const LayerOutputs& outputs) const = 0;
 
     FrameRange frames_;
-    std::map<std::string, ObjectId> followed_;
+    std::map<std::string, Value> followed_;
 };
 
 class FileLayer : public ImportLayer {

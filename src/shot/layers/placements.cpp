@@ -42,7 +42,12 @@ std::vector<std::vector<std::string>> read_columns(const Table& table) {
         keys = parse_dotted_key(heading, place);
         keys[0] = lower_case(keys[0]);
         std::ranges::replace(keys[0], ' ', '_');
-        known.check(keys[0], place);
+        known.refuse_unreleased(keys[0], place);
+        if (!known.has(keys[0])) {
+            throw InputError(place, fmt::format("unknown key '{0}' in the placements; did you mean '{1}'? To pass the "
+                                                "column on to exports, call it attributes.{0}",
+                                                heading, nearest_word(keys[0], known.known)));
+        }
         if (std::ranges::count(columns, keys) > 1) {
             throw InputError(place, fmt::format("there are two columns called '{}'; remove one", heading));
         }
@@ -99,6 +104,10 @@ std::vector<Value> read_rows(const Value& file, const Vec3d& position) {
     std::vector<Value> placements;
     for (const Table::Row& row : table.rows()) {
         placements.push_back(read_row(table, row, columns, {origin, row.line, {}}, position));
+    }
+    for (const char* word : {"total", "totals", "grand total", "sum"}) {
+        if (placements.size() < 2 || !same_word(placements.back().key(), word)) continue;
+        placements.back().fail("the last row looks like a spreadsheet's total; remove it, or rename the agent");
     }
     return placements;
 }
