@@ -7,11 +7,11 @@ import numpy as np
 from march import CYCLE
 from ravine import bend
 
-FILES, RANKS_IN_COMPANY = 6, 12
+FILES, RANKS_IN_COMPANY = 7, 16
 #: Metres.
-FILE_SPACING, RANK_SPACING, COMPANY_GAP = 1.1, 1.2, 1.6
+FILE_SPACING, RANK_SPACING, COMPANY_GAP = 0.98, 1.15, 0.8
 #: Where the first rank stands along X, and the first file along Z.
-FRONT, INSIDE = 11.0, 0.9
+FRONT, INSIDE = 12.0, 0.7
 #: A longer column would reach the coarse ground in the distance.
 MOST_AGENTS = 720
 

@@ -5,8 +5,8 @@ from gltf import Glb
 from ravine import ROAD, ROAD_WIDTH, SHELF, STRATA, boulder, gully_height
 from shapes import Floats, Mesh, X, Y, Z, ease, loft, noise, turn, unit
 
-#: Seconds: the shelf cracks from its far end to its near one, and all is at rest by the end.
-FIRST_CRACK, LAST_CRACK, END = 0.7, 2.3, 7.0
+#: Seconds: the shelf cracks under the head of the column and then back along it, and all is at rest by the end.
+FIRST_CRACK, LAST_CRACK, END = 0.6, 2.1, 7.0
 KEYS_PER_SECOND, STEPS_PER_KEY = 48, 5
 GRAVITY = 9.81
 
@@ -68,14 +68,16 @@ def _slab(outline: Floats, random: np.random.Generator) -> Mesh:
 def _fall(start: Floats, release: float, push: Floats, spin: Floats, clearance: float) -> tuple[Floats, Floats]:
     """Places and rotations at every key.
 
-    A rock tears loose by degrees, gaining the velocity `push` and `spin` (degrees a second), and falls. Once its centre
-    is within `clearance` of the scree it ploughs in, and friction brings it to rest.
+    A rock lurches out, gaining the velocity `push` and `spin` (degrees a second), and grinds down the cliff until it
+    falls free. Once its centre is within `clearance` of the scree it ploughs in, and friction brings it to rest.
     """
     step = 1 / (KEYS_PER_SECOND * STEPS_PER_KEY)
     place, velocity, rotation = start, np.zeros(3), np.eye(3)
+    since = np.arange(round(END / step) + 1) * step - release
+    looseness, weight = ease(since, 0, 0.6), 0.42 * ease(since, 0, 0.35) + 0.58 * ease(since, 0.7, 1.4)
     turning, loose, landed = 0.0, 0.0, False
     places, rotations = [], []
-    for index, looser in enumerate(ease(np.arange(round(END / step) + 1) * step, release, release + 0.9).tolist()):
+    for index, looser in enumerate(looseness.tolist()):
         if index % STEPS_PER_KEY == 0:
             places.append(place)
             rotations.append(rotation)
@@ -85,10 +87,10 @@ def _fall(start: Floats, release: float, push: Floats, spin: Floats, clearance: 
             normal = (Y - Z * slope) / np.hypot(1, slope)
             velocity = velocity - normal * (velocity @ normal) * 11 * step
             speed = float(np.linalg.norm(velocity))
-            velocity = velocity * max(0, 1 - 7 * step / max(speed, 1e-9))
+            velocity = velocity * max(0, 1 - 9 * step / max(speed, 1e-9))
             turning = min(turning * (1 - 2.5 * step), speed)
         else:
-            velocity = velocity - Y * GRAVITY * looser * step + push * (looser - loose)
+            velocity = velocity - Y * GRAVITY * weight[index] * step + push * (looser - loose)
             turning = loose = looser
         place = place + velocity * step
         if turning > 0:
@@ -110,12 +112,10 @@ def add_collapse(glb: Glb) -> None:
         center = mesh.points.mean(axis=0)
         outer = center[2] / ROAD_WIDTH
         # Outer slabs go first and farthest, so that slabs part in the air and none runs over another's load.
-        release = float(np.interp(center[0], SHELF, (FIRST_CRACK, LAST_CRACK))) + 0.5 * (0.7 - outer)
-        release += random.uniform(-0.12, 0.12)
-        push = Z * (1.5 + 1.9 * outer + random.uniform(-0.3, 0.3)) + X * (
-            0.04 * (center[0] - np.mean(SHELF)) + random.uniform(-0.2, 0.2)
-        )
-        spin = X * (14 + 22 * outer) + random.uniform(-1, 1, 3) * (10, 16, 16)
+        release = float(np.interp(center[0], SHELF, (LAST_CRACK, FIRST_CRACK))) + 0.25 * (0.7 - outer)
+        release += random.uniform(-0.07, 0.07)
+        push = Z * (1.1 + 1.1 * outer + random.uniform(-0.15, 0.15)) + X * (random.uniform(-0.25, 0.25))
+        spin = X * (17 + 12 * outer) + random.uniform(-1, 1, 3) * (10, 14, 14) - Z * 6
         _add_rock(glb, f"slab_{index:02}", mesh.placed(-center), _fall(center, release, push, spin, 1.3))
         for chip in range(6):
             radius = 0.1 + 0.4 * random.random() ** 2

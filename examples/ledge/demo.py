@@ -15,7 +15,7 @@ from ravine import dressing, ground
 from soldier import write_soldier
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 70
+STILL_FRAME = 63
 RESULTS = {
     "Shot": "ledge.toml",
     "Alembic cache": "ledge.abc",
@@ -52,7 +52,7 @@ def welter(program: str, folder: Path, command: str) -> None:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, required=True, help="the folder for everything that is made")
-    parser.add_argument("--agents", type=int, default=336, help=f"soldiers, 1 to {MOST_AGENTS} (default: %(default)s)")
+    parser.add_argument("--agents", type=int, default=420, help=f"soldiers, 1 to {MOST_AGENTS} (default: %(default)s)")
     parser.add_argument("--width", type=int, default=960, help="of the movie; pictures are twice as wide")
     arguments = parser.parse_args()
     if not 1 <= arguments.agents <= MOST_AGENTS:

@@ -22,9 +22,11 @@ SECTION = np.array(
         (-0.8, 0, -0.8, 0, 8, 0),
         (ROAD_WIDTH, 0, -0.2, 0, 4, 0),
         (ROAD_WIDTH - 0.1, -1.3, -0.5, -1.3, 24, 0.8),
-        (8.4, -8.5, 2, -8.5, 6, 1.3),
-        (11, -11, 5, -10.5, 26, 0.5),
-        (28, -18, 27, -18, 10, 0.5),
+        (8.4, -8, 1.6, -8, 6, 1.3),
+        (11, -9.8, 4, -9.4, 14, 0.5),
+        (15, -11.5, 12, -11.4, 10, 0.4),
+        (21, -12, 21, -11.8, 10, 0.4),
+        (32, -20, 32, -20, 8, 0.5),
         (42, -24, 42, -24, 3, 0.3),
         (48, -26, 48, -26, 3, 0.3),
         (56, -23.5, 56, -23.5, 8, 0.5),
@@ -37,7 +39,7 @@ SECTION = np.array(
 
 def bend(x: ArrayLike) -> Floats:
     """How far along Z the whole ravine has swung aside: it comes round a headland, and then runs straight."""
-    beyond = np.maximum(-36 - np.asarray(x, dtype=float), 0)
+    beyond = np.maximum(-22 - np.asarray(x, dtype=float), 0)
     curved = np.minimum(beyond, 44)
     return np.asarray(-curved * (2 * beyond - curved) / 150)
 
@@ -66,13 +68,13 @@ def _smooth_shape(x: Floats, row: Floats, knots: Floats) -> tuple[Floats, Floats
     """Z and Y with no relief. The gully ends sheer at the road, and opens out lower down."""
     plain_z, plain_y, gully_z, gully_y = (np.interp(row, knots, column) for column in SECTION.T[:4])
     inside = np.minimum(x - SHELF[0], SHELF[1] - x)
-    gully = ease((inside - plain_y * 0.3) / (0.5 + 0.4 * np.abs(plain_y)), 0, 1)
+    gully = ease((inside - plain_y * 0.55) / (0.5 + 0.4 * np.abs(plain_y)), 0, 1)
     return plain_z + (gully_z - plain_z) * gully, plain_y + (gully_y - plain_y) * gully
 
 
 def _cover(x: Floats, y: Floats, z: Floats) -> Floats:
     """The colour of ground that is not bare rock: road, scree or grass."""
-    lush = ease(noise(x / 7, z / 5, 9) + 0.4 * noise(x / 1.5, z / 1.5, 10) + np.abs(y + 2) / 3 - 4.6, -0.3, 0.3)
+    lush = ease(noise(x / 7, z / 5, 9) + 0.4 * noise(x / 1.5, z / 1.5, 10) + np.abs(y + 2) / 3 - 3.9, -0.3, 0.3)
     slope = linear(SCREE) + (linear(GRASS) - linear(SCREE)) * lush[..., None]
     slope *= (1 + 0.18 * noise(x / 1.6, z / 9, 11) + 0.22 * noise(x * 2, z * 1.3, 12))[..., None]
     return np.where((np.abs(y) < 0.1)[..., None], linear(ROAD) * 0.85, slope)
@@ -128,12 +130,12 @@ def dressing(terrain: Mesh) -> Mesh:
     random = np.random.default_rng(2)
     x, y, z = terrain.points.T
     clear = ((x < SHELF[0] - 9) | (x > SHELF[1] + 9) | (z > 42)) & (y > RIVER_LEVEL + 0.3)
-    wooded = clear & ((y < -16) | ((y > 13) & (z - bend(x) > 60)))
+    wooded = clear & ((y < -14.5) | ((y > 13) & (z - bend(x) > 60)))
     # Points lie thinner in the distance, so more of those are drawn.
     chance = np.hypot(x[wooded], 30)
     meadow = random.choice(terrain.points[wooded], 700, p=chance / chance.sum())
-    rubble = random.choice(terrain.points[clear & (y < -10)], 400)
-    gravel = random.choice(terrain.points[~clear & (y < -10) & (z < 30)], 900)
+    rubble = random.choice(terrain.points[clear & (y < -9.5)], 400)
+    gravel = random.choice(terrain.points[~clear & (y < -9.5) & (z < 30)], 900)
     water = np.array([(-700, 0, -700), (-700, 0, 70), (70, 0, 70), (70, 0, -700)]) + RIVER_LEVEL * Y
     return merged(
         [
