@@ -70,20 +70,27 @@ private:
         return anatomy_.left();
     }
 
-    /// Capsules lying across, one above the other where one would leave a gap.
+    /// Capsules lying across, one above the other where one would leave a gap, and a neck if the head is clear of them.
     [[nodiscard]] Capsules upright_trunk(int index) const {
         const auto [low, high] = trunk_ends(index);
         const double radius = 0.058 * size_;
         const int count = std::clamp(int(std::ceil(length(high - low) / (1.8 * radius))), 1, 3);
+        // The pelvis reaches below the hips, and the chest above the shoulders.
+        const double lift = 0.5 - (low == anatomy_.rear ? 0.25 : 0) + (high == anatomy_.front ? 0.2 : 0);
         Capsules capsules;
         for (int k = 0; k < count; ++k) {
-            const Vec3d center = lerp(low, high, (k + (low == anatomy_.rear ? 0.25 : 0.5)) / count);
+            const Vec3d center = lerp(low, high, (k + lift) / count);
             const double rise = std::min(length(center - anatomy_.rear) / length(anatomy_.front - anatomy_.rear), 1.0);
             const Vec3d side = normalized(lerp(normalized(girdle(false)), normalized(girdle(true)), rise));
             const double waist = 1 - std::abs(2 * rise - 1);
             const double to_shoulder = rise * (length(girdle(true)) / 2 - 1.3 * radius);
             const Vec3d half = side * std::max(size_ * (0.042 - 0.016 * waist), to_shoulder);
             capsules.push_back({{center - half, center + half}, radius});
+        }
+        for (const Segment& above : segments_) {
+            const bool needs_neck =
+                above.parent == index && above.role == Role::head && capsules.back().distance(above.anchor) > 0;
+            if (needs_neck) capsules.push_back({{capsules.back().at(0.5), above.anchor}, 0.03 * size_});
         }
         return capsules;
     }
@@ -102,8 +109,7 @@ private:
     [[nodiscard]] Capsule head(const Segment& segment) const {
         const double radius = (anatomy_.is_upright ? 0.052 : 0.045) * size_;
         const double length_to_tip = length(segment.end - segment.anchor);
-        const double skull =
-            anatomy_.is_upright ? std::clamp(0.16 * size_, length_to_tip - 0.05 * size_, length_to_tip) : length_to_tip;
+        const double skull = length_to_tip + 0.2 * radius;
         return capsule_between(segment.end - segment.direction() * std::max(skull, 2 * radius), segment.end, radius, 0);
     }
 
