@@ -82,7 +82,7 @@ TEST_F(Runs, ALayerHasItsOwnFramesAndGravity) {
 TEST_F(Runs, ACrowdCarriesALaterOne) {
     const Take take = run(drop + R"([layers.above]
 kind = "crowd"
-colliders = ["props"]
+colliders = ["props/a/box"]
 agents.a = { asset = "crate.toml", position = [0, 3, 0], scale = 0.5 }
 )");
     EXPECT_NEAR(middle(take, "above", 40).y, 1.25, 0.02);
@@ -93,6 +93,38 @@ TEST_F(Runs, ARegionRidesAnAgentOfAnotherLayer) {
     const Take take = run(drop + march + "simulate = { sphere = [5, 2.4, 0], radius = 0.5, attach = 'props/a/box' }");
     EXPECT_EQ(result.layers[2].triggers, 1);
     EXPECT_NEAR(take.events(2).at(0).time * 24, 21, 2);
+}
+
+TEST_F(Runs, RegionsAreMeshesOrRideImportedObjects) {
+    folder.write("gate.obj", "v 0 -5 0\nv 20 -5 0\nv 0 15 0\nv 0 -5 20\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n");
+    const auto trigger_frame = [&](const std::string& more) {
+        return run(drop + march + more).events(2).at(0).time * 24;
+    };
+    // The walker covers 0.9 m a second, with a shin some way ahead.
+    EXPECT_NEAR(trigger_frame("simulate.mesh = { file = 'gate.obj', position = [0, 0, 0.9] }"), 30, 5);
+    const std::string copy = "\n[layers.copy]\nkind = 'import'\nfile = 'props'";
+    const Take take = run(drop + march + "simulate = { box = [[4, -1, 0.9], [6, 2, 5]], attach = 'copy/a' }" + copy);
+    EXPECT_NEAR(take.events(take.find_layer("army")).at(0).time * 24, 30, 5);
+    EXPECT_CLOSE(middle(take, "copy", 16), middle(take, "props", 16), 1e-5);
+}
+
+TEST_F(Runs, KeepWhatWasFinishedWhenASolverFails) {
+    struct Failing : Layer {
+        [[nodiscard]] ScenePtr outline() const override { return nullptr; }
+        void follow(const std::string& /*part*/, const Value& /*where*/) override {}
+        [[nodiscard]] LayerResult plan() const override { return {}; }
+        [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& /*result*/) const override {
+            run.keep_unfinished = true;
+            throw std::runtime_error("not finite");
+        }
+    };
+    Shot failing = shot(drop);
+    failing.layers.push_back(std::make_shared<Failing>());
+    EXPECT_THROW(run_shot(failing, {}, {}, *this), std::runtime_error);
+    EXPECT_CONTAINS(warnings, "kept as take 1, marked incomplete");
+    const Take take{Store(failing.file)};
+    EXPECT_FALSE(take.info().complete);
+    EXPECT_EQ(take.layers().size(), 2);
 }
 
 TEST_F(Runs, ThatAreDryOrStoppedLeaveNoFile) {

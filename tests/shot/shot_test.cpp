@@ -66,7 +66,7 @@ TEST_F(Shots, RunLayersAfterThoseTheyName) {
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.early.colliders=late"}}),
                     "cycle: late -> early -> late;");
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.early.colliders=gruond"}}), "did you mean 'ground'?");
-    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.colliders=early/b*"}}), "no object fits 'b*'");
+    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.colliders=early/z*"}}), "no object fits 'z*'");
 }
 
 TEST_F(Shots, RefuseWhatThisReleaseLacks) {

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/text.h"
 #include "shot/layers/placements.h"
 #include "shot/values/quantities.h"
@@ -72,6 +74,10 @@ public:
             agent.settings.motion = playback.motion;
             agent.settings.clip_speed = playback.speed;
         }
+        if (agent.settings.motion && agent.settings.velocity != Vec3d{} && !std::exchange(warned_of_velocity_, true)) {
+            graph_.reporter().warn(fmt::format("{}: velocity has no effect on {} or any agent with a clip; use travel",
+                                               table.find("velocity")->place().text(), own.key()));
+        }
         if (const Value* simulate = table.find("simulate")) {
             agent.settings.triggers = {};
             for (const Value& trigger : simulate->items()) add_trigger(trigger, agent);
@@ -124,6 +130,7 @@ private:
     FrameRange frames_;
     RegionSet& regions_;
     LayerGraph& graph_;
+    bool warned_of_velocity_ = false;
 };
 
 /// The tables that name one agent.

@@ -5,6 +5,7 @@
 #include "shot/layers/agents.h"
 #include "shot/layers/crowd_recording.h"
 #include "shot/values/quantities.h"
+#include "solvers/crowd/puppet_maker.h"
 
 namespace welter {
 namespace {
@@ -59,13 +60,11 @@ public:
 
     [[nodiscard]] ScenePtr outline() const override {
         auto scene = std::make_shared<MemoryScene>();
+        std::map<const Asset*, std::shared_ptr<const Model>> models;
         for (const PlannedAgent& agent : agents_) {
             const ObjectId top = scene->add_transform(no_object, agent.settings.name);
-            const std::shared_ptr<const Model>& model = agent.settings.asset->model;
-            if (!model || model->meshes.empty()) {
-                scene->add_mesh(top, "shapes", {Mesh{}});
-                continue;
-            }
+            std::shared_ptr<const Model>& model = models[agent.settings.asset.get()];
+            if (!model) model = make_puppet(*agent.settings.asset).model;
             for (const SkinnedMesh& mesh : model->meshes) scene->add_mesh(top, mesh.name, {Mesh{}});
         }
         return scene;
