@@ -9,7 +9,10 @@ namespace welter {
 namespace {
 
 using Word = std::uint32_t;
-constexpr int zstd_level = 1;
+
+/// Below level 1 zstd builds no code tables for literals. They nearly halve a long array, but on the many small chunks
+/// of a crowd they save a few percent and take most of the time.
+int zstd_level(std::size_t size) { return size < 65536 ? -4 : 1; }
 
 Word word_at(const std::byte* bytes, std::size_t index) {
     Word word = 0;
@@ -59,7 +62,7 @@ Bytes compressed(std::span<const std::byte> bytes, std::size_t stride) {
     Bytes stored(sizeof(lag) + ZSTD_compressBound(bytes.size()));
     std::memcpy(stored.data(), &lag, sizeof(lag));
     const std::size_t size = ZSTD_compressCCtx(context.get(), &stored[sizeof(lag)], stored.size() - sizeof(lag),
-                                               bytes.data(), bytes.size(), zstd_level);
+                                               bytes.data(), bytes.size(), zstd_level(bytes.size()));
     if (ZSTD_isError(size) != 0)
         throw std::runtime_error(std::string("could not compress: ") + ZSTD_getErrorName(size));
     stored.resize(sizeof(lag) + size);
