@@ -34,6 +34,8 @@ private:
         void write(const char* message) override {
             const std::string_view line = message;
             const std::size_t prefix = line.find(": ");
+            // It counts a mesh with no material as an error.
+            if (line.find("no material assigned") != std::string_view::npos) return;
             if (prefix != std::string_view::npos) lines.emplace_back(trimmed(line.substr(prefix + 2)));
         }
         std::vector<std::string>& lines;
@@ -82,7 +84,7 @@ std::vector<const aiNode*> list_nodes(const aiNode& root, double metres_per_unit
         const auto [source, parent, depth] = pending.back();
         pending.pop_back();
         Node node{source->mName.C_Str(), parent, from_assimp(source->mTransformation, metres_per_unit)};
-        node.is_pivot = node.name.find("_$AssimpFbx$_") != std::string::npos;
+        node.is_pivot = node.name.find(pivot_mark) != std::string::npos;
         if (!is_finite(node.rest))
             throw damaged(tree.place, fmt::format("the transform of \"{}\" is not a number", node.name));
         if (depth > deepest_nesting) {

@@ -11,6 +11,9 @@ class Importer;
 
 namespace welter::rigs {
 
+/// assimp names a pivot after its node, this mark and its role.
+inline constexpr std::string_view pivot_mark = "_$AssimpFbx$_";
+
 /// A file as assimp reads it, with no post-processing.
 class AssimpFile {
 public:

@@ -4,6 +4,7 @@
 #include "core/files.h"
 #include "formats/rigs/assimp_import.h"
 #include "formats/rigs/fbx_outline.h"
+#include "formats/rigs/fbx_records.h"
 
 namespace welter::rigs {
 namespace {
@@ -30,11 +31,11 @@ Affine upright_of(const aiScene& scene, const Place& place) {
 class AnimationReader {
 public:
     AnimationReader(const aiAnimation& source, const NodeTree& tree, const std::map<std::string, int>& by_name,
-                    double start)
-        : source_(source), tree_(tree), by_name_(by_name) {
-        animation_ = {source.mName.C_Str(), start, start};
+                    const FbxTake& take)
+        : source_(source), tree_(tree), by_name_(by_name), take_(take) {
+        animation_ = {source.mName.C_Str(), take.start, take.start};
         animation_.end = time_of(source.mDuration);
-        require(animation_.end >= start && std::isfinite(animation_.end));
+        require(animation_.end >= take.start && std::isfinite(animation_.end));
     }
 
     Animation read(double metres_per_unit) {
@@ -45,6 +46,7 @@ public:
                 vectors({channel->mPositionKeys, channel->mNumPositionKeys}, metres_per_unit),
                 rotations({channel->mRotationKeys, channel->mNumRotationKeys}),
                 vectors({channel->mScalingKeys, channel->mNumScalingKeys}, 1)};
+            restore_unkeyed_axes(tree_.nodes[node->second], animation_.movements[node->second]);
         }
         for (const aiMeshMorphAnim* channel : std::span(source_.mMorphMeshChannels, source_.mNumMorphMeshChannels)) {
             add_weights(*channel);
@@ -81,6 +83,28 @@ private:
         return curve;
     }
 
+    /// On a pivot, assimp resets each axis that has no keys.
+    void restore_unkeyed_axes(const Node& node, Animation::Movement& movement) const {
+        constexpr double rounding = 1e-5;
+        if (!node.is_pivot) return;
+        const std::size_t mark = node.name.find(pivot_mark);
+        const std::string owner = node.name.substr(0, mark), property = node.name.substr(mark + pivot_mark.size());
+        const auto keyed = take_.keyed_axes.find({owner, property});
+        for (int axis = 0; axis < 3 && keyed != take_.keyed_axes.end(); ++axis) {
+            if (keyed->second[axis]) continue;
+            const auto fill = [&](Curve& curve, double value) {
+                for (std::size_t i = axis; i < curve.values.size(); i += 3) curve.values[i] = float(value);
+            };
+            if (property == "Translation") fill(movement.position, node.rest.position[axis]);
+            if (property == "Scaling") fill(movement.scale, node.rest.linear[axis][axis]);
+            if (property == "Rotation" && std::abs(euler_angles(node.rest.linear.rotation())[axis]) > rounding) {
+                throw InputError(tree_.place, fmt::format("\"{}\" has a pivot and a rotation that is keyed on only "
+                                                          "some axes; export it with the animation baked",
+                                                          owner));
+            }
+        }
+    }
+
     /// The channel is named "<node>*<number>", and each key lists only the targets that are keyed there.
     void add_weights(const aiMeshMorphAnim& channel) {
         const std::string name = channel.mName.C_Str();
@@ -100,6 +124,7 @@ private:
     const aiAnimation& source_;
     const NodeTree& tree_;
     const std::map<std::string, int>& by_name_;
+    const FbxTake& take_;
     Animation animation_;
 };
 
@@ -109,7 +134,7 @@ NodeTree read_fbx(const std::filesystem::path& path, const ReadOptions& options,
     const Place place{path.string()};
     std::string bytes = read_file(path);
     if (!is_binary_fbx(bytes)) bytes = read_text(path);
-    const FbxOutline outline = outline_fbx(bytes, place);
+    std::map<std::string, FbxTake> takes = outline_fbx(bytes, place);
     const AssimpFile file(bytes, "fbx", place, reporter);
     const aiScene& scene = file.scene();
 
@@ -122,8 +147,7 @@ NodeTree read_fbx(const std::filesystem::path& path, const ReadOptions& options,
     tree.upright = options.up ? from_file_space(1, *options.up) : upright_of(scene, place);
     const std::map<std::string, int> by_name = nodes_by_name(tree);
     for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        const auto start = outline.take_starts.find(animation->mName.C_Str());
-        AnimationReader reader(*animation, tree, by_name, start == outline.take_starts.end() ? 0 : start->second);
+        AnimationReader reader(*animation, tree, by_name, takes[animation->mName.C_Str()]);
         tree.animations.push_back(reader.read(metres_per_unit));
     }
     return tree;

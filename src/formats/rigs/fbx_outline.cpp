@@ -2,226 +2,150 @@
 
 #include <fmt/format.h>
 
-#include <charconv>
-
-#include "core/bytes.h"
+#include "formats/rigs/fbx_records.h"
 #include "formats/rigs/node_tree.h"
 
 namespace welter::rigs {
 namespace {
 
-constexpr int deepest_record = 64;
+using Id = std::int64_t;
 
-/// A record's name and its texts and whole numbers, each in order. Its other values are of no interest.
-struct Record {
-    std::string_view name;
-    std::vector<std::string_view> texts;
-    std::vector<std::int64_t> numbers;
-};
+/// Binary files write "name\0\1Class", and text files "Class::name".
+std::string without_class(std::string_view name) {
+    if (const std::size_t end = name.find('\0'); end != std::string_view::npos) return std::string(name.substr(0, end));
+    const std::size_t prefix = name.find("::");
+    return std::string(prefix == std::string_view::npos ? name : name.substr(prefix + 2));
+}
 
-/// Is shown every record in order.
 class Outliner {
 public:
     explicit Outliner(const Place& place) : place_(place) {}
 
-    void visit(const Record& record, int depth) {
-        constexpr double ticks_per_second = 46186158000;
-        if (depth > deepest_record)
-            throw damaged(place_, fmt::format("its records nest more than {} deep", deepest_record));
+    void visit(const FbxRecord& record, int depth) {
+        constexpr double ticks_per_second = 46186158000, largest_key = 1e8;
+        if (record.largest_key > largest_key)
+            throw damaged(place_, "an animation key is absurdly large or not a number");
         if (depth == 0) section_ = record.name;
         has_connections_ = has_connections_ || section_ == "Connections";
-        const std::string_view text = record.texts.empty() ? "" : record.texts.front();
+        if (record.texts.empty() || record.numbers.empty()) return;
         if (section_ == "Objects" && depth == 1) {
-            take_ = record.name == "AnimationStack" ? std::optional(without_class(text)) : std::nullopt;
-            if (record.name == "Model" && !record.numbers.empty()) children_[record.numbers.front()];
+            latest_ = record.numbers[0];
+            objects_[latest_] = {record.name, without_class(record.texts[0])};
+        } else if (section_ == "Objects" && record.texts[0] == "LocalStart") {
+            takes_[objects_[latest_].name].start = double(record.numbers[0]) / ticks_per_second;
+        } else if (section_ == "Connections" && record.numbers.size() == 2) {
+            objects_[record.numbers[1]].sources.push_back(
+                {record.numbers[0], record.texts.size() > 1 ? record.texts[1] : ""});
         }
-        if (section_ == "Objects" && take_ && text == "LocalStart" && !record.numbers.empty()) {
-            outline_.take_starts[*take_] = double(record.numbers.front()) / ticks_per_second;
-        }
-        if (section_ == "Connections" && text == "OO" && record.numbers.size() == 2)
-            links_.emplace_back(record.numbers[0], record.numbers[1]);
     }
 
-    FbxOutline finish() {
+    std::map<std::string, FbxTake> finish() {
         if (!has_connections_) throw damaged(place_, "is not a whole FBX file");
         check_hierarchy();
-        return outline_;
+        check_names();
+        find_keyed_axes();
+        return std::move(takes_);
     }
 
 private:
-    /// Binary files write "name\0\1Class", and text files "Class::name".
-    static std::string without_class(std::string_view name) {
-        if (name.starts_with("AnimStack::")) name.remove_prefix(name.find("::") + 2);
-        return std::string(name.substr(0, name.find('\0')));
+    struct Link {
+        Id source = 0;
+        /// Empty for a link to the object as a whole.
+        std::string_view property;
+    };
+    struct Item {
+        std::string_view kind;
+        std::string name;
+        std::vector<Link> sources;
+    };
+
+    [[nodiscard]] const Item& item(Id id) const {
+        static const Item none;
+        const auto found = objects_.find(id);
+        return found == objects_.end() ? none : found->second;
     }
 
-    void check_hierarchy() {
+    void check_hierarchy() const {
         constexpr std::size_t most_instances = 10'000'000;
-        std::vector<std::int64_t> level;
-        for (const auto& [child, parent] : links_) {
-            if (!children_.contains(child)) continue;
-            if (parent == 0) level.push_back(child);
-            if (const auto found = children_.find(parent); found != children_.end()) found->second.push_back(child);
-        }
+        std::vector<Id> level{0};
         std::size_t count = 0;
         for (int depth = 0; !level.empty(); ++depth) {
-            std::vector<std::int64_t> next;
-            for (const std::int64_t node : level) {
-                count += children_[node].size();
-                if (depth > deepest_nesting || count > most_instances) {
+            std::vector<Id> next;
+            for (const Id node : level) {
+                for (const Link& link : item(node).sources) {
+                    if (link.property.empty() && item(link.source).kind == "Model") next.push_back(link.source);
+                }
+                if (depth > deepest_nesting || count + next.size() > most_instances) {
                     throw InputError(
                         place_,
                         fmt::format(
                             "a node is its own ancestor or lies more than {} deep; mend or flatten the hierarchy",
                             deepest_nesting));
                 }
-                next.insert(next.end(), children_[node].begin(), children_[node].end());
             }
+            count += next.size();
             level = std::move(next);
         }
     }
 
-    const Place& place_;
-    FbxOutline outline_;
-    std::string_view section_;
-    std::optional<std::string> take_;
-    bool has_connections_ = false;
-    /// Of each model, by id.
-    std::map<std::int64_t, std::vector<std::int64_t>> children_;
-    /// Child and parent.
-    std::vector<std::pair<std::int64_t, std::int64_t>> links_;
-};
-
-class BinaryWalker {
-public:
-    BinaryWalker(std::string_view bytes, const Place& place)
-        : size_(bytes.size()), reader_(std::as_bytes(std::span(bytes)), place), place_(place) {
-        constexpr std::size_t signature_size = 23;
-        constexpr std::uint32_t first_wide_version = 7500;
-        text(signature_size);
-        is_wide_ = reader_.get<std::uint32_t>() >= first_wide_version;
-    }
-
-    /// Reads one record and those within it. False for the empty record that ends a list.
-    bool walk(Outliner& outliner, int depth) {
-        const std::uint64_t end = word(), value_count = word();
-        word();
-        Record record{text(reader_.get<std::uint8_t>())};
-        if (end == 0) return false;
-        for (std::uint64_t i = 0; i < value_count; ++i) read_value(record);
-        outliner.visit(record, depth);
-        while (offset() < end && walk(outliner, depth + 1)) {
-        }
-        if (offset() != end) throw damaged(place_, fmt::format("a record ends wrongly at byte {}", offset()));
-        return true;
-    }
-
-private:
-    [[nodiscard]] std::size_t offset() const { return size_ - reader_.remaining(); }
-    std::uint64_t word() { return is_wide_ ? reader_.get<std::uint64_t>() : reader_.get<std::uint32_t>(); }
-    std::string_view text(std::size_t size) {
-        return {reinterpret_cast<const char*>(reader_.take(size, 1).data()), size};
-    }
-
-    void skip_array(std::size_t element_size) {
-        constexpr std::uint64_t best_compression = 1100;
-        const std::uint64_t size = reader_.get<std::uint32_t>() * element_size;
-        const bool is_compressed = reader_.get<std::uint32_t>() != 0;
-        const std::uint64_t stored = text(reader_.get<std::uint32_t>()).size();
-        if (is_compressed ? size > stored * best_compression : size != stored) {
-            throw damaged(place_, fmt::format("an array before byte {} is not of the size that it claims", offset()));
-        }
-    }
-
-    void read_value(Record& record) {
-        switch (reader_.get<char>()) {
-            case 'L':
-                record.numbers.push_back(reader_.get<std::int64_t>());
-                break;
-            case 'S':
-            case 'R':
-                record.texts.push_back(text(reader_.get<std::uint32_t>()));
-                break;
-            case 'C':
-                text(1);
-                break;
-            case 'Y':
-                text(2);
-                break;
-            case 'I':
-            case 'F':
-                text(4);
-                break;
-            case 'D':
-                text(8);
-                break;
-            case 'b':
-            case 'c':
-                skip_array(1);
-                break;
-            case 'i':
-            case 'f':
-                skip_array(4);
-                break;
-            case 'l':
-            case 'd':
-                skip_array(8);
-                break;
-            default:
-                throw damaged(place_, fmt::format("a value before byte {} is of no known type", offset()));
-        }
-    }
-
-    std::size_t size_;
-    ByteReader reader_;
-    const Place& place_;
-    bool is_wide_ = false;
-};
-
-void walk_text(std::string_view text, Outliner& outliner, const Place& place) {
-    int depth = 0;
-    Record record;
-    const auto flush = [&] {
-        if (!record.name.empty()) outliner.visit(record, depth);
-        record = {};
-    };
-    while (!text.empty()) {
-        std::size_t size = 1;
-        if (text[0] == ';') {
-            size = text.find('\n');
-        } else if (text[0] == '"') {
-            record.texts.push_back(text.substr(1, text.find('"', 1) - 1));
-            size = record.texts.back().size() + 2;
-        } else if (text[0] == '{' || text[0] == '}') {
-            flush();
-            depth += text[0] == '{' ? 1 : -1;
-        } else if (const std::string_view word = text.substr(0, text.find_first_of(" \t\n,:;\"{}")); !word.empty()) {
-            size = word.size();
-            std::int64_t number = 0;
-            if (text.substr(size).starts_with(':')) {
-                flush();
-                record.name = word;
-            } else if (record.name != "a" && std::from_chars(word.begin(), word.end(), number).ptr == word.end()) {
-                record.numbers.push_back(number);
+    /// assimp finds the nodes that curves and skins act on by name.
+    void check_names() const {
+        std::map<std::string_view, int> counts;
+        for (const auto& [id, object] : objects_) counts[object.name] += object.kind == "Model" ? 1 : 0;
+        const auto check = [&](const Item& node) {
+            if (node.kind != "Model" || counts[node.name] < 2) return;
+            throw InputError(place_, fmt::format("several nodes are called \"{}\", and one is animated or a joint; "
+                                                 "give each its own name, or export glTF or Alembic",
+                                                 node.name));
+        };
+        for (const auto& [id, object] : objects_) {
+            for (const Link& link : object.sources) {
+                if (link.property.starts_with("Lcl ")) check(object);
+                if (object.kind == "Deformer") check(item(link.source));
             }
         }
-        text.remove_prefix(std::min(size, text.size()));
     }
-    if (depth != 0) throw damaged(place, "its braces do not pair up");
-}
+
+    /// The name of the take that each group of curves is in.
+    [[nodiscard]] std::map<Id, std::string> takes_of_curves() const {
+        std::map<Id, std::string> takes;
+        for (const auto& [id, object] : objects_) {
+            if (object.kind != "AnimationStack") continue;
+            for (const Link& layer : object.sources) {
+                for (const Link& curves : item(layer.source).sources) takes[curves.source] = object.name;
+            }
+        }
+        return takes;
+    }
+
+    void find_keyed_axes() {
+        constexpr std::array<std::string_view, 3> axis_names{"d|X", "d|Y", "d|Z"};
+        const std::map<Id, std::string> take_of = takes_of_curves();
+        for (const auto& [id, object] : objects_) {
+            for (const Link& curves : object.sources) {
+                const auto take = take_of.find(curves.source);
+                if (!curves.property.starts_with("Lcl ") || take == take_of.end()) continue;
+                auto& axes = takes_[take->second].keyed_axes[{object.name, std::string(curves.property.substr(4))}];
+                for (const Link& curve : item(curves.source).sources) {
+                    for (int axis = 0; axis < 3; ++axis) axes[axis] = axes[axis] || curve.property == axis_names[axis];
+                }
+            }
+        }
+    }
+
+    const Place& place_;
+    std::string_view section_;
+    bool has_connections_ = false;
+    std::map<Id, Item> objects_;
+    Id latest_ = 0;
+    std::map<std::string, FbxTake> takes_;
+};
 
 }  // namespace
 
-bool is_binary_fbx(std::string_view bytes) { return bytes.starts_with("Kaydara FBX Binary"); }
-
-FbxOutline outline_fbx(std::string_view bytes, const Place& place) {
+std::map<std::string, FbxTake> outline_fbx(std::string_view bytes, const Place& place) {
     Outliner outliner(place);
-    if (is_binary_fbx(bytes)) {
-        for (BinaryWalker walker(bytes, place); walker.walk(outliner, 0);) {
-        }
-    } else {
-        walk_text(bytes, outliner, place);
-    }
+    walk_fbx(bytes, place, [&](const FbxRecord& record, int depth) { outliner.visit(record, depth); });
     return outliner.finish();
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 
@@ -7,16 +8,16 @@
 
 namespace welter::rigs {
 
-/// What assimp does not tell of an FBX file.
-struct FbxOutline {
-    /// When each take starts, by its name. Seconds. assimp moves them all to 0.
-    std::map<std::string, double> take_starts;
+/// What assimp does not tell of one take of an FBX file.
+struct FbxTake {
+    /// Seconds. assimp moves it to 0.
+    double start = 0;
+    /// Which of X, Y and Z have keys, by a node's name and "Translation", "Rotation" or "Scaling".
+    std::map<std::pair<std::string, std::string>, std::array<bool, 3>> keyed_axes;
 };
 
-[[nodiscard]] bool is_binary_fbx(std::string_view bytes);
-
-/// Walks the records of a binary or text file. Throws InputError if it is cut short, which assimp can overlook, or if
-/// its records or objects nest too deeply for assimp's recursion.
-[[nodiscard]] FbxOutline outline_fbx(std::string_view bytes, const Place& place);
+/// The takes by name. Throws InputError for what assimp would overlook, mix up or never finish: a cut file, animated
+/// nodes that share a name, a hierarchy with a loop, and absurd keys.
+[[nodiscard]] std::map<std::string, FbxTake> outline_fbx(std::string_view bytes, const Place& place);
 
 }  // namespace welter::rigs

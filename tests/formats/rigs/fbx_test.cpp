@@ -156,6 +156,27 @@ TEST_F(Fbx, HonoursAPreRotationWithNoPivot) {
     EXPECT_TRUE(is_near(Vec3d(model.meshes[0].posed(model_pose(model, model.clips[0], 1))[1]), {-2.54, 2.54, 0}));
 }
 
+TEST_F(Fbx, AWholeTurnBetweenTwoKeysIsKept) {
+    const std::string pivoted = replaced(door, "a: 0,90", "a: 0,360");
+    const std::string plain = replaced(replaced(pivoted, "RotationPivot", "Unused"), "PreRotation", "Spare");
+    EXPECT_TRUE(is_near(world_point(*scene(plain), "/door/doorShape", 1, 2.25), {0, 2.54, -2.54}, 1e-3));
+    EXPECT_TRUE(is_near(world_point(*scene(pivoted), "/door/doorShape", 0, 2.25), {5.08, 2.54, 0}, 1e-3));
+}
+
+TEST_F(Fbx, RefusesAnimatedNodesThatShareAName) {
+    EXPECT_CONTAINS(error_of("door.fbx", replaced(door, "Model::eye", "Model::door")),
+                    "several nodes are called \"door\"");
+}
+
+TEST_F(Fbx, AxesWithNoKeysKeepTheirValues) {
+    const std::string sliding = replaced(replaced(door, "Lcl Rotation", "Lcl Translation"), "7, \"d|Z\"", "7, \"d|X\"");
+    EXPECT_TRUE(is_near(world_point(*scene(sliding), "/door/doorShape", 1, 3), {190 * 0.0254, 2.54, 0}));
+    EXPECT_EQ(messages_.warnings, "");
+    const std::string tilted =
+        replaced(door, "P: \"PreR", "P: \"Lcl Rotation\", \"Lcl Rotation\", \"\", \"A\",30,0,0\nP: \"PreR");
+    EXPECT_CONTAINS(error_of("door.fbx", tilted), "with the animation baked");
+}
+
 TEST_F(Fbx, PlaysBlendShapes) {
     EXPECT_TRUE(is_near(world_point(*scene(door), "/door/doorShape", 2, 2.5), {2.54, 6.35, 0}));
 }
@@ -173,6 +194,7 @@ TEST_F(Fbx, RefusesCutsAndFaults) {
         EXPECT_CONTAINS(error_of("door.fbx", door.substr(0, size)), "cut short") << size;
     }
     EXPECT_CONTAINS(error_of("door.fbx", replaced(door, "a: 0,0,0,100", "a: 0,0,nan,100")), "not a number");
+    EXPECT_CONTAINS(error_of("door.fbx", replaced(door, "a: 0,90", "a: 0,1e30")), "absurdly large");
     EXPECT_CONTAINS(error_of("door.fbx", replaced(door, "0,1,2,-4", "0,1,9,-4")), "damaged");
     EXPECT_CONTAINS(error_of("door.fbx", replaced(door, "C: \"OO\",3,0", "C: \"OO\",2,2")), "its own ancestor");
 }

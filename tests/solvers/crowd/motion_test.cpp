@@ -174,6 +174,14 @@ TEST(Motion, TheSkinGivesTheFloor) {
     EXPECT_NEAR(played(model, motion, 0)[left_toe].y, 0.1, 0.005);
 }
 
+TEST(Motion, AShortStrideAnimatedOnTheRigTravels) {
+    Model model = person();
+    model.meshes = {SkinnedMesh::rigid("body", {.positions = {{0, -1, 0}, {0, 0.8F, 0}}}, {hips, {}})};
+    for (const double duration : {0.95, 1.0}) {
+        EXPECT_NEAR(Motion(model, walk(duration, straight), {}).stance(10).position.z, 12, 0.7) << duration;
+    }
+}
+
 TEST(Motion, TrimsAnOpeningPoseHoweverLongItIsHeld) {
     const Model model = person();
     const Clip clip = walk(2, straight, 0.3, elsewhere);

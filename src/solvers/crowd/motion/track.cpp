@@ -60,7 +60,9 @@ std::vector<Stance> smooth_track(const Figure& figure) {
 }
 
 bool was_made_on_the_spot(const Figure& figure) {
-    constexpr double same_place = 0.005, nearby = 0.25, within_reach = 0.7, most_turned = to_radians(60);
+    // In figure sizes.
+    constexpr double same_place = 0.005, same_height = 0.05, one_step = 0.15, nearby = 0.25, within_reach = 0.7;
+    constexpr double most_turned = to_radians(60);
     const Rigidd rest = figure.model().skeleton.rest_pose()[figure.anchor()].as<double>();
     const Rigidd start = figure.pose(0)[figure.anchor()].as<double>();
     const auto is_within = [&](const Vec3d& offset, double sizes) {
@@ -74,7 +76,15 @@ bool was_made_on_the_spot(const Figure& figure) {
     for (std::size_t frame = 0; frame < figure.frame_count(); ++frame) {
         if (!is_within(figure.point(frame, figure.anchor()) - start.position, within_reach)) return false;
     }
-    return has_skin && std::abs(twist_of(start.rotation * inverse(rest.rotation)).value_or(0)) < most_turned;
+    const auto turn_from = [](const Rigidd& from, const Rigidd& to) {
+        return std::abs(twist_of(to.rotation * inverse(from.rotation)).value_or(0));
+    };
+    // A figure that ends elsewhere has walked or turned there if its hips are as high as before, and otherwise fallen.
+    const Rigidd end = figure.pose(figure.last())[figure.anchor()].as<double>();
+    const bool has_moved =
+        !is_within(end.position - start.position, one_step) || turn_from(start, end) > most_turned / 2;
+    if (has_moved && std::abs(end.position.y - start.position.y) < same_height * figure.size()) return false;
+    return has_skin && turn_from(rest, start) < most_turned;
 }
 
 double opening_heading(const Figure& figure, const std::vector<Stance>& track, const Seam& seam) {
