@@ -123,18 +123,20 @@ ScenePtr Source::view_of(ScenePtr scene) const {
 }
 
 void Source::check_samples(const Scene& view, Reporter& reporter) const {
-    const auto objects = ObjectId(view.objects().size());
-    std::int64_t done = 0, total = 0;
-    for (ObjectId id = 0; id < objects; ++id) total += std::ssize(times_during(view.sample_times(id), needed_));
+    std::vector<std::pair<double, ObjectId>> samples;
+    for (ObjectId id = 0; id < ObjectId(view.objects().size()); ++id) {
+        for (const double time : times_during(view.sample_times(id), needed_)) samples.emplace_back(time, id);
+    }
+    // Time by time, so that each file of a sequence is parsed once for all its objects.
+    std::ranges::sort(samples);
     const std::string task = "checking " + name().text();
-    for (ObjectId id = 0; id < objects; ++id) {
-        for (const double time : times_during(view.sample_times(id), needed_)) {
-            if (!name().blamed([&] { return sample_is_finite(view, id, time); })) {
-                name().fail(fmt::format("{}: {} is not finite at frame {:g}; mend it and export it again",
-                                        name().text(), view.path(id), options_.rate.frame_of(time)));
-            }
-            reporter.progress(task, ++done, total);
+    std::int64_t done = 0;
+    for (const auto& [time, id] : samples) {
+        if (!name().blamed([&] { return sample_is_finite(view, id, time); })) {
+            name().fail(fmt::format("{}: {} is not finite at frame {:g}; mend it and export it again", name().text(),
+                                    view.path(id), options_.rate.frame_of(time)));
         }
+        reporter.progress(task, ++done, std::ssize(samples));
     }
 }
 

@@ -151,6 +151,13 @@ agents.g.clip = false
     EXPECT_EQ(all[6].settings.motion, nullptr);
 }
 
+TEST_F(Agents, ShareAFileWhateverPathNamesIt) {
+    std::filesystem::create_directory_symlink(folder.path(), folder.path() / "link");
+    folder.write("lists/army.csv", "name,clip.file\na,../walk.bvh\nb,../link/walk.bvh\n");
+    const auto all = agents("asset = 'walker.toml'\nplacements = 'lists/army.csv'\nclip = { unit = 'm', up = 'y' }");
+    EXPECT_EQ(all[0].settings.motion, all[1].settings.motion);
+}
+
 TEST_F(Agents, PlayAnotherSubjectsCaptureAtTheirOwnSize) {
     folder.write("tall.bvh", walk_bvh(1.2));
     const auto all = agents("agents.a = { asset = 'walker.toml', clip = { file = 'tall.bvh', unit = 'm', up = 'y' } }");

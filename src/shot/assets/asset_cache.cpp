@@ -22,6 +22,13 @@ const auto& cached(Cache& cache, const typename Cache::key_type& key, const Make
     return (found != cache.end() ? found : cache.emplace(key, make()).first)->second;
 }
 
+/// The same for all paths to one file.
+std::filesystem::path identity_of(const std::filesystem::path& path) {
+    std::error_code error;
+    const std::filesystem::path canonical = std::filesystem::canonical(path, error);
+    return error ? path : canonical;
+}
+
 /// The entry of a table, or an empty table in its place.
 Value table_in(const Value& table, const std::string& key) {
     const Value* entry = table.find(key);
@@ -117,7 +124,7 @@ std::shared_ptr<const Model> AssetCache::model_file(const Value& name, const Val
     const std::filesystem::path path = name.path();
     const ReadOptions options = read_file_space(table);
     const std::string key = fmt::format("{} {} {}", options.unit.value_or(0), options.up ? int(*options.up) : -1,
-                                        path.lexically_normal().native());
+                                        identity_of(path).native());
     return cached(model_files_, key, [&] {
         return std::make_shared<const Model>(name.blamed([&] { return read_model(path, options, reporter_); }));
     });

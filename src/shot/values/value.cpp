@@ -35,6 +35,18 @@ std::string expansion(const std::string& name, const Value& value) {
                            value.key(), name));
 }
 
+/// The same file without detours, from the root or from the current folder, whichever is shorter.
+std::filesystem::path tidied(const std::filesystem::path& path) {
+    if (std::ranges::find(path, "..") == path.end()) return path.lexically_normal();
+    // Where ".." leads depends on the links before it.
+    std::error_code error;
+    const std::filesystem::path folder = std::filesystem::canonical(path.parent_path(), error);
+    if (error) return path;
+    const std::filesystem::path whole = folder / path.filename();
+    const std::filesystem::path near = whole.lexically_relative(std::filesystem::current_path(error));
+    return !near.empty() && near.native().size() < whole.native().size() ? near : whole;
+}
+
 }  // namespace
 
 bool same_word(std::string_view a, std::string_view b) {
@@ -101,7 +113,7 @@ std::filesystem::path Value::path() const {
         path.replace(open, close + 1 - open, expanded);
         open += expanded.size();
     }
-    return label().origin->folder / path;
+    return tidied(label().origin->folder / path);
 }
 
 std::span<const Value> Value::items() const { return is_list() ? std::span(node_->children) : std::span(this, 1); }
