@@ -87,7 +87,7 @@ def _fall(start: Floats, release: float, push: Floats, spin: Floats, clearance: 
             normal = (Y - Z * slope) / np.hypot(1, slope)
             velocity = velocity - normal * (velocity @ normal) * 11 * step
             speed = float(np.linalg.norm(velocity))
-            velocity = velocity * max(0, 1 - 9 * step / max(speed, 1e-9))
+            velocity = velocity * max(0, 1 - 16 * step / max(speed, 1e-9))
             turning = min(turning * (1 - 2.5 * step), speed)
         else:
             velocity = velocity - Y * GRAVITY * weight[index] * step + push * (looser - loose)
@@ -115,11 +115,13 @@ def add_collapse(glb: Glb) -> None:
         release = float(np.interp(center[0], SHELF, (LAST_CRACK, FIRST_CRACK))) + 0.25 * (0.7 - outer)
         release += random.uniform(-0.07, 0.07)
         push = Z * (1.1 + 1.1 * outer + random.uniform(-0.15, 0.15)) + X * (random.uniform(-0.25, 0.25))
-        spin = X * (17 + 12 * outer) + random.uniform(-1, 1, 3) * (10, 14, 14) - Z * 6
+        spin = X * (17 + 12 * outer) + random.uniform(-1, 1, 3) * (8, 4, 7) - Z * 5
         _add_rock(glb, f"slab_{index:02}", mesh.placed(-center), _fall(center, release, push, spin, 1.3))
         for chip in range(6):
             radius = 0.1 + 0.4 * random.random() ** 2
             start = center + (random.choice(outline) - center) * 0.7 * (X + Z)
             thrown = push + random.normal(size=3) * 1.4 * (X + Z) + Z
-            fall = _fall(start, release - random.uniform(0, 0.5), thrown, random.normal(size=3) * 160, 1.1 + radius)
+            fall = _fall(
+                start, release - random.uniform(0, 0.5), thrown, random.normal(size=3) * 160, 0.85 + radius / 2
+            )
             _add_rock(glb, f"chip_{index:02}_{chip}", boulder(radius, random), fall)

@@ -87,9 +87,9 @@ def _arm(prefix: str, side: int) -> list[Part]:
         outward = turn(Z, -90)
         for color, rings in ((BRASS, ((0, 0.25), (0.02, 0.25))), (RED, ((0.021, 0.222), (0.05, 0.06)))):
             disc = loft([ring(y, radius, radius, sides=10) for y, radius in rings], color)
-            parts.append(_following(disc.placed([0.05, -0.43, 0], outward), prefix + "ForeArm"))
+            parts.append(_following(disc.placed([0.05, -0.53, 0], outward), prefix + "Hand"))
         boss = loft([ring(0.04, 0.07, 0.07, sides=5), ring(0.085, 0.025, 0.025, sides=5)], BRASS)
-        parts.append(_following(boss.placed([0.05, -0.43, 0], outward), prefix + "ForeArm"))
+        parts.append(_following(boss.placed([0.05, -0.53, 0], outward), prefix + "Hand"))
     else:
         blade = loft([ring(y, 0.012, w, sides=4) for y, w in ((-0.06, 0.03), (0.34, 0.036), (0.44, 0.002))], STEEL)
         parts.append(_following(blade.placed([0, -0.58, 0], turn(X, 100)), prefix + "Hand"))
