@@ -1,9 +1,8 @@
 #pragma once
 
-#include "formats/rigs/node_tree.h"
+#include <assimp/scene.h>
 
-struct aiNode;
-struct aiScene;
+#include "formats/rigs/node_tree.h"
 
 namespace Assimp {
 class Importer;

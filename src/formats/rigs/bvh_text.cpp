@@ -256,7 +256,12 @@ private:
 }  // namespace
 
 Model parse_bvh(std::string_view text, const Place& place, Reporter& reporter) {
-    return Parser(text, place, reporter).parse();
+    constexpr std::string_view no_break_space = "\xC2\xA0";
+    std::string plain(text);
+    for (std::size_t at = 0; (at = plain.find(no_break_space, at)) != std::string::npos;) {
+        plain[at] = plain[at + 1] = ' ';
+    }
+    return Parser(plain, place, reporter).parse();
 }
 
 }  // namespace welter::rigs

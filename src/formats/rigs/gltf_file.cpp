@@ -31,7 +31,7 @@ std::pair<std::string, std::string> split_glb(std::string_view bytes, const Plac
     }
     std::pair<std::string, std::string> chunks;
     for (bytes = bytes.substr(header_size, size - header_size); bytes.size() >= chunk_header_size;) {
-        const auto length = load<std::uint32_t>(bytes.data());
+        const auto length = load<std::uint32_t>(&bytes.front());
         const std::string_view kind = bytes.substr(4, 4);
         bytes.remove_prefix(chunk_header_size);
         if (length > bytes.size()) throw damaged(place, "a chunk runs past the end");

@@ -80,12 +80,12 @@ private:
     }
 
     void add_material(const Json& material) {
-        const Json name = material.value("name", "");
+        const std::string name = material.value("name", "");
         const Json color =
             material.value("/pbrMetallicRoughness/baseColorFactor"_json_pointer, std::array{1.0, 1.0, 1.0, 1.0});
         const std::string unnamed = fmt::format("material_{}", list_of(json_, "materials").size());
         append("materials",
-               {{"name", name == "" ? Json(unnamed) : name}, {"pbrMetallicRoughness", {{"baseColorFactor", color}}}});
+               {{"name", name.empty() ? unnamed : name}, {"pbrMetallicRoughness", {{"baseColorFactor", color}}}});
     }
 
     void add_skin(const Json& skin) {

@@ -84,9 +84,9 @@ TEST_F(Bvh, ReadsTheSameHoweverItWasSaved) {
     const std::string rows = arm.substr(0, arm.find("0 0 0 0"));
     const std::vector<Rigidf> clean = read(arm).clips[0].poses;
     for (const std::string& text :
-         {with("\n", "\r\n"), with("\n", "\n\n"), with("\\.", ","), with(" +", "\t"), with("\n *\\{", " {"),
-          with("OFFSET", "offset"), with("Frames:", "FRAMES :"), "\xEF\xBB\xBFTake 12, walking\n\n" + arm,
-          rows + "0,0,0,0,0,0,0,0,0\n1.5,2,3,90,90,0,0,0.25,0",
+         {with("\n", "\r\n"), with("\n", "\n\n"), with("\\.", ","), with(" +", "\t"), with(" 0", "\u00A00"),
+          with("\n *\\{", " {"), with("OFFSET", "offset"), with("Frames:", "FRAMES :"),
+          "\xEF\xBB\xBFTake 12, walking\n\n" + arm, rows + "0,0,0,0,0,0,0,0,0\n1.5,2,3,90,90,0,0,0.25,0",
           rows + "0, 0, 0, 0, 0, 0, 0, 0, 0\n1,5;2;3;90;90;0;0;0,25;0\n;;;\n"}) {
         EXPECT_EQ(read(text).clips[0].poses, clean) << text;
     }

@@ -166,6 +166,7 @@ TEST_F(Gltf, SkinsAgreeAsASceneAndAsAModelInMetres) {
     EXPECT_TRUE(is_near(world_point(*scene(), "/piece/pieceShape", 2, 2), {-0.5, 0.5, 0}));
     const Model rig = model();
     std::vector<std::string> names;
+    names.reserve(rig.skeleton.joints.size());
     for (const Joint& joint : rig.skeleton.joints) names.push_back(joint.name);
     EXPECT_EQ(names, (std::vector<std::string>{"armature", "bone", "bone_2", "tip"}));
     EXPECT_TRUE(is_near(Vec3d(rig.skeleton.joints[3].rest.position), {0, 0.5, 0}));

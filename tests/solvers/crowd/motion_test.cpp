@@ -230,9 +230,9 @@ TEST(Motion, RealCapturesLoopOnTheFloorWithoutPops) {
         const double duration = Motion(model, model.clips[0], {.loop = false}).on_the_spot().duration();
         EXPECT_NEAR(duration, model.clips[0].duration(), 0.01);
         EXPECT_LT(largest_step(model, motion, -3, duration + 3), 1.2 * largest_step(model, motion, 0, duration));
-        std::vector<double> lows;
+        std::vector<double> lows(200);
         for (int i = 0; i < 200; ++i)
-            lows.push_back(std::ranges::min(played(model, motion, duration * i / 200), {}, &Vec3d::y).y);
+            lows[i] = std::ranges::min(played(model, motion, duration * i / 200), {}, &Vec3d::y).y;
         std::ranges::sort(lows);
         EXPECT_NEAR(lows[40], 0.02, 0.02);
         EXPECT_GT(lows[0], -0.08);
