@@ -27,6 +27,13 @@ std::vector<std::string> arguments_for(std::string_view options, const std::file
     return arguments;
 }
 
+std::string_view decoder_options(std::string_view extension) {
+    if (extension == ".exr") return "-apply_trc iec61966_2_1 ";
+    // Otherwise a JPEG that is cut short is filled in silently. For TIFF this would refuse every unknown tag.
+    if (extension == ".jpg" || extension == ".jpeg") return "-err_detect explode ";
+    return "";
+}
+
 // No codec is named: ffmpeg takes H.264 where it was built with it, and MPEG-4 where not.
 std::string movie_options(int width, int height, FrameRate rate) {
     return fmt::format(
@@ -51,12 +58,10 @@ std::filesystem::path find_ffmpeg(const std::filesystem::path& preferred, const 
 }
 
 Image read_with_ffmpeg(const std::filesystem::path& path) {
-    const bool linear = lower_case(path.extension().string()) == ".exr";
     const std::string options = fmt::format(
-        "{}-xerror -err_detect explode -f image2 -pattern_type none -i FILE -frames:v 1 -pix_fmt rgb24 -c:v png "
-        "-compression_level 0 "
+        "-xerror {}-f image2 -pattern_type none -i FILE -frames:v 1 -pix_fmt rgb24 -c:v png -compression_level 0 "
         "-f image2pipe pipe:1",
-        linear ? "-apply_trc iec61966_2_1 " : "");
+        decoder_options(lower_case(path.extension().string())));
     ChildProcess decoder(find_ffmpeg(environment_ffmpeg(), path), arguments_for(options, path));
     const std::optional<std::string> content = decoder.finish();
     if (!content || content->empty()) {

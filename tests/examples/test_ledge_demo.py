@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "ledge"
-AGENTS = 36
+AGENTS = 56
 
 
 @pytest.fixture(autouse=True)
@@ -25,8 +25,8 @@ def run_demo(*arguments):
     return subprocess.run(command, capture_output=True, text=True, check=False)
 
 
-def info(*arguments):
-    command = [os.environ["WELTER_PROGRAM"], "info", *arguments, "--json"]
+def welter(*arguments):
+    command = [os.environ["WELTER_PROGRAM"], *arguments, "--json"]
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
 
 
@@ -48,15 +48,16 @@ def test_it_ends_by_naming_its_results(demo):
 
 def test_the_first_ranks_get_across_and_the_rest_fall(demo):
     folder, _ = demo
-    fallen = {event["element"] for event in info(folder / "ledge.toml")["events"]}
+    fallen = {event["element"] for event in welter("info", folder / "ledge.toml")["events"]}
     assert "soldier_000" not in fallen
     assert f"soldier_{AGENTS - 1:03}" in fallen
 
-    objects = info(folder / "ledge.abc")["objects"]
+    welter("convert", folder / "ledge.abc", folder / "end.abc", "--frames", "144")
+    objects = welter("info", folder / "end.abc")["objects"]
     soldiers = [each for each in objects if each["kind"] == "mesh" and each["path"].startswith("/army/")]
     assert len(soldiers) == AGENTS
     lowest = min(each["bounds"][0][1] for each in soldiers)
-    assert -26 < lowest < -6, "they land on the slope, and none passes through it"
+    assert -14 < lowest < -6, "they land on the slope, and none passes through it"
 
 
 def test_too_many_agents_are_refused(tmp_path):

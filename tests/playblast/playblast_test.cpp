@@ -116,7 +116,8 @@ TEST(Playblast, APlateFollowsTheFramesInAnyFormat) {
         folder.write("p.000" + std::to_string(7 + i) + ".png", encode_png(Image::filled(64, 32, fills[i])));
     const std::string stem = folder.path() / "p.%04d.";
     ffmpeg({"-start_number", "7", "-i", stem + "png", "-start_number", "7", "-q:v", "1", stem + "jpg"});
-    for (const std::string extension : {"png", "jpg"}) {
+    ffmpeg({"-start_number", "7", "-i", stem + "png", "-start_number", "7", stem + "tif"});
+    for (const std::string extension : {"png", "jpg", "tif"}) {
         blast(crossing(), {.frames = {7, 8}, .plate = stem + extension, .width = 40}, folder.path() / "out#.png");
         for (const int i : {0, 1}) {
             const Pixel corner = read_png(folder.path() / ("out" + std::to_string(7 + i) + ".png")).at(39, 0);
@@ -134,6 +135,9 @@ TEST(Playblast, RefusesADamagedPlate) {
     for (std::size_t size = 4; size < png.size() - 16; ++size) {
         EXPECT_CONTAINS(refusal({.plate = folder.write("cut.png", png.substr(0, size))}), "cut.png: is cut short");
     }
+    const std::string jpeg = ffmpeg({"-f", "lavfi", "-i", "testsrc", "-frames:v", "1", "-f", "mjpeg", "pipe:1"});
+    EXPECT_CONTAINS(refusal({.plate = folder.write("cut.jpg", jpeg.substr(0, jpeg.size() / 2))}),
+                    "cut.jpg: is not an image");
     EXPECT_CONTAINS(refusal({.plate = folder.write("text.jpg", "words")}), "text.jpg: is not an image");
     EXPECT_CONTAINS(refusal({.plate = folder.path() / "absent.png"}), "absent.png");
 }
