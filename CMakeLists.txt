@@ -34,3 +34,4 @@ add_subdirectory(src/shot)
 add_subdirectory(src/cli)
 
 add_subdirectory(tests)
+add_subdirectory(bench)

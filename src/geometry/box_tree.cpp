@@ -3,18 +3,20 @@
 namespace welter {
 namespace {
 
-constexpr std::uint32_t leaf_size = 2;
-
 struct Item {
     std::array<float, 3> center;
-    std::uint32_t index;
+    std::int32_t index;
 };
 
-int longest_axis(std::span<const Item> items) {
+/// Cuts across the longest side. The first half gets a whole number of nodes, so that few are left part empty.
+std::array<std::span<Item>, 2> halve(std::span<Item> items) {
     Boundsf centers;
     for (const Item& item : items) centers.add(Vec3f{item.center[0], item.center[1], item.center[2]});
     const Vec3f size = centers.size();
-    return size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const std::size_t half = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
+    std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {}, [&](const Item& item) { return item.center[axis]; });
+    return {items.first(half), items.subspan(half)};
 }
 
 }  // namespace
@@ -24,43 +26,55 @@ void BoxTree::build(std::span<const Boundsf> boxes) {
     items.reserve(boxes.size());
     for (const Boundsf& box : boxes) {
         const Vec3f center = is_finite(box.center()) ? box.center() : Vec3f{};
-        items.push_back({{center.x, center.y, center.z}, std::uint32_t(items.size())});
+        items.push_back({{center.x, center.y, center.z}, std::int32_t(items.size())});
     }
+    // Cutting near the median bounds the depth, and so the stack of a query.
+    std::vector<std::span<Item>> ranges(items.empty() ? 0 : 1, items);
     nodes_.clear();
-    if (!items.empty()) nodes_.push_back({{}, 0, std::uint32_t(items.size())});
-    // Halving at the median bounds the depth, and so the stack of a query.
-    for (std::size_t i = 0; i < nodes_.size(); ++i) {
-        const Node node = nodes_[i];
-        if (node.count <= leaf_size) continue;
-        const std::span<Item> range = std::span(items).subspan(node.first, node.count);
-        const std::uint32_t half = node.count / 2;
-        std::ranges::nth_element(range, range.begin() + half, {},
-                                 [axis = longest_axis(range)](const Item& item) { return item.center[axis]; });
-        nodes_[i] = {{}, std::uint32_t(nodes_.size()), 0};
-        nodes_.push_back({{}, node.first, half});
-        nodes_.push_back({{}, node.first + half, node.count - half});
+    while (nodes_.size() < ranges.size()) {
+        const std::span<Item> range = ranges[nodes_.size()];
+        Node& node = nodes_.emplace_back();
+        int child = 0;
+        const auto add = [&](std::span<Item> part) {
+            if (part.size() > 1) ranges.push_back(part);
+            if (!part.empty()) node.children[child++] = part.size() > 1 ? std::int32_t(ranges.size() - 1) : ~part[0].index;
+        };
+        for (const std::span<Item> half : halve(range)) {
+            if (range.size() > 4 && half.size() <= 4) {
+                add(half);
+            } else {
+                std::ranges::for_each(halve(half), add);
+            }
+        }
     }
-    items_.resize(items.size());
-    std::ranges::transform(items, items_.begin(), &Item::index);
+    box_count_ = boxes.size();
     size_when_built_ = fit(boxes);
 }
 
 void BoxTree::refit(std::span<const Boundsf> boxes) {
-    if (boxes.size() != items_.size() || fit(boxes) > 1.5 * size_when_built_) build(boxes);
+    if (boxes.size() != box_count_ || fit(boxes) > 1.5 * size_when_built_) build(boxes);
+}
+
+Boundsf BoxTree::Node::box() const {
+    Boundsf all;
+    for (int i = 0; i < 4; ++i) all.add(Boundsf{{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
+    return all;
 }
 
 double BoxTree::fit(std::span<const Boundsf> boxes) {
     double total = 0;
     for (auto node = nodes_.rbegin(); node != nodes_.rend(); ++node) {
-        Boundsf box;
-        for (std::uint32_t i = 0; i < node->count; ++i) box.add(boxes[items_[node->first + i]]);
-        if (node->count == 0) {
-            box = nodes_[node->first].box;
-            box.add(nodes_[node->first + 1].box);
+        for (int i = 0; i < 4; ++i) {
+            const std::int32_t child = node->children[i];
+            const Boundsf box = child < 0 ? boxes[~child] : child > 0 ? nodes_[child].box() : Boundsf{};
+            if (child > 0 && !box.empty()) total += box.size().x + box.size().y + box.size().z;
+            for (int axis = 0; axis < 3; ++axis) {
+                node->low[axis][i] = box.low[axis];
+                node->high[axis][i] = box.high[axis];
+            }
         }
-        node->box = box;
-        if (!box.empty()) total += box.size().x + box.size().y + box.size().z;
     }
+    bounds_ = nodes_.empty() ? Boundsf{} : nodes_[0].box();
     return total;
 }
 

@@ -6,49 +6,60 @@
 #include <vector>
 
 #include "core/vec.h"
+#include "geometry/four.h"
 
 namespace welter {
 
-/// A tree over boxes, for finding those near another. What it visits, and in what order, depends on all the boxes: a
-/// caller that needs the same bits everywhere tests and sorts what it gets.
+/// A tree over boxes, for finding those near another. The order of its answers depends on all the boxes, so a caller
+/// that needs the same bits everywhere sorts them.
 class BoxTree {
 public:
     void build(std::span<const Boundsf> boxes);
     /// Takes new places for the same boxes, and builds anew if they have moved so far that queries would slow.
     void refit(std::span<const Boundsf> boxes);
 
-    [[nodiscard]] Boundsf bounds() const { return nodes_.empty() ? Boundsf{} : nodes_[0].box; }
+    [[nodiscard]] const Boundsf& bounds() const { return bounds_; }
 
-    /// Calls `visit` with the index of every box that overlaps `box`, and of a few beside them.
+    /// Calls `visit` with the index of every box that overlaps `box`.
     template <class Visit>
     void query(const Boundsf& box, const Visit& visit) const {
-        if (!bounds().overlaps(box)) return;
-        std::array<std::uint32_t, 64> stack;
+        if (nodes_.empty()) return;
+        std::array<std::int32_t, 64> stack;
         std::size_t top = 0;
         stack[top++] = 0;
         while (top > 0) {
-            const Node& node = nodes_[stack[--top]];
-            for (std::uint32_t i = 0; i < node.count; ++i) visit(items_[node.first + i]);
-            if (node.count > 0) continue;
-            for (const std::uint32_t child : {node.first, node.first + 1}) {
-                stack[top] = child;
-                top += nodes_[child].box.overlaps(box) ? 1 : 0;
+            const std::int32_t entry = stack[--top];
+            if (entry < 0) {
+                visit(std::uint32_t(~entry));
+                continue;
+            }
+            const Node& node = nodes_[entry];
+            const FourTruths hits = (node.low[0] <= box.high.x) & (node.low[1] <= box.high.y) & (node.low[2] <= box.high.z) &
+                                    (node.high[0] >= box.low.x) & (node.high[1] >= box.low.y) & (node.high[2] >= box.low.z) &
+                                    (node.children != 0);
+            for (int i = 0; i < 4; ++i) {
+                stack[top] = node.children[i];
+                top -= std::size_t(hits[i]);
             }
         }
     }
 
 private:
+    /// Four children and their boxes, axis by axis.
     struct Node {
-        Boundsf box;
-        /// The first of `count` items; or, with no items, of two children.
-        std::uint32_t first = 0;
-        std::uint32_t count = 0;
+        Four low[3];
+        Four high[3];
+        /// A later node; or the complement of a box's index; or 0 for none.
+        FourTruths children;
+
+        [[nodiscard]] Boundsf box() const;
     };
     /// Returns the summed sizes of the nodes, which the cost of a query follows.
     double fit(std::span<const Boundsf> boxes);
 
     std::vector<Node> nodes_;
-    std::vector<std::uint32_t> items_;
+    Boundsf bounds_;
+    std::size_t box_count_ = 0;
     double size_when_built_ = 0;
 };
 

@@ -9,16 +9,10 @@ namespace {
 
 /// A triangle of an endless floor that covers `box` with room to spare.
 Triangle floor_under(const ColliderSource& floor, const Vec3d& origin, const Boundsf& box) {
-    const auto y = float(*floor.floor - origin.y);
-    const Vec3f middle{box.center().x, y, box.center().z};
-    const float size = 4 * (box.size().x + box.size().z) + 10;
-    Triangle triangle{
-        .corners = {middle + Vec3f{-size, 0, -size}, middle + Vec3f{0, 0, size}, middle + Vec3f{size, 0, -size}},
-        .normal = {0, 1, 0},
-        .offset = y,
-        .friction = float(floor.friction),
-        .restitution = float(floor.restitution),
-        .is_floor = true};
+    const Vec3d middle{box.center().x, *floor.floor - origin.y, box.center().z};
+    const double size = 4 * (box.size().x + box.size().z) + 10;
+    Triangle triangle{.is_floor = true, .friction = float(floor.friction), .restitution = float(floor.restitution)};
+    triangle.set_corners({middle + Vec3d{-size, 0, -size}, middle + Vec3d{0, 0, size}, middle + Vec3d{size, 0, -size}});
     for (const Vec3f& corner : triangle.corners) triangle.bounds.add(corner);
     triangle.bounds.low.y = -float_infinity;
     return triangle;
@@ -73,11 +67,11 @@ void Collider::gather(const Vec3d& origin, const Boundsf& box, std::vector<Trian
         pieces_[piece].gather(origin, box, found);
         for (std::size_t i = known; i < found.size(); ++i) found[i].piece = piece;
     });
-    std::ranges::sort(found, comes_before);
+    std::ranges::sort(found, [](const Triangle& a, const Triangle& b) { return comes_before(a, b); });
 }
 
-void Collider::trace(const Triangle& triangle, const Vec3f& weights, std::span<Vec3f> path) const {
-    pieces_[triangle.piece].trace(triangle.index, weights, path);
+void Collider::trace(const Triangle& triangle, const Vec3f& point, std::span<Vec3f> path) const {
+    pieces_[triangle.piece].trace(triangle.index, barycentric(triangle.corners, point), path);
 }
 
 }  // namespace welter

@@ -118,13 +118,13 @@ void ColliderPiece::fit_tree() {
     tree_.refit(boxes);
 }
 
-bool ColliderPiece::stays_still(std::int32_t point) const {
+inline bool ColliderPiece::stays_still(std::int32_t point) const {
     return transforms_.size() == 1 && std::all_of(samples_.begin() + 1, samples_.end(), [&](const Sample& sample) {
                return sample.positions[point] == samples_.front().positions[point];
            });
 }
 
-Vec3d ColliderPiece::position(std::int32_t point, std::size_t substep) const {
+inline Vec3d ColliderPiece::position(std::int32_t point, std::size_t substep) const {
     const Affine& transform = transforms_[transforms_.size() == 1 ? 0 : substep];
     if (samples_.size() == 1) return transform * Vec3d(samples_.front().positions[point]);
     const Bracket& at = brackets_[substep];
@@ -132,33 +132,27 @@ Vec3d ColliderPiece::position(std::int32_t point, std::size_t substep) const {
            lerp(Vec3d(samples_[at.before].positions[point]), Vec3d(samples_[at.after].positions[point]), at.weight);
 }
 
-std::optional<Triangle> ColliderPiece::triangle(std::uint32_t index, const Vec3d& origin, const Boundsf& box) const {
-    Triangle result{.friction = friction_, .restitution = restitution_, .index = index};
+bool ColliderPiece::describe(std::uint32_t index, const Vec3d& origin, const Boundsf& box, Triangle& triangle) const {
     std::array<Vec3d, 3> starts;
     // Between samples a corner's path is straight or a short arc, which a few points bound well enough.
-    const std::size_t stride = samples_.size() > 2 ? 1 : std::max<std::size_t>(1, substeps_ / 4);
+    const std::size_t stride = samples_.size() > 2 ? 1 : transforms_.size() > 1 ? (substeps_ + 3) / 4 : substeps_;
     for (int i = 0; i < 3; ++i) {
         const std::int32_t point = triangles_[index][i];
         const Vec3d start = position(point, 0);
         starts[i] = start - origin;
-        result.corners[i] = Vec3f(starts[i]);
-        result.bounds.add(result.corners[i]);
+        triangle.bounds.add(Vec3f(starts[i]));
         if (stays_still(point)) continue;
         for (std::size_t back = 0; back < substeps_; back += stride) {
             const Vec3f move(position(point, substeps_ - back) - start);
-            if (back == 0) result.moves[i] = move;
-            result.bounds.add(result.corners[i] + move);
-            result.wander = std::max(result.wander, length_squared(move));
+            if (back == 0) triangle.moves[i] = move;
+            triangle.bounds.add(Vec3f(starts[i]) + move);
+            triangle.wander = std::max(triangle.wander, length(move));
         }
     }
-    if (!result.bounds.overlaps(box)) return std::nullopt;
-    const Vec3d area = cross(starts[1] - starts[0], starts[2] - starts[0]);
-    if (length_squared(area) < 1e-22) return std::nullopt;
-    const Vec3d normal = normalized(area);
-    result.normal = Vec3f(normal);
-    result.offset = float(dot(normal, starts[0]));
-    result.wander = std::sqrt(result.wander);
-    return result;
+    triangle.friction = friction_;
+    triangle.restitution = restitution_;
+    triangle.index = index;
+    return triangle.bounds.overlaps(box) && triangle.set_corners(starts);
 }
 
 void ColliderPiece::gather(const Vec3d& origin, const Boundsf& box, std::vector<Triangle>& found) const {
@@ -167,7 +161,7 @@ void ColliderPiece::gather(const Vec3d& origin, const Boundsf& box, std::vector<
     const Boundsd near{max(world.low, bounds_.low), min(world.high, bounds_.high)};
     const Boundsf local = to_local_ ? enclosing(transformed(*to_local_, near.grown(reach_))) : tree_.bounds();
     tree_.query(local, [&](std::uint32_t index) {
-        if (const std::optional<Triangle> near_box = triangle(index, origin, box)) found.push_back(*near_box);
+        if (!describe(index, origin, box, found.emplace_back())) found.pop_back();
     });
 }
 

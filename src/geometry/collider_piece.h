@@ -35,7 +35,8 @@ private:
     [[nodiscard]] bool stays_still(std::int32_t point) const;
     /// In the world, after `substep` substeps.
     [[nodiscard]] Vec3d position(std::int32_t point, std::size_t substep) const;
-    [[nodiscard]] std::optional<Triangle> triangle(std::uint32_t index, const Vec3d& origin, const Boundsf& box) const;
+    /// Fills in a blank triangle, and returns whether it sweeps through `box`.
+    bool describe(std::uint32_t index, const Vec3d& origin, const Boundsf& box, Triangle& triangle) const;
 
     ScenePtr scene_;
     ObjectId object_;

@@ -93,22 +93,17 @@ void Agent::set_out(const Collider& collider, const Moment& moment, double gravi
 
 std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& collider, double duration) const {
     thread_local std::vector<Triangle> triangles;
-    thread_local std::vector<const Triangle*> near;
     thread_local TriangleContactFinder finder;
     collider.gather(sweep.origin, sweep.bounds, triangles);
-    const auto is_still_ground = [](const Triangle& t) { return t.wander == 0 && std::abs(t.normal.y) >= least_upward; };
+    const auto is_still_ground = [](const Triangle& t) { return t.wander == 0 && std::abs(t.normal().y) >= least_upward; };
     if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
 
     const Triggers& triggers = settings_->triggers;
     for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
         const PlacedShape& shape = sweep.shapes[i];
-        near.clear();
-        for (const Triangle& triangle : triangles) {
-            if (triangle.bounds.overlaps(sweep.shape_bounds[i])) near.push_back(&triangle);
-        }
-        for (const TriangleContact& contact : finder.find(shape, near, {})) {
+        for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], triangles, {})) {
             const ContactPoint& point = contact.point;
-            const Vec3f move = blend(contact.triangle->moves, contact.weights);
+            const Vec3f move = contact.move;
             if (point.normal.y >= least_upward || point.separation > dot(move - shape.travel, point.normal)) continue;
             // Legs step over what they walk into, so only what comes at them counts.
             const bool is_leg = role_->is_in_leg[shape.solid->body];

@@ -117,7 +117,7 @@ struct Crowd::State {
     void measure(std::size_t agent) {
         CrowdQuality& quality = qualities[agent];
         for (std::size_t joint = 0; joint < assemblies[agent].joints.size(); ++joint) {
-            const double gap = assemblies[agent].joint_gap(joint);
+            const double gap = length(assemblies[agent].joint_gap(joint));
             ++quality.joint_frames;
             quality.joint_frames_over_5mm += gap > 0.005 ? 1 : 0;
             quality.worst_joint_gap = std::max(quality.worst_joint_gap, gap);

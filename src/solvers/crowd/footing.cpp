@@ -19,9 +19,9 @@ std::optional<Ground> ground_on(const Triangle& triangle, const Vec3f& point, bo
     }
     const bool has_moved = is_at_end && triangle.wander > 0;
     const Corners corners = has_moved ? triangle.corners_at_end() : triangle.corners;
-    const Vec3f normal = has_moved ? normalized(cross(corners[1] - corners[0], corners[2] - corners[0])) : triangle.normal;
+    const Vec3f normal = has_moved ? normalized(cross(corners[1] - corners[0], corners[2] - corners[0])) : triangle.normal();
     if (std::abs(normal.y) < 0.01F) return std::nullopt;
-    const float offset = has_moved ? dot(normal, corners[0]) : triangle.offset;
+    const float offset = has_moved ? dot(normal, corners[0]) : -triangle.height_of({});
     const float height = (offset - normal.x * point.x - normal.z * point.z) / normal.y;
     const Vec3f weights = barycentric(corners, {point.x, height, point.z});
     if (!is_inside(weights)) return std::nullopt;
@@ -55,7 +55,7 @@ std::optional<Ground> find_ground(const Collider& collider, const Vec3d& positio
     for (const Triangle& triangle : triangles) {
         const std::optional<Ground> ground = ground_on(triangle, {}, false);
         if (!ground) continue;
-        const std::pair rank(triangle.normal.y < 0, std::abs(ground->height));
+        const std::pair rank(triangle.normal().y < 0, std::abs(ground->height));
         if (best && rank >= best_rank) continue;
         best = ground;
         best_rank = rank;

@@ -76,10 +76,10 @@ bool Assembly::has_simulated_body() const {
     return std::ranges::any_of(bodies, [](const BodyState& body) { return body.is_driven == 0; });
 }
 
-double Assembly::joint_gap(std::size_t joint) const {
+Vec3f Assembly::joint_gap(std::size_t joint) const {
     const BodyState &parent = bodies[blueprint->joints[joint].parent], &child = bodies[blueprint->joints[joint].child];
-    return length(Vec3f(child.position - parent.position) + child.rotation * joints[joint].child_anchor -
-                  parent.rotation * joints[joint].parent_anchor);
+    return Vec3f(child.position - parent.position) + child.rotation * joints[joint].child_anchor -
+                  parent.rotation * joints[joint].parent_anchor;
 }
 
 void Assembly::forgive_overlaps() {

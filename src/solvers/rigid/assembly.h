@@ -135,8 +135,8 @@ struct Assembly {
     std::vector<Touch> surface_touches;
 
     [[nodiscard]] bool has_simulated_body() const;
-    /// The distance between a joint's two anchors. Metres.
-    [[nodiscard]] double joint_gap(std::size_t joint) const;
+    /// From a joint's anchor on its parent to that on its child. Metres.
+    [[nodiscard]] Vec3f joint_gap(std::size_t joint) const;
     /// Fills `forgiven_pairs` from the present pose.
     void forgive_overlaps();
 

@@ -128,7 +128,6 @@ void ContactFinder::touch_itself() {
 /// root: follow each chain of bodies outward, and see whether it crosses.
 void ContactFinder::find_buried_bodies() {
     const Blueprint& blueprint = *assembly_->blueprint;
-    buried_.assign(blueprint.bodies.size(), {});
     near_triangles_.clear();
     for (const Triangle& triangle : triangles_) near_triangles_.push_back(&triangle);
     for (const std::uint16_t index : blueprint.outward_order) {
@@ -152,23 +151,31 @@ void ContactFinder::find_buried_bodies() {
 void ContactFinder::touch_collider(const Collider& collider) {
     collider.gather(sweep_->origin, sweep_->bounds, triangles_);
     if (triangles_.empty()) return;
+    buried_.assign(assembly_->bodies.size(), {});
+    if (touch_triangles(collider) || assembly_->joints.empty()) return;
     find_buried_bodies();
+    if (std::ranges::all_of(buried_, [](const Crossing& crossing) { return crossing.triangle == nullptr; })) return;
+    sweep_->surface_contacts.clear();
+    sweep_->paths.clear();
+    touch_triangles(collider);
+}
+
+bool ContactFinder::touch_triangles(const Collider& collider) {
+    bool on_front = false, on_back = false, is_deep = false;
     for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
         const PlacedShape& shape = sweep_->shapes[i];
-        const Crossing& buried = buried_[shape.solid->body];
         if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
-        near_triangles_.clear();
-        for (const Triangle& triangle : triangles_) {
-            if (triangle.bounds.overlaps(sweep_->shape_bounds[i])) near_triangles_.push_back(&triangle);
-        }
-        if (near_triangles_.empty() && buried.triangle == nullptr) continue;
-        for (const TriangleContact& found : triangle_finder_.find(shape, near_triangles_, buried)) {
-            Contact contact = contact_on(i, found.point, found.triangle->friction, found.triangle->restitution);
+        for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], triangles_, buried_[shape.solid->body])) {
+            const Triangle& triangle = *found.triangle;
+            Contact contact = contact_on(i, found.point, triangle.friction, triangle.restitution);
             contact.first_radius = found.radius;
-            if (found.triangle->wander > 0) collider.trace(*found.triangle, found.weights, add_path(contact));
+            if (triangle.wander > 0) collider.trace(triangle, found.point.on_second, add_path(contact));
             sweep_->surface_contacts.push_back(contact);
+            (dot(contact.normal, triangle.normal()) > 0 ? on_front : on_back) = true;
+            is_deep = is_deep || contact.is_deep();
         }
     }
+    return !is_deep && !(on_front && on_back);
 }
 
 void ContactFinder::follow_driven_body(Contact& contact, const BodyState& driven) {

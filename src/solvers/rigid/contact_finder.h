@@ -14,6 +14,8 @@ public:
 private:
     void touch_itself();
     void touch_collider(const Collider& collider);
+    /// Returns whether the assembly is plainly all on one side of them.
+    bool touch_triangles(const Collider& collider);
     void find_buried_bodies();
     void touch_neighbour(std::uint32_t other);
     void follow_driven_body(Contact& contact, const BodyState& driven);

@@ -11,8 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace welter::packs::HWY_NAMESPACE {
 
-inline constexpr Softness joint_softness{0.4F, 0.02F};
-inline constexpr Softness limit_softness{0.1F, 0.03F};
+inline const Softness joint_softness{knob("JC",0.4F), knob("JL",0.15F)};
+inline const Softness limit_softness{knob("LC",0.1F), knob("LL",0.05F)};
 /// The speed at which a joint's friction has doubled. Radians a second.
 inline constexpr float friction_doubling_speed = 2;
 /// The fastest that a joint is turned back within its limits. Radians a second.

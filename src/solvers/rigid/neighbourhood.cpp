@@ -6,9 +6,9 @@ namespace welter {
 namespace {
 
 /// Every shape may stray this far in a step. Metres.
-constexpr float least_slack = 0.01F;
+const float least_slack = knob("SL",0.01F);
 /// A blow to one body flings those joined to it, so each may also stray by this share of what the fastest travels.
-constexpr float fling = 0.25F;
+const float fling = knob("FL",0.25F);
 
 void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sweep) {
     const auto duration = float(settings.duration);

@@ -1,5 +1,7 @@
 #include "solvers/rigid/settle.h"
 
+#include <ranges>
+
 namespace welter {
 namespace {
 
@@ -17,7 +19,7 @@ std::optional<Rescue> find_rescue(const PlacedShape& shape, const Vec3f& end, st
     for (const Triangle& triangle : triangles) {
         const Corners last = triangle.corners_at_end();
         const bool moves = triangle.wander > 0;
-        const Vec3f normal = moves ? normalized(cross(last[1] - last[0], last[2] - last[0])) : triangle.normal;
+        const Vec3f normal = moves ? normalized(cross(last[1] - last[0], last[2] - last[0])) : triangle.normal();
         const float before = triangle.height_of(shape.center);
         const float after = moves ? dot(end - last[0], normal) : triangle.height_of(end);
         if ((before >= 0) == (after >= 0) || triangle.is_floor) continue;
@@ -35,6 +37,53 @@ std::optional<Rescue> find_rescue(const PlacedShape& shape, const Vec3f& end, st
                   dot(blend(triangle.moves, weights), out) / duration};
     }
     return rescue;
+}
+
+/// A shape that stayed where contacts were looked for can only have been squeezed through.
+bool may_have_crossed(const Sweep& sweep, const PlacedShape& shape, const Vec3f& end) {
+    return length_squared(end - shape.center - shape.travel) > squared(shape.slack) ||
+           std::ranges::any_of(sweep.surface_contacts, [&](const Contact& contact) {
+               return contact.first_body == shape.solid->body && (contact.is_deep() || contact.path >= 0);
+           });
+}
+
+/// Closes joints that a violent blow has left open, by shifting bodies without turning them or changing their speed.
+/// The substeps would close them within milliseconds, but a frame may be recorded first.
+void close_joints(Assembly& assembly, const Sweep& sweep) {
+    constexpr float widest_gap = 0.003F;
+    const Blueprint& blueprint = *assembly.blueprint;
+    const auto excess = [&](std::size_t joint) {
+        const Vec3f gap = assembly.joint_gap(joint);
+        return length_squared(gap) > squared(widest_gap) ? gap * (1 - widest_gap / length(gap)) : Vec3f{};
+    };
+    const auto joints = std::views::iota(std::size_t(0), assembly.joints.size());
+    if (std::ranges::all_of(joints, [&](std::size_t joint) { return excess(joint) == Vec3f{}; })) return;
+
+    std::vector<Vec3f> shifts(assembly.bodies.size());
+    Vec3f moment;
+    float mass = 0;
+    std::size_t tree_joints = 0;
+    for (const std::uint16_t index : blueprint.outward_order) {
+        const Blueprint::Body& body = blueprint.bodies[index];
+        if (assembly.bodies[index].is_driven != 0) continue;
+        if (body.parent >= 0) {
+            const bool is_child = blueprint.joints[body.parent_joint].child == index;
+            shifts[index] = shifts[body.parent] + (is_child ? -excess(body.parent_joint) : excess(body.parent_joint));
+            ++tree_joints;
+        }
+        moment += shifts[index] / body.inverse_mass;
+        mass += 1 / body.inverse_mass;
+    }
+    // Only a free tree can always be closed in this way.
+    if (tree_joints != assembly.joints.size() || tree_joints + 1 != assembly.bodies.size()) return;
+
+    // The whole keeps its centre of mass, except to stay out of the surfaces that it is pressed against.
+    Vec3f whole = -moment / mass;
+    for (const Contact& contact : sweep.surface_contacts) {
+        const float inward = -dot(whole + shifts[contact.first_body], contact.normal);
+        if (contact.impulse > 0 && inward > 0) whole += contact.normal * inward;
+    }
+    for (std::size_t i = 0; i < shifts.size(); ++i) assembly.bodies[i].position += Vec3d(whole + shifts[i]);
 }
 
 /// The spin of a free body after a step, found implicitly so that it wobbles as it should and never gains energy.
@@ -67,12 +116,14 @@ void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motio
 
         const PlacedShape& shape = sweep.shapes[blueprint.bodies[i].shape];
         const Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
+        if (!may_have_crossed(sweep, shape, end)) continue;
         collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
         if (const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, float(settings.duration))) {
             body.position += Vec3d(rescue->shift);
             body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
         }
     }
+    close_joints(assembly, sweep);
 }
 
 }  // namespace welter

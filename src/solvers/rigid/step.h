@@ -4,6 +4,7 @@
 
 namespace welter {
 
+inline float knob(const char* n, float d) { const char* v = std::getenv(n); return v ? float(std::atof(v)) : d; }
 struct StepSettings {
     /// Seconds, > 0.
     double duration = 1.0 / 60;
@@ -43,6 +44,9 @@ struct Contact {
     std::uint32_t second_assembly = 0;
     /// Against a surface that moves: where its path begins in `Sweep::paths`. Otherwise -1.
     std::int32_t path = -1;
+
+    /// Deeper than any load that it can bear would press it.
+    [[nodiscard]] bool is_deep() const { return separation < -0.002F - 0.2F * first_radius; }
 };
 
 /// What is worked out about one assembly for one step. None of it outlives the step.

@@ -13,28 +13,27 @@ constexpr std::size_t most_for_a_tip = 4;
 constexpr std::size_t most_for_sides = 8;
 
 /// A sphere against the plane of a triangle.
-TriangleContact on_face(const Triangle& triangle, float side, const Vec3f& center, float radius, const Vec3f& weights) {
+TriangleContact on_face(const Triangle& triangle, float side, const Vec3f& center, float radius) {
     const float height = triangle.height_of(center);
-    return {{triangle.normal * side, height * side - radius, center, center - triangle.normal * height},
+    const Vec3f foot = center - triangle.normal() * height;
+    return {{triangle.normal() * side, height * side - radius, center, foot},
             &triangle,
-            weights,
+            triangle.move_at(foot),
             radius};
 }
 
 /// A sphere against one point of a triangle.
 TriangleContact on_point(const Triangle& triangle, const Vec3f& point, const Vec3f& center, float radius) {
-    const Vec3f normal = normalized(center - point, triangle.normal);
+    const Vec3f normal = normalized(center - point, triangle.normal());
     return {{normal, dot(center - point, normal) - radius, center, point},
             &triangle,
-            barycentric(triangle.corners, point),
+            triangle.move_at(point),
             radius};
 }
 
 float side_of(const Triangle& triangle, const Vec3f& point) {
     return triangle.is_floor || triangle.height_of(point) >= 0 ? 1 : -1;
 }
-
-Vec3f move_of(const TriangleContact& contact) { return blend(contact.triangle->moves, contact.weights); }
 
 float height_over(const TriangleContact& plane, const Vec3f& point) {
     return dot(point - plane.point.on_second, plane.point.normal);
@@ -46,7 +45,7 @@ float rise_over(const TriangleContact& plane, const Triangle& triangle) {
     const bool moving = triangle.wander > 0 || plane.triangle->wander > 0;
     float highest = -float_infinity;
     for (int i = 0; i < 3; ++i) {
-        const float gain = moving ? dot(triangle.moves[i] - move_of(plane), plane.point.normal) : 0;
+        const float gain = moving ? dot(triangle.moves[i] - plane.move, plane.point.normal) : 0;
         highest = std::max(highest, height_over(plane, triangle.corners[i]) + std::max(gain, 0.0F));
     }
     return highest;
@@ -65,7 +64,7 @@ Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& 
         const float a = triangle->height_of(from), b = triangle->height_of(to);
         if ((a >= 0) == (b >= 0) || triangle->is_floor) continue;
         const float t = a / (a - b);
-        if (t < earliest && is_inside(barycentric(triangle->corners, lerp(from, to, t)))) {
+        if (t < earliest && triangle->bearing_of(lerp(from, to, t)).is_over()) {
             earliest = t;
             first = {triangle, a >= 0 ? 1.0F : -1.0F};
         }
@@ -73,23 +72,40 @@ Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& 
     return first;
 }
 
-const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape,
-                                                    std::span<const Triangle* const> triangles,
+const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, const Boundsf& bounds, std::span<const Triangle> triangles,
                                                     const Crossing& buried) {
     shape_ = &shape;
-    triangles_ = triangles;
     contacts_.clear();
+    keep_near(triangles, bounds);
+    if (triangles_.empty() && buried.triangle == nullptr) return contacts_;
     place_tips();
     for (Tip& tip : tips_) {
         if (buried.triangle == nullptr) {
             touch_with_tip(tip);
         } else {
-            const Vec3f weights = barycentric(buried.triangle->corners, tip.center);
-            contacts_.add(on_face(*buried.triangle, buried.side, tip.center, tip.radius, weights));
+            contacts_.add(on_face(*buried.triangle, buried.side, tip.center, tip.radius));
         }
     }
     if (buried.triangle == nullptr && tips_.size() > 1) touch_with_sides();
     return contacts_;
+}
+
+void TriangleContactFinder::keep_near(std::span<const Triangle> triangles, const Boundsf& bounds) {
+    travel_length_ = length(shape_->travel);
+    const float extent = shape_->is_box() ? length(shape_->solid->half_size) : shape_->radius;
+    const Vec3f start = shape_->center - shape_->half_axis, end = shape_->center + shape_->half_axis;
+    triangles_.resize(triangles.size());
+    std::size_t count = 0;
+    for (const Triangle& triangle : triangles) {
+        const Four a = triangle.bearing_of(start).distances, b = triangle.bearing_of(end).distances;
+        const Bearing least{a < b ? a : b};
+        const float over = std::max({least.height(), triangle.is_floor ? 0 : -std::max(a[3], b[3]), 0.0F});
+        const float farthest = extent + shape_->slack + triangle.wander + travel_length_;
+        triangles_[count] = &triangle;
+        count += squared(over) + squared(std::max(least.aside(), 0.0F)) < squared(farthest) ? 1 : 0;
+    }
+    triangles_.resize(count);
+    std::erase_if(triangles_, [&](const Triangle* triangle) { return !triangle->bounds.overlaps(bounds); });
 }
 
 void TriangleContactFinder::place_tips() {
@@ -125,20 +141,20 @@ void TriangleContactFinder::touch_with_tip(Tip& tip) {
     tip.first = contacts_.size();
     const Crossing through = find_crossing(triangles_, shape_->center, tip.center);
     if (through.triangle != nullptr) {
-        const Vec3f weights = barycentric(through.triangle->corners, tip.center);
-        contacts_.add(on_face(*through.triangle, through.side, tip.center, tip.radius, weights));
+        contacts_.add(on_face(*through.triangle, through.side, tip.center, tip.radius));
     }
     candidates_.clear();
     for (const Triangle* triangle : triangles_) {
+        const Bearing bearing = triangle->bearing_of(tip.center);
+        const float farthest = tip.radius + shape_->slack + triangle->wander + travel_length_;
+        if (bearing.aside() > 0 && squared(bearing.aside()) + squared(bearing.height()) >= squared(farthest)) continue;
         const float side = side_of(*triangle, through.triangle != nullptr ? shape_->center : tip.center);
-        const float gap = triangle->height_of(tip.center) * side - tip.radius;
-        if (gap >= reach(*triangle, triangle->normal * side)) continue;
-        const Vec3f weights = barycentric(triangle->corners, tip.center);
-        if (is_inside(weights)) {
-            candidates_.push_back({on_face(*triangle, side, tip.center, tip.radius, weights), true});
+        const float gap = bearing.height() * side - tip.radius;
+        if (gap >= reach(*triangle, triangle->normal() * side)) continue;
+        if (bearing.is_over()) {
+            candidates_.push_back({on_face(*triangle, side, tip.center, tip.radius), true});
         } else if (through.triangle == nullptr) {
             const Vec3f nearest = nearest_on_rim(triangle->corners, tip.center);
-            const float farthest = tip.radius + shape_->slack + triangle->wander + length(shape_->travel);
             if (length_squared(nearest - tip.center) >= squared(farthest)) continue;
             candidates_.push_back({on_point(*triangle, nearest, tip.center, tip.radius), false});
         }
@@ -159,17 +175,17 @@ void TriangleContactFinder::touch_with_tip(Tip& tip) {
 
 void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& contact) {
     const Triangle& triangle = *contact.triangle;
-    const Vec3f travel = shape_->travel - move_of(contact);
+    const Vec3f travel = shape_->travel - contact.move;
     const auto planes = contacts_from(tip.first);
     const auto seam = std::ranges::find_if(
         planes, [&](const TriangleContact& plane) { return height_over(plane, contact.point.on_second) <= flatness; });
     if (seam != planes.end() || shape_->is_box()) {
         // This edge cannot be hit, but the face behind it can, if the tip is about to come over that.
-        const TriangleContact face = on_face(triangle, side_of(triangle, tip.center), tip.center, tip.radius, contact.weights);
+        const TriangleContact face = on_face(triangle, side_of(triangle, tip.center), tip.center, tip.radius);
         const float closing = -dot(travel, face.point.normal);
         const float until_touch = closing > std::max(face.point.separation, 0.0F) ? face.point.separation / closing : 1;
         const Vec3f ahead = tip.center + travel * clamp01(until_touch);
-        const Vec3f foot = ahead - triangle.normal * triangle.height_of(ahead);
+        const Vec3f foot = ahead - triangle.normal() * triangle.height_of(ahead);
         const float deepest = planes.empty() ? 0 : std::min(0.0F, planes.front().point.separation);
         if (length_squared(nearest_on_triangle(triangle.corners, ahead) - foot) <= squared(shape_->slack) &&
             face.point.separation >= deepest - 10 * flatness) {
@@ -177,7 +193,7 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
             return;
         }
         // Unless it is rising out of the surface, as the edge of a piston does.
-        if (shape_->is_box() || dot(move_of(contact) - move_of(*seam), seam->point.normal) < 0.01F) return;
+        if (shape_->is_box() || dot(contact.move - seam->move, seam->point.normal) < 0.01F) return;
     }
     if (contact.point.separation >= reach(triangle, contact.point.normal)) return;
 
@@ -207,22 +223,22 @@ bool TriangleContactFinder::shields_whole_shape(const TriangleContact& plane) co
 
 void TriangleContactFinder::list_side_candidates(const Triangle& triangle) {
     if (shape_->is_box()) {
-        const Polytope box = Polytope::box(*shape_), face = Polytope::triangle(triangle.corners, triangle.normal);
+        const Polytope box = Polytope::box(*shape_), face = Polytope::triangle(triangle.corners, triangle.normal());
         const Axis axis = separating_axis(box, face);
         const float margin = reach(triangle, axis.normal);
         if (axis.separation >= margin) return;
         const Manifold points = facing_points(box, face, axis, margin);
         for (const ContactPoint& point : points) {
-            candidates_.push_back({{point, &triangle, barycentric(triangle.corners, point.on_second), 0},
-                                   std::abs(dot(axis.normal, triangle.normal)) > 0.9999F});
+            candidates_.push_back({{point, &triangle, triangle.move_at(point.on_second), 0},
+                                   std::abs(dot(axis.normal, triangle.normal())) > 0.9999F});
         }
         return;
     }
     const Vec3f start = tips_[0].center, along = shape_->half_axis * 2;
-    const float a = triangle.height_of(start), b = triangle.height_of(start + along);
-    const float side = a + b >= 0 ? 1 : -1;
-    if (std::min(a * side, b * side) - shape_->radius >= reach(triangle, triangle.normal * side)) return;
+    const Four a = triangle.bearing_of(start).distances, b = triangle.bearing_of(start + along).distances;
     for (int i = 0; i < 3; ++i) {
+        // Where both ends are over the face, one of them is nearer to it than any point is to this edge.
+        if (std::max(a[i], b[i]) < 0) continue;
         const Vec3f &from = triangle.corners[i], edge = triangle.corners[(i + 1) % 3] - from;
         const auto [s, t] = nearest_between_segments(start, along, from, edge);
         if (s <= 0 || s >= 1) continue;

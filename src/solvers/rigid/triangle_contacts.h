@@ -9,8 +9,8 @@ namespace welter {
 struct TriangleContact {
     ContactPoint point;
     const Triangle* triangle = nullptr;
-    /// The triangle's point, as weights of its corners.
-    Vec3f weights;
+    /// How far the triangle's point goes during the step.
+    Vec3f move;
     /// Taken off the shape's surface to reach `point.on_first`.
     float radius = 0;
 };
@@ -34,8 +34,8 @@ struct Crossing {
 /// the seams of a surface, welded or not, without catching on them.
 class TriangleContactFinder {
 public:
-    /// `buried` names a triangle if the whole shape is on the wrong side of it. It is then only pushed back.
-    const TriangleContacts& find(const PlacedShape& shape, std::span<const Triangle* const> triangles,
+    /// `bounds` are the shape's swept bounds. `buried` names a triangle if the whole shape is on the wrong side of it. It is then only pushed back.
+    const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds, std::span<const Triangle> triangles,
                                  const Crossing& buried);
 
 private:
@@ -52,6 +52,7 @@ private:
     };
 
     void place_tips();
+    void keep_near(std::span<const Triangle> triangles, const Boundsf& bounds);
     void touch_with_tip(Tip& tip);
     void consider_rim(const Tip& tip, const TriangleContact& contact);
     void list_side_candidates(const Triangle& triangle);
@@ -64,7 +65,9 @@ private:
     }
 
     const PlacedShape* shape_ = nullptr;
-    std::span<const Triangle* const> triangles_;
+    std::vector<const Triangle*> triangles_;
+    /// Of the shape's travel.
+    float travel_length_ = 0;
     ShortList<Tip, 8> tips_;
     std::vector<Candidate> candidates_;
     std::vector<std::pair<float, std::uint32_t>> order_;

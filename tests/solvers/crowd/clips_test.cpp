@@ -1,0 +1,174 @@
+#include "watching.h"
+
+namespace welter::testing {
+namespace {
+
+AgentSettings marcher(const std::string& name, const Vec3d& position, Triggers triggers = Triggers::automatic()) {
+    static const std::shared_ptr<const Asset> asset = ragdoll();
+    static const std::shared_ptr<const Motion> motion = march(*asset);
+    return {.name = name, .asset = asset, .motion = motion, .position = position, .triggers = std::move(triggers)};
+}
+
+/// A field whose far half, from z = 0.5 on, goes down as `drop` says.
+ColliderSource subsiding(const std::function<double(double)>& drop) {
+    return ground(sampled(4, 24, [&](double t) { return terrain(60, 0.5, [&](double, double z) { return z > 0 ? -drop(t) : 0; }); }),
+                  {{Affine{}}, {}});
+}
+
+TEST(OnClips, AgentsMarchWhereTheyAreHeaded) {
+    std::vector agents{marcher("plain", {}), marcher("turned", {5, 9, 0}), marcher("brisk", {10, -7, 0}), marcher("big", {-5, 0, 0}),
+                       marcher("told", {-10, 0, 0})};
+    agents[1].heading = pi;
+    agents[1].clip_offset = 0.37;
+    agents[2].clip_speed = Keyed::constant(2);
+    agents[3].scale = 1.5;
+    agents[4].travel = Keyed{{0, 48}, {0, 2}};
+    Show show(crowd_of(agents, {still_ground(flat(30, 1))}));
+    EXPECT_LT(length(show.position(1) - Vec3d{5, 0.96, 0}), 0.03);
+    show.run_to(48);
+    const std::array<Vec3d, 5> expected{{{0, 0.98, 2.8}, {5, 0.96, -2.8}, {10, 0.98, 5.6}, {-5, 1.47, 4.2}, {-10, 0.98, 2}}};
+    for (std::size_t i = 0; i < agents.size(); ++i) EXPECT_LT(length(show.position(i) - expected[i]), 0.03) << agents[i].name;
+    EXPECT_TRUE(show.log.empty());
+}
+
+TEST(OnClips, PrerollEndsWhereTheAgentWasPlaced) {
+    CrowdSettings settings = crowd_of({marcher("early", {3, 0, 4})}, {{.floor = 0}});
+    Show plain(settings);
+    settings.first_frame = -30;
+    Show early(settings);
+    early.run_to(0);
+    for (std::size_t body = 0; body < 12; ++body) EXPECT_LT(length(early.position(0, body) - plain.position(0, body)), 1e-3);
+}
+
+TEST(OnClips, FeetStayOnSlopesWithNoPop) {
+    for (const double heading : {0.0, pi / 2, pi}) {
+        const auto slope = [](double, double z) { return 0.5 * z; };
+        AgentSettings agent = marcher("climber", {});
+        agent.heading = heading;
+        Show show(crowd_of({agent}, {still_ground(terrain(30, 0.5, slope))}));
+        for (int frame = 1; frame <= 72; ++frame) {
+            show.run_to(frame);
+            ASSERT_NEAR(show.clearance(0, slope), 0, 0.03) << heading << " at " << frame;
+            ASSERT_LT(length(show.velocity(0)), 2.4) << heading << " at " << frame;
+        }
+        EXPECT_TRUE(show.log.empty());
+    }
+}
+
+TEST(OnClips, AgentsRideGroundThatMovesSteadily) {
+    const auto ship = [](double t) { return Affine::translation(Vec3d{3, -2, 0} * t); };
+    Show show(crowd_of({marcher("sailor", {})}, {ground({{flat(10, 1)}, {}}, sampled(3, 24, ship))}));
+    show.run_to(48);
+    EXPECT_LT(length(show.position(0) - Vec3d{6, -4 + 0.98, 2.8}), 0.02);
+    EXPECT_TRUE(show.log.empty());
+}
+
+TEST(Triggers, FrameHandsOverWithNoPop) {
+    AgentSettings falling = marcher("agent", {}, {.frame = 17});
+    for (const double tilt : {0.0, 0.4}) {
+        const ColliderSource field = still_ground(terrain(20, 1, [&](double, double z) { return tilt * z; }));
+        Show show(crowd_of({falling}, {field})), clip(crowd_of({marcher("agent", {}, {})}, {field}));
+        show.run_to(17);
+        clip.run_to(17);
+        EXPECT_EQ(show.pose(0).joints, clip.pose(0).joints);
+        show.run_to(18);
+        clip.run_to(18);
+        ASSERT_EQ(show.log.size(), 1);
+        EXPECT_EQ(show.log[0].cause, "frame");
+        EXPECT_DOUBLE_EQ(show.log[0].time, 17.0 / 24);
+        for (std::size_t body = 0; body < 12; ++body) {
+            EXPECT_LT(length(show.position(0, body) - clip.position(0, body)), 0.03) << body;
+        }
+        show.run_to(120);
+        EXPECT_LT(show.position(0, 3).y - tilt * show.position(0, 3).z, 0.5);
+        EXPECT_LT(show.quality().worst_joint_gap, 0.002);
+    }
+}
+
+TEST(Triggers, OnlyThoseOnGroundThatDropsLoseSupport) {
+    Show show(crowd_of({marcher("safe", {0, 0, -10}), marcher("doomed", {0, 0, 5}), marcher("stubborn", {5, 0, 5}, {})},
+                       {subsiding([](double t) { return std::min(4.9 * squared(std::max(0.0, t - 1)), 6.0); })}));
+    show.run_to(90);
+    ASSERT_EQ(show.log.size(), 1);
+    EXPECT_EQ(show.log[0].element, "doomed");
+    EXPECT_EQ(show.log[0].cause, "unsupported");
+    EXPECT_NEAR(show.log[0].time, 1.06, 0.06);
+    EXPECT_NEAR(show.clearance(1, level), -6, 0.002);
+    EXPECT_NEAR(show.clearance(2, level), -6, 0.03);
+}
+
+TEST(Triggers, WalkingOffAnEdgeOrIntoAWallLosesSupport) {
+    const ColliderSource wall = still_ground(mesh_of(std::array{box_shape({2, 6, 1})}), Affine::translation({3, 0, 2.5}));
+    Show show(crowd_of({marcher("edge", {0, 0, 3}), marcher("wall", {3, 0, 0})}, {still_ground(flat(10, 1)), wall}));
+    show.run_to(72);
+    ASSERT_EQ(show.log.size(), 2);
+    for (const Event& event : show.log) EXPECT_NEAR(event.time, 2 / 1.4, 0.35) << event.element;
+    EXPECT_LT(show.position(0).y, -2);
+    EXPECT_LT(show.position(1).z, 2);
+}
+
+TEST(Triggers, RegionFiresOnEntry) {
+    Show show(crowd_of({marcher("agent", {}, {.regions = {Region(Boundsd{{-1, -1, 2}, {1, 3, 4}})}})}, {{.floor = 0}}));
+    show.run_to(48);
+    ASSERT_EQ(show.log.size(), 1);
+    EXPECT_EQ(show.log[0].cause, "region");
+    EXPECT_NEAR(show.log[0].position.z, 1.9, 0.15);
+}
+
+TEST(Triggers, HardBlowKnocksOverAndCarriesItsMomentum) {
+    AgentSettings target = marcher("target", {});
+    target.clip_speed = Keyed::constant(0);
+    for (const double speed : {1.0, 8.0}) {
+        const AgentSettings ball{.name = "ball", .asset = lone_body(sphere_shape(0.2), 30), .position = {0, 1.3, 0.45}, .velocity = {0, 0, -speed}};
+        Show show(crowd_of({target, ball}, {{.floor = 0}}));
+        show.run_to(6);
+        ASSERT_EQ(show.log.size(), speed > 2 ? 1 : 0);
+        if (speed < 2) continue;
+        EXPECT_EQ(show.log[0].cause, "impact");
+        EXPECT_NEAR(show.log[0].strength, 8, 1.5);
+        EXPECT_LT(show.velocity(0, 2).z, -2);
+    }
+}
+
+TEST(Triggers, MovingColliderDealsABlow) {
+    const auto swing = [](double t) { return Affine::translation({-4 + 8 * t, 1.2, 0.6}); };
+    Show show(crowd_of({marcher("agent", {})}, {{.floor = 0}, ground({{mesh_of(std::array{box_shape({1, 1, 1})})}, {}}, sampled(2, 24, swing))}));
+    show.run_to(18);
+    ASSERT_EQ(show.log.size(), 1);
+    EXPECT_EQ(show.log[0].cause, "impact");
+    EXPECT_GT(show.velocity(0).x, 5);
+}
+
+TEST(OnClips, MarchersPushWhatIsSimulatedAndAreNotPushed) {
+    const AgentSettings crate{.name = "crate", .asset = lone_body(box_shape({2, 1.2, 1}), 40), .position = {0, 0.6, 1.5}};
+    Show show(crowd_of({marcher("agent", {}), crate}, {{.floor = 0}}));
+    show.run_to(48);
+    EXPECT_NEAR(show.position(0).z, 2.8, 0.01);
+    EXPECT_GT(show.position(1).z, 3.3);
+    EXPECT_TRUE(show.log.empty());
+}
+
+TEST(Muscle, FullStrengthKeepsPlayingTheClipInTheAir) {
+    AgentSettings agent = marcher("agent", {}, {.frame = 0});
+    agent.snap = false;
+    Show clip(crowd_of({marcher("agent", {}, {})}, {{.floor = 0}}));
+    clip.run_to(30);
+    double last = 0;
+    for (const double muscle : {1.0, 0.3, 0.0}) {
+        agent.muscle = Keyed::constant(muscle);
+        Show show(crowd_of({agent}, {}));
+        show.run_to(30);
+        double error = 0;
+        for (std::size_t body = 1; body < 12; ++body) {
+            const auto bend = [&](const Show& s) { return inverse(s.joint(0).rotation) * s.joint(0, body).rotation; };
+            error = std::max(error, to_degrees(length((inverse(bend(show)) * bend(clip)).turn())));
+        }
+        EXPECT_GT(error, last);
+        EXPECT_TRUE(muscle < 1 || error < 3) << error;
+        last = error;
+    }
+    EXPECT_GT(last, 20);
+}
+
+}  // namespace
+}  // namespace welter::testing
