@@ -7,6 +7,8 @@ dependencies:
   - cmake=4.4.4
   - ninja=1.13.2
   - ccache=4.14
+  # clang-tidy needs the headers that come with clang.
+  - clang=22.1.5
   - clang-tools=22.1.0
   # Numerics and geometry. oneTBB stays at 2021.13, the newest that OpenUSD 25.05 installs with.
   - tbb-devel=2021.13.0
