@@ -159,7 +159,7 @@ void declare_playblast(CLI::App& app, Arguments& into) {
     Flags(app, "playblast", Command::playblast, "Draw a take or a geometry file", into)
         .input("INPUT", "SHOT, SHOT@TAKE or a geometry file")
         .output("-o,--output", "A contact sheet (a.png), numbered frames (a.####.png) or a movie (a.mp4)")
-        .value("--camera", "NAME", "A camera's name or path, or auto to frame the action",
+        .value("--camera", "NAME", "A camera's name or path, a file that holds one, or auto to frame the action",
                [](auto& to, auto&, auto& text) { to.picture.camera = text; })
         .value("--plate", "IMAGES", "An image or a numbered sequence to draw over",
                [](auto& to, auto&, auto& text) { to.picture.plate = text; })

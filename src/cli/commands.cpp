@@ -104,8 +104,8 @@ FileDescription describe_file(const Arguments& arguments, Reporter& reporter) {
     const fs::path file = arguments.input;
     FileDescription description{file, summarize(*read_scene(file, read_options(arguments), reporter), reporter)};
     description.rate = arguments.rate.value_or(likely_rate(description.scene.times));
-    const std::string extension = lower_case(file.extension().string());
-    if (extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".bvh") {
+    description.space = inferred_space(file, read_options(arguments));
+    if (is_rig_format(file)) {
         try {
             description.rig = read_model(file, read_options(arguments), reporter);
         } catch (const InputError& error) {
@@ -115,6 +115,18 @@ FileDescription describe_file(const Arguments& arguments, Reporter& reporter) {
     return description;
 }
 
+/// Takes --camera for a file if there is one of that name.
+void open_camera_file(PlayblastSettings& settings, Reporter& reporter) {
+    const fs::path file = settings.camera;
+    std::error_code ignored;
+    if (!file.has_extension() || !fs::is_regular_file(file, ignored)) return;
+    settings.camera_scene = read_scene(file, {.rate = settings.rate}, reporter);
+    settings.camera.clear();
+    if (std::ranges::count(settings.camera_scene->objects(), ObjectKind::camera, &Object::kind) == 0) {
+        throw InputError({file}, "holds no camera; give --camera a file that does, a camera's name, or auto");
+    }
+}
+
 Drawn draw(Arguments arguments, Reporter& reporter) {
     check_output_place(arguments.output);
     arguments.selection.keeps_cameras = true;
@@ -122,6 +134,7 @@ Drawn draw(Arguments arguments, Reporter& reporter) {
                                                   : footage_of_file(arguments, reporter);
     PlayblastSettings& settings = arguments.picture;
     settings.rate = footage.rate;
+    open_camera_file(settings, reporter);
     settings.frames.clear();
     for (int i = 0; i < footage.frames.count(); ++i) settings.frames.push_back(footage.frames.first + i);
     return {arguments.output, playblast(*footage.scene, settings, arguments.output, reporter), footage.take};

@@ -51,6 +51,8 @@ struct FileDescription {
     FrameRate rate;
     /// For a kind of file that holds rigs.
     std::optional<Model> rig;
+    /// For a kind of file that does not state its own.
+    std::optional<FileSpace> space;
 };
 
 struct Drawn {

@@ -122,6 +122,7 @@ Json json_of(const ObjectSummary& object) {
 Json json_of(const FileDescription& description) {
     const std::vector<double>& times = description.scene.times;
     const FrameRate& rate = description.rate;
+    const std::optional<FileSpace>& space = description.space;
     const Model no_rig;
     const Model& rig = description.rig ? *description.rig : no_rig;
     const auto joint = [&](const Joint& each) {
@@ -133,6 +134,8 @@ Json json_of(const FileDescription& description) {
         {"time", times.empty() ? Json() : Json{times.front(), times.back()}},
         {"frames", times.empty() ? Json() : Json{shown_frame(rate, times.front()), shown_frame(rate, times.back())}},
         {"fps", rate.fps()},
+        {"unit", space ? Json(space->unit) : Json()},
+        {"up", space ? Json(space->up == UpAxis::z ? "z" : "y") : Json()},
         {"bounds", json_of(description.scene.bounds)},
         {"objects", list_of(description.scene.objects, [](const ObjectSummary& each) { return json_of(each); })},
         {"joints", list_of(rig.skeleton.joints, joint)},

@@ -153,6 +153,9 @@ void add(Lines& lines, const FileDescription& description) {
                   scene.times.back(), counted(scene.times.size(), "sample"), shown_frame(rate, scene.times.front()),
                   shown_frame(rate, scene.times.back()), rate.fps());
     }
+    if (const std::optional<FileSpace>& space = description.space) {
+        lines.add("read with a unit of {:g} m and {} up", space->unit, space->up == UpAxis::z ? "Z" : "Y");
+    }
     if (!scene.bounds.empty()) {
         lines.add("bounds{}: {} to {} m", scene.times.empty() ? "" : " at the start", text_of(scene.bounds.low),
                   text_of(scene.bounds.high));

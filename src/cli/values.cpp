@@ -34,10 +34,8 @@ FrameRange frames_value(const Place& flag, const std::string& text) {
 }
 
 FrameRate rate_value(const Place& flag, const std::string& text) {
-    const std::size_t slash = text.find('/');
-    const FrameRate rate{parse_number(trimmed(text.substr(0, slash))).value_or(0),
-                         slash == text.npos ? 1 : parse_number(trimmed(text.substr(slash + 1))).value_or(0)};
-    if (rate.denominator <= 0 || rate.fps() < 0.001 || rate.fps() > 10000) {
+    const FrameRate rate = parse_frame_rate(text).value_or(FrameRate{0, 1});
+    if (rate.fps() < 0.001 || rate.fps() > 10000) {
         refuse(flag, text, "from 0.001 to 10000 frames a second, such as 24 or 24000/1001");
     }
     return rate;

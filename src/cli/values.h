@@ -10,9 +10,6 @@
 /// The values of flags. Each of these throws InputError at `flag`, with an example, unless `text` spells one.
 namespace welter::cli {
 
-/// The most frames that one command samples.
-inline constexpr int most_frames = 1'000'000;
-
 /// "1001-1120", "-10--5", or one frame.
 [[nodiscard]] FrameRange frames_value(const Place& flag, const std::string& text);
 /// "24", "29.97" or "24000/1001".

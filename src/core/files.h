@@ -53,6 +53,8 @@ public:
     void write(std::string_view text) { write(std::as_bytes(std::span(text))); }
     /// Replaces bytes that were written before.
     void overwrite(std::uint64_t offset, std::span<const std::byte> bytes);
+    /// Empties the buffer, so that all that was written can be read back through `path_for_child`.
+    void flush();
     /// A path by which a child process can write the content instead.
     [[nodiscard]] std::filesystem::path path_for_child() const;
 
@@ -64,7 +66,6 @@ public:
     [[nodiscard]] bool commit_if_free(const std::filesystem::path& path);
 
 private:
-    void flush();
     void write_at(std::uint64_t offset, std::span<const std::byte> bytes);
     void finish_under_hidden_name();
 

@@ -3,7 +3,16 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/text.h"
+
 namespace welter {
+
+std::optional<FrameRate> parse_frame_rate(std::string_view text) {
+    const auto number = [](std::string_view part) { return parse_number(trimmed(part)).value_or(0); };
+    const std::size_t slash = text.find('/');
+    const FrameRate rate{number(text.substr(0, slash)), slash == text.npos ? 1 : number(text.substr(slash + 1))};
+    return rate.numerator > 0 && rate.denominator > 0 ? std::optional(rate) : std::nullopt;
+}
 
 Bracket bracket(std::span<const double> times, double time) {
     const auto after = std::size_t(std::upper_bound(times.begin(), times.end(), time + time_tolerance) - times.begin());

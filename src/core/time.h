@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace welter {
@@ -16,6 +18,12 @@ struct FrameRate {
     [[nodiscard]] double frame_of(double time) const { return time * numerator / denominator; }
     friend bool operator==(const FrameRate&, const FrameRate&) = default;
 };
+
+/// The positive rate that `text` spells as a number or as a fraction, such as "24000/1001".
+[[nodiscard]] std::optional<FrameRate> parse_frame_rate(std::string_view text);
+
+/// The most frames in a range that a user gives.
+inline constexpr int most_frames = 1'000'000;
 
 /// Frames from `first` to `last`, both included.
 struct FrameRange {

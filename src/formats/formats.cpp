@@ -18,10 +18,21 @@ namespace {
 using Path = std::filesystem::path;
 
 /// For a format that has no unit or up axis of its own.
-template <ScenePtr (*Read)(const Path&, Reporter&)>
-ScenePtr in_our_space(const Path& path, const ReadOptions& options, Reporter& reporter) {
-    return placed(rescaled(Read(path, reporter), options.unit.value_or(1)),
+ScenePtr in_our_space(ScenePtr scene, const ReadOptions& options) {
+    return placed(rescaled(std::move(scene), options.unit.value_or(1)),
                   from_file_space(1, options.up.value_or(UpAxis::y)));
+}
+
+ScenePtr in_our_space(const ObjContent& content, const ReadOptions& options) {
+    return in_our_space(placed(content.scene, Affine::translation(content.origin)), options);
+}
+
+ScenePtr read_alembic_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
+    return in_our_space(read_alembic(path, reporter), options);
+}
+
+ScenePtr read_obj_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
+    return in_our_space(read_obj(path, std::nullopt, reporter), options);
 }
 
 struct Format {
@@ -34,18 +45,20 @@ struct Format {
 };
 
 constexpr std::array formats{
-    Format{".abc", in_our_space<read_alembic>, nullptr, write_alembic},
-    Format{".obj", in_our_space<read_obj>, nullptr, write_obj},
+    Format{".abc", read_alembic_scene, nullptr, write_alembic},
+    Format{".obj", read_obj_scene, nullptr, write_obj},
     Format{".gltf", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".glb", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".fbx", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".bvh", read_bvh_scene, read_bvh_model},
 };
 
+std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
+
 enum class Use { read, write };
 
 const Format& format_of(const Path& path, Use use) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = extension_of(path);
     std::vector<std::string> known;
     for (const Format& format : formats) {
         if (use == Use::write && format.write == nullptr) continue;
@@ -74,6 +87,31 @@ ScenePtr read_one_scene(const Path& path, const ReadOptions& options, Reporter& 
     return format.read_scene(path, options, reporter);
 }
 
+ObjContent read_obj_member(const Path& path, const std::optional<Vec3d>& origin, Reporter& reporter) {
+    refuse_placeholder(path);
+    return read_obj(path, origin, reporter);
+}
+
+/// Every file is kept about the origin of the first that has geometry, so that the transform above them stays still.
+ScenePtr read_obj_sequence(const NumberedPath& path, const ReadOptions& options, Reporter& reporter) {
+    Reporter silent;
+    ObjContent first;
+    for (const NumberedPath::Member& member : path.members(silent)) {
+        first = read_obj_member(member.path, std::nullopt, silent);
+        if (!first.scene->objects().empty()) break;
+    }
+    const auto read = [origin = first.origin](const Path& file, Reporter& to) {
+        return read_obj_member(file, origin, to).scene;
+    };
+    return in_our_space(ObjContent{read_sequence(path, options.rate, read, reporter), first.origin}, options);
+}
+
+ScenePtr read_many_scenes(const NumberedPath& path, const ReadOptions& options, Reporter& reporter) {
+    if (extension_of(path.pattern()) == ".obj") return read_obj_sequence(path, options, reporter);
+    const auto read = [options](const Path& file, Reporter& to) { return read_one_scene(file, options, to); };
+    return read_sequence(path, options.rate, read, reporter);
+}
+
 /// A file that exists is itself, whatever its name holds.
 std::optional<NumberedPath> as_sequence(const Path& path) {
     std::error_code ignored;
@@ -96,9 +134,9 @@ void write_sequence(const Scene& scene, const NumberedPath& path, WriteOptions o
 }  // namespace
 
 ScenePtr read_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
-    const auto read = [options](const Path& file, Reporter& to) { return read_one_scene(file, options, to); };
     const std::optional<NumberedPath> sequence = as_sequence(path);
-    ScenePtr scene = sequence ? read_sequence(*sequence, options.rate, read, reporter) : read(path, reporter);
+    ScenePtr scene =
+        sequence ? read_many_scenes(*sequence, options, reporter) : read_one_scene(path, options, reporter);
     // An empty archive is a whole one, but an empty text cannot be told from one that was cut.
     if (scene->objects().empty() && format_of(path, Use::read).write != write_alembic) {
         throw InputError({path}, "has no geometry; check that it is the file you meant, or export it again");
@@ -106,8 +144,18 @@ ScenePtr read_scene(const Path& path, const ReadOptions& options, Reporter& repo
     return scene;
 }
 
+bool is_rig_format(const Path& path) {
+    const auto format = std::ranges::find(formats, extension_of(path), &Format::extension);
+    return format != formats.end() && format->read_model != nullptr;
+}
+
+std::optional<FileSpace> inferred_space(const Path& path, const ReadOptions& options) {
+    if (extension_of(path) != ".bvh" || as_sequence(path)) return std::nullopt;
+    return read_bvh_space(path, options);
+}
+
 Model read_model(const Path& path, const ReadOptions& options, Reporter& reporter) {
-    if (as_sequence(path) || format_of(path, Use::read).read_model == nullptr) {
+    if (as_sequence(path) || !is_rig_format(path)) {
         return rigid_model(*read_scene(path, options, reporter), path.stem());
     }
     refuse_placeholder(path);

@@ -31,6 +31,18 @@ struct ReadOptions {
 /// each of its transforms. Throws as `read_scene` does.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter);
 
+/// Whether the path's extension is that of a format with skeletons.
+[[nodiscard]] bool is_rig_format(const std::filesystem::path& path);
+
+struct FileSpace {
+    /// Metres in one unit.
+    double unit = 1;
+    UpAxis up = UpAxis::y;
+};
+
+/// The space in which a file is read with `options`, if its format leaves that to be inferred, as BVH does.
+[[nodiscard]] std::optional<FileSpace> inferred_space(const std::filesystem::path& path, const ReadOptions& options);
+
 /// The clip called `name` as `ReadOptions::clip` describes, or null.
 [[nodiscard]] const Clip* find_clip(const std::vector<Clip>& clips, std::string_view name);
 

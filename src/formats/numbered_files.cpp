@@ -99,16 +99,22 @@ void NumberedPath::check_spacing(const std::vector<Member>& members, Reporter& r
     const std::int64_t step = std::ranges::min(steps);
     const auto even = std::size_t(std::ranges::count(steps, step));
     if (even == steps.size()) return;
-    for (std::size_t i = 0; i < steps.size() && 2 * even > steps.size(); ++i) {
+    // Only an export of every frame, or of every other, can be told from keys that were spaced by hand.
+    const bool is_dense = step <= 2 && 2 * even > steps.size();
+    for (std::size_t i = 0; is_dense && i < steps.size(); ++i) {
         // A long wait before or after an even run is a held pose, and no hole.
         const bool is_inner = i > 0 && i + 1 < steps.size();
         if (steps[i] == step || !(is_inner || steps[i] == 2 * step)) continue;
         throw InputError({at(int(members[i].frame + step))},
-                         fmt::format("there is no such file, though its sequence has frames {} and {}; copy or export "
-                                     "the missing frames",
-                                     members[i].frame, members[i + 1].frame));
+                         fmt::format("there is no such file, though its sequence has frames {0} and {1}; export the "
+                                     "frames between them again, or to hold the pose copy {2} to their names",
+                                     members[i].frame, members[i + 1].frame, members[i].path.filename().string()));
     }
-    reporter.warn(pattern_.string() + ": its frames are unevenly spaced, and those between are interpolated");
+    const auto widest = std::size_t(std::ranges::max_element(steps) - steps.begin());
+    reporter.warn(
+        fmt::format("{}: its frames are unevenly spaced, and those between are interpolated; if files are "
+                    "missing, as between {} and {}, export them again",
+                    pattern_.string(), members[widest].frame, members[widest + 1].frame));
 }
 
 }  // namespace welter

@@ -25,7 +25,7 @@ public:
     [[nodiscard]] std::string stem() const;
     [[nodiscard]] std::filesystem::path at(int frame) const;
     /// The files that exist, in order of frame. Throws InputError if there are none, if two have one number, or if
-    /// evenly spaced numbers have a hole. Warns if they are unevenly spaced.
+    /// a run of every frame or every other has a hole. Warns if they are otherwise unevenly spaced.
     [[nodiscard]] std::vector<Member> members(Reporter& reporter) const;
 
 private:

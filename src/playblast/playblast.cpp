@@ -48,6 +48,10 @@ Product product_of(const PlayblastSettings& settings, const std::filesystem::pat
     return settings.frames.size() == 1 || settings.sheet_frames == 1 ? Product::picture : Product::sheet;
 }
 
+const Scene& cameras_for(const Scene& scene, const PlayblastSettings& settings) {
+    return settings.camera_scene ? *settings.camera_scene : scene;
+}
+
 /// The size of each frame, and how frames lie in a file.
 struct Layout {
     RenderSettings frame;
@@ -95,7 +99,9 @@ public:
         if (automatic) {
             view_at_ = frame_action(scene, cast, action, double(size.height) / size.width);
         } else {
-            view_at_ = [&scene, camera](double time) { return view_through(scene, camera, time); };
+            view_at_ = [&cameras = cameras_for(scene, settings), camera](double time) {
+                return view_through(cameras, camera, time);
+            };
         }
         const Moment& middle = action[action.size() / 2];
         const View view = view_at_(middle.time);
@@ -172,9 +178,10 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
         every_frame ? settings.frames : evenly_spaced<int>(settings.frames, settings.sheet_frames);
     const int count = int(frames.size());
 
-    const ObjectId camera = find_camera(scene, settings.camera);
+    const Scene& cameras = cameras_for(scene, settings);
+    const ObjectId camera = find_camera(cameras, settings.camera);
     const Camera lens =
-        camera == no_object ? Camera{} : view_through(scene, camera, settings.rate.time_of(frames[0])).lens;
+        camera == no_object ? Camera{} : view_through(cameras, camera, settings.rate.time_of(frames[0])).lens;
     std::optional<Plate> plate;
     if (!settings.plate.empty()) plate.emplace(settings.plate, frames);
     const Layout layout =
@@ -197,10 +204,10 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
     out.finish();
     if (!shows_anything) {
         reporter.warn(camera == no_object ? "there are no visible meshes or points to draw"
-                                          : scene.path(camera) + " sees nothing; try --camera auto");
+                                          : cameras.path(camera) + " sees nothing; try --camera auto");
     }
     return {product_names[std::size_t(product)], frames, layout.width, layout.height,
-            camera == no_object ? "auto" : scene.path(camera)};
+            camera == no_object ? "auto" : cameras.path(camera)};
 }
 
 }  // namespace welter

@@ -20,6 +20,8 @@ struct PlayblastSettings {
     /// The name or path of one of the scene's cameras, or "auto" for one that frames the action.
     /// Empty: the scene's first camera, and "auto" if it has none.
     std::string camera;
+    /// Where `camera` is looked for, in place of the scene that is drawn; or null.
+    ScenePtr camera_scene;
     /// Goes behind the geometry: one image, or a sequence (`####`, `$F4` or `%04d`) numbered by frame. Empty: a sky.
     std::filesystem::path plate;
     /// Of one frame, or the width of a whole contact sheet. Pixels. 0: 1280, or 1920 for a sheet.

@@ -16,6 +16,25 @@ constexpr std::size_t most_samples = 256;
 
 Label flag_label(const std::string& flag) { return {std::make_shared<const Origin>(Origin{flag, {}}), 0, "the range"}; }
 
+const Keys& shot_keys() {
+    static const Keys keys{{"[shot]"}, {"frames", "fps", "preroll", "samples", "gravity", "camera"}};
+    return keys;
+}
+
+/// `file` under one --set, whose key may leave out its leading "layers." or "shot.".
+Value overridden(const Value& file, const std::string& assignment) {
+    const Value over = parse_override(assignment);
+    const std::string& first = over.entries().front().key();
+    if (same_word(first, "shot") || same_word(first, "layers")) return file.merged(over);
+    const Value* layers = file.find("layers");
+    const bool is_layer = layers != nullptr && layers->find(first) != nullptr;
+    if (!is_layer && !shot_keys().has(first)) {
+        over.fail(fmt::format("unknown key '{}'; begin with shot. or layers., as in layers.army.substeps=32", first));
+    }
+    const Value section = Value::of_table(over.label().renamed(is_layer ? "layers" : "shot"), {over.entries().front()});
+    return file.merged(Value::of_table(over.label(), {section}));
+}
+
 std::vector<double> read_samples(const Value& value) {
     std::vector<double> offsets;
     for (const Value& item : value.items()) offsets.push_back(read_number(item, {-1, 1}));
@@ -28,8 +47,7 @@ std::vector<double> read_samples(const Value& value) {
 }
 
 ShotSettings read_settings(const Value& table, const std::optional<FrameRange>& frames) {
-    static const Keys keys{{"[shot]"}, {"frames", "fps", "preroll", "samples", "gravity", "camera"}};
-    keys.check(table);
+    shot_keys().check(table);
     ShotSettings settings;
     const Value* own_frames = table.find("frames");
     if (own_frames != nullptr) settings.frames = read_frame_range(*own_frames);
@@ -58,7 +76,7 @@ ScenePtr read_still_camera(const Value& table) {
     lens.focal_length = read_number(table, "focal_length", {0.1, 1e5}, lens.focal_length);
     auto scene = std::make_shared<MemoryScene>();
     const Affine transform{{right, cross(back, right), back}, position};
-    scene->add_camera(scene->add_transform(no_object, "camera", {transform}), "camera", lens);
+    scene->add_camera(scene->add_transform(no_object, "main", {transform}), "mainShape", lens);
     return scene;
 }
 
@@ -85,7 +103,7 @@ ScenePtr read_camera(const Value& value, LayerGraph& graph) {
 Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter) {
     Shot shot{.file = path, .text = read_text(path, largest_settings_file), .overrides = overrides};
     Value file = parse_toml(shot.text, path);
-    for (const std::string& assignment : overrides.set) file = file.merged(parse_override(assignment));
+    for (const std::string& assignment : overrides.set) file = overridden(file, assignment);
     static const Keys keys{{"a shot file"}, {"shot", "layers"}};
     if (file.find("bodies") != nullptr) file.fail("is an asset, not a shot; name it in a shot's crowd layer");
     keys.check(file);

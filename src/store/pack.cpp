@@ -105,8 +105,7 @@ void PackWriter::add(std::span<const PackedChunk> chunks) {
         const PackEntry entry{chunk.hash, output_.value().size(), std::uint32_t(chunk.stored.size()), chunk.size};
         if (index_.emplace(chunk.hash, entry).second) output_->write(chunk.stored);
     }
-    // Empties the file's buffer, so that the chunks can be read back.
-    output_.value().overwrite(0, {});
+    output_.value().flush();
     input_ = std::make_shared<InputFile>(output_->path_for_child());
 }
 

@@ -75,6 +75,9 @@ def test_info_describes_a_mesh_and_a_capture(project: Project) -> None:
     capture = project.json("info", "walk.bvh")
     assert capture["joints"][1] == {"name": "LeftUpLeg", "parent": "Hips"}
     assert capture["clips"] == [{"name": "walk", "seconds": pytest.approx(2)}]
+    assert (capture["unit"], capture["up"]) == (0.01, "y")
+    told = project.json("info", "walk.bvh", "--unit", "mm", "--up", "z")
+    assert (told["unit"], told["up"]) == (0.001, "z")
     inferred = project.run("info", "walk.bvh").stderr
     assert inferred.count("centimetres") == 1
     assert inferred.count("Y up") == 1
@@ -88,13 +91,23 @@ def test_asset_fit_sizes_a_figure(project: Project) -> None:
     assert b"../walk.bvh" in project.read("assets/small.toml")
 
 
+def test_playblast_looks_through_a_camera_of_another_file(project: Project) -> None:
+    project.run("run", "shot.toml", "--set", "camera.position=[9, 9, 9]", "-o", "other.abc")
+    project.run("run", "shot.toml")
+    small = ("--frames", "3", "--size", "64")
+    project.run("playblast", "shot.toml@1", "-o", "own.png", *small)
+    project.run("playblast", "shot.toml@2", "-o", "borrowed.png", "--camera", "other.abc", *small)
+    assert project.read("borrowed.png") == project.read("own.png")
+    assert "holds no camera" in project.refuses("playblast", "shot.toml", "-o", "a.png", "--camera", "ground.obj")
+
+
 def test_playblast_draws_takes_and_files(project: Project) -> None:
     project.run("run", "shot.toml")
     still = project.json(
         "playblast", "shot.toml", "-o", "a.png", "--frames", "3", "--size", "96x54", "--layer", "crates"
     )
     assert (still["kind"], still["frames"], still["take"]) == ("picture", [3], 1)
-    assert still["camera"].startswith("/camera/")
+    assert still["camera"] == "/camera/main/mainShape"
     assert png_size(project.read("a.png")) == (96, 54)
     sheet = project.json("playblast", "walk.bvh", "-o", "b.png", "--size", "320", "--sheet-frames", "3")
     assert (sheet["kind"], sheet["frames"], sheet["camera"]) == ("sheet", [0, 30, 60], "auto")

@@ -52,6 +52,7 @@ TEST_F(Sequence, ALoneObjectMayBeNamedAfterItsFrame) {
     for (const int frame : {1, 2}) write(frame, fmt::format("o take_{}\n", frame) + triangle_at(frame));
     EXPECT_EQ(read()->objects().size(), 1U);
     EXPECT_FLOAT_EQ(read()->mesh(0, 0.15).positions[0].y, 1.5);
+    EXPECT_EQ(load(pattern, {.up = UpAxis::z})->objects().size(), 2U);
 }
 
 TEST_F(Sequence, UnevenKeysAreInterpolatedWithAWarning) {
@@ -60,10 +61,31 @@ TEST_F(Sequence, UnevenKeysAreInterpolatedWithAWarning) {
     EXPECT_CONTAINS(log.text, "unevenly spaced");
 }
 
+TEST_F(Sequence, KeysTenFramesApartMaySkipOne) {
+    write_rising({1, 11, 21, 41});
+    EXPECT_FLOAT_EQ(read()->mesh(0, 3.1).positions[0].y, 31);
+    EXPECT_CONTAINS(log.text, "if files are missing, as between 21 and 41");
+}
+
+TEST_F(Sequence, FarOutKeepsSlowMotionUnderOneStillTransform) {
+    write(0, "# nothing yet\n");
+    // These lie either side of where a file alone would change its origin.
+    for (const int frame : {1, 2})
+        write(frame, fmt::format("o take_{}\n", frame) + triangle_at(10111.9997 + 0.0002 * frame));
+    const ScenePtr scene = read();
+    ASSERT_EQ(scene->objects().size(), 2U);
+    EXPECT_FALSE(scene->moves(1));
+    for (const int frame : {1, 2}) {
+        const Vec3d point = scene->world(1, 0) * Vec3d(scene->mesh(1, frame / 10.0).positions[0]);
+        EXPECT_NEAR(point.y, 10111.9997 + 0.0002 * frame, 1e-5);
+    }
+}
+
 TEST_F(Sequence, BadMembersAreFoundOnOpening) {
     EXPECT_CONTAINS(load_error(pattern), "there is no such file for any frame");
     write_rising({1, 2, 4, 5});
     EXPECT_CONTAINS(load_error(pattern), "ground.0003.obj: there is no such file");
+    EXPECT_CONTAINS(load_error(pattern), "to hold the pose copy ground.0002.obj");
     write(3, "v 0 0 0\nv 0 0");
     EXPECT_CONTAINS(load_error(pattern), "ground.0003.obj:2: ");
     write(3, "v 0 0 0\n");

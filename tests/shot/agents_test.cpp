@@ -55,6 +55,18 @@ TEST_F(Agents, CellsHoldAnyAgentKey) {
     EXPECT_EQ(find_attribute(agent.attributes, "tint")->number(0, 0), 0.5);
 }
 
+TEST_F(Agents, AreNamedByIdWhereATableHasNoNames) {
+    const auto read = [&](const char* csv) {
+        folder.write("army.csv", csv);
+        return agents("asset = 'crate.toml'\nplacements = 'army.csv'")[0];
+    };
+    EXPECT_EQ(read("id,x\n17,1\n").settings.name, "17");
+    const PlannedAgent from_pandas = read(",id,name,x\n0,17,ann,2\n");
+    EXPECT_EQ(from_pandas.settings.name, "ann");
+    EXPECT_EQ(from_pandas.settings.position.x, 2);
+    EXPECT_EQ(find_attribute(from_pandas.attributes, "id")->number(0), 17);
+}
+
 TEST_F(Agents, FaultsInATableNameItsLine) {
     const auto error = [&](const char* csv) {
         folder.write("army.csv", csv);
@@ -91,8 +103,11 @@ TEST_F(Agents, ComeFromAPointCache) {
     EXPECT_EQ(find_attribute(all[1].attributes, "squad")->number(0), 4);
 
     points.attributes.push_back({"name", Scope::point, Meaning::plain, 1, Array<std::string>{"ann", "bob"}, {}});
+    points.attributes.push_back({"path", Scope::point, Meaning::plain, 1, Array<std::string>{"/a", "/b"}, {}});
     write();
-    EXPECT_EQ(agents("asset = 'crate.toml'\nplacements = 'army.abc'")[1].settings.name, "bob");
+    const PlannedAgent named = agents("asset = 'crate.toml'\nplacements = 'army.abc'")[1];
+    EXPECT_EQ(named.settings.name, "bob");
+    EXPECT_EQ(find_attribute(named.attributes, "path")->text(0), "/b");
 }
 
 TEST_F(Agents, TriggersTakeEveryForm) {

@@ -59,20 +59,40 @@ TEST_F(Shots, ReadTheirSettingsUnderOverrides) {
     EXPECT_CONTAINS(shot_error(text, {.set = {"shot.fsp=30"}}), "--set shot.fsp=30: unknown key 'fsp'");
 }
 
+TEST_F(Shots, OverridesMayLeaveOutTheirSection) {
+    const Shot changed = shot(three_layers, {.set = {"fps=30", "late.export=false"}});
+    EXPECT_EQ(changed.settings.rate.fps(), 30);
+    EXPECT_FALSE(changed.layers.back()->info.exported);
+    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"substeps=3"}}), "begin with shot. or layers.");
+}
+
+TEST_F(Shots, AcceptKeysThatAskForNothing) {
+    EXPECT_EQ(shot_error(three_layers, {.set = {"late.seed=7", "late.forces=[]", "late.lock=[]"}}), "no error");
+}
+
+TEST_F(Shots, AnImportsFileMayBeASourcesTable) {
+    folder.write("g.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
+    const std::string text = "[layers.g]\nkind = 'import'\nfile = { file = 'g.obj', position = [0, 5, 0] }\n";
+    const ScenePtr scene = shot(text + "scale = 2").layers[0]->outline();
+    EXPECT_EQ(scene->world(1, 0) * Vec3d(1, 0, 0), Vec3d(2, 5, 0));
+    EXPECT_CONTAINS(shot_error(text + "position = [1, 0, 0]"), "shot.toml:4: position is given both");
+}
+
 TEST_F(Shots, RunLayersAfterThoseTheyName) {
     EXPECT_EQ(order_of(shot(three_layers)), "ground early late ");
     EXPECT_EQ(order_of(shot(three_layers, {.layers = {"early"}})), "ground early ");
     EXPECT_CONTAINS(shot_error(three_layers, {.layers = {"eraly"}}), "--layer: there is no layer 'eraly'");
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.early.colliders=late"}}),
                     "cycle: late -> early -> late;");
+    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"early.colliders=early"}}), "a layer cannot use itself");
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.early.colliders=gruond"}}), "did you mean 'ground'?");
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.colliders=early/z*"}}), "no object fits 'z*'");
 }
 
 TEST_F(Shots, RefuseWhatThisReleaseLacks) {
     for (const char* assignment :
-         {"lock={ take = 3 }", "liquids=wave", "forces=[]", "seed=1", "time_scale=0.5", "animation=a.fbx",
-          "path=road.obj", "agents.a.kicks=[]", "agents.a.parts.rider.clip=a", "scale={ random = [1, 2] }",
+         {"lock={ take = 3 }", "liquids=wave", "forces={ kind = 'drag' }", "time_scale=0.5", "animation=a.fbx",
+          "path=road.obj", "agents.a.kicks.frame=3", "agents.a.parts.rider.clip=a", "scale={ random = [1, 2] }",
           "kind=liquid", "agents.a.asset=soldier@3", "colliders=fx/cliff.toml@3/cliff", "muscle={ choose = [0, 1] }"}) {
         EXPECT_CONTAINS(shot_error(three_layers, {.set = {std::string("layers.late.") + assignment}}),
                         std::string(assignment) + ": this release does not have");

@@ -50,13 +50,19 @@ TEST(Value, RefusesDeepNestingAndBadSyntax) {
     EXPECT_CONTAINS(input_error_of([] { value_of("“a”"); }), "use straight quotes");
 }
 
+TEST(Toml, AFileThatStopsInMidStatementMayBeCut) {
+    EXPECT_CONTAINS(input_error_of([] { std::ignore = toml("a = 1\nb = [1,"); }), "if it was cut short");
+}
+
 TEST(Keys, NameTheNearestAndIgnoreLetterCase) {
     const Keys keys{{"an agent"}, {"heading", "position"}};
     const auto error = [&](const char* text) { return input_error_of([&] { keys.check(toml(text)); }); };
     EXPECT_EQ(error("Heading = 1"), "no error");
     EXPECT_EQ(error("\nhaeding = 1"), "shots/a.toml:2: unknown key 'haeding' in an agent; did you mean 'heading'?");
     EXPECT_CONTAINS(error("heading = 1\nHEADING = 2"), "a.toml:2: 'HEADING' repeats 'heading'");
-    EXPECT_CONTAINS(error("kicks = []"), "a.toml:1: this release does not have 'kicks'");
+    EXPECT_CONTAINS(error("kicks = [{}]"), "a.toml:1: this release does not have 'kicks'");
+    EXPECT_EQ(error("kicks = []\nparts = {}"), "no error");
+    EXPECT_CONTAINS(error("kikcs = []"), "unknown key");
 }
 
 TEST(Quantities, NumbersMustBeFiniteAndInRange) {
@@ -83,10 +89,15 @@ TEST(Quantities, KeyedValuesAreLinearHeldAndMultiplied) {
     EXPECT_EQ(keyed.at(15), 0.25);
     EXPECT_EQ(keyed.at(30), 0);
     EXPECT_EQ(read_keyed(value_of("{ after = [[0, 1], [10, 0]] }"), fraction).at(105, 100), 0.5);
+    const Keyed both =
+        read_keyed(value_of("{ keys = [[0, 0], [100, 2]], after = [[0, 1], [10, 0]], value = 0.5 }"), fraction);
+    EXPECT_EQ(both.at(50, 60), 0.5);
+    EXPECT_EQ(both.at(50, 45), 0.25);
     const auto error = [](const char* text) {
         return input_error_of([&] { std::ignore = read_keyed(value_of(text), fraction); });
     };
     EXPECT_CONTAINS(error("{ keys = [[2, 1], [1, 0]] }"), "in rising order");
+    EXPECT_CONTAINS(error("{ keys = [[1, 0.5]], after = [[0, 0], [5, 3]] }"), "v reaches 1.5");
     EXPECT_CONTAINS(error("{ keys = [[1, 1]], value = 2 }"), "v reaches 2; use a number from 0 to 1");
 }
 

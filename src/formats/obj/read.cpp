@@ -51,14 +51,33 @@ Attribute corner_attribute(std::string name, Meaning meaning, int width, std::ve
     return {std::move(name), Scope::corner, meaning, width, Array(std::move(values)), std::move(all)};
 }
 
-Mesh mesh_of(Part part, const Statements& file, std::vector<std::int32_t>& scratch) {
+/// On a coarse grid, so that small changes to the geometry leave it where it is.
+Vec3d origin_for(const std::vector<Vec3d>& positions) {
+    constexpr double least_distance = 1024, grid = 256;
+    if (positions.empty()) return {};
+    Boundsd box;
+    for (const Vec3d& position : positions) box.add(position);
+    const Vec3d center = box.center();
+    if (length(center) < std::max(least_distance, length(box.size()))) return {};
+    return Vec3d{std::round(center.x / grid), std::round(center.y / grid), std::round(center.z / grid)} * grid;
+}
+
+std::vector<Vec3f> offsets_from(const Vec3d& origin, const std::vector<Vec3d>& positions) {
+    std::vector<Vec3f> offsets;
+    offsets.reserve(positions.size());
+    for (const Vec3d& position : positions) offsets.emplace_back(position - origin);
+    return offsets;
+}
+
+Mesh mesh_of(Part part, const Statements& file, const Vec3d& origin, std::vector<std::int32_t>& scratch) {
     Mesh mesh;
     if (file.parts.size() == 1) {
         // Vertex numbers stay as they are in the file, even where some are in no face.
-        mesh = {.positions = file.positions, .attributes = color_attribute(file.colors)};
+        mesh = {.positions = offsets_from(origin, file.positions), .attributes = color_attribute(file.colors)};
     } else {
         const Subset points(part.positions, scratch);
-        mesh = {.positions = points.of(file.positions, 1), .attributes = color_attribute(points.of(file.colors, 3))};
+        mesh = {.positions = offsets_from(origin, points.of(file.positions, 1)),
+                .attributes = color_attribute(points.of(file.colors, 3))};
     }
     mesh.face_sizes = std::move(part.face_sizes);
     mesh.corners = std::move(part.positions);
@@ -78,20 +97,22 @@ Mesh mesh_of(Part part, const Statements& file, std::vector<std::int32_t>& scrat
 }  // namespace
 }  // namespace obj
 
-ScenePtr read_obj(const std::filesystem::path& path, Reporter& reporter) {
+ObjContent read_obj(const std::filesystem::path& path, std::optional<Vec3d> origin, Reporter& reporter) {
     obj::Statements file = obj::parse(path, reporter);
+    if (!origin) origin = obj::origin_for(file.positions);
     auto scene = std::make_shared<MemoryScene>();
     std::vector<std::int32_t> scratch(std::max({file.positions.size(), file.uvs.size() / 2, file.normals.size() / 3}),
                                       -1);
     for (obj::Part& part : file.parts) {
         const std::string name = part.name;
-        scene->add_mesh(no_object, name, {obj::mesh_of(std::move(part), file, scratch)});
+        scene->add_mesh(no_object, name, {obj::mesh_of(std::move(part), file, *origin, scratch)});
     }
     if (file.parts.empty() && !file.positions.empty()) {
         scene->add_points(no_object, path.stem(),
-                          {{.positions = std::move(file.positions), .attributes = obj::color_attribute(file.colors)}});
+                          {{.positions = obj::offsets_from(*origin, file.positions),
+                            .attributes = obj::color_attribute(file.colors)}});
     }
-    return scene;
+    return {scene, *origin};
 }
 
 }  // namespace welter

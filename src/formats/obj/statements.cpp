@@ -102,7 +102,7 @@ private:
         }
     }
 
-    [[nodiscard]] float number(std::string_view word) const {
+    [[nodiscard]] double number(std::string_view word) const {
         std::optional<double> value = parse_number(word);
         if (const std::size_t comma = word.find(','); !value && comma != std::string_view::npos) {
             value = parse_number(std::string(word).replace(comma, 1, "."));
@@ -110,7 +110,7 @@ private:
         if (!value || std::abs(*value) > std::numeric_limits<float>::max()) {
             fail(shown(word) + " is not a finite number");
         }
-        return float(*value);
+        return *value;
     }
 
     /// Returns how many there were. Those that are left out are zero.
@@ -215,6 +215,8 @@ private:
         }
         if (is_unfinished_) {
             reporter_.warn(place_.text() + ": the last line has no end; check that the file was not cut short");
+        } else if (result_.parts.empty() && !used.empty()) {
+            reporter_.warn(place_.file + ": has no faces, and is read as points; if it is a mesh, it was cut short");
         } else if (unused > used.size() / 10) {
             reporter_.warn(fmt::format("{}: {}; check that the file was not cut short", place_.file, loose));
         }
@@ -228,7 +230,7 @@ private:
     bool is_unfinished_ = false;
     Statements result_;
     std::array<Reach, 3> reaches_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
-    std::array<float, 8> numbers_{};
+    std::array<double, 8> numbers_{};
     std::string object_, group_, material_;
     bool has_objects_ = false;
     std::unordered_map<std::string, std::size_t> part_indices_;

@@ -22,7 +22,7 @@ struct Part {
 
 /// What a file says. Every index is in range, and every part has faces.
 struct Statements {
-    std::vector<Vec3f> positions;
+    std::vector<Vec3d> positions;
     /// Three numbers for each position, or none.
     std::vector<float> colors;
     std::vector<float> uvs;

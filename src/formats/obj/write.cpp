@@ -53,13 +53,15 @@ private:
 
     void add_positions(const Mesh& mesh, const Affine& to_world) {
         const Attribute* colors = usable(mesh, "Cd", 3);
+        // Nine digits hold a float, and a far transform adds its own.
+        const int digits = length(to_world.position) < 100 ? 9 : 13;
         for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
             const Vec3d p = to_world * Vec3d(mesh.positions[i]);
+            const std::string position = fmt::format("{1:.{0}g} {2:.{0}g} {3:.{0}g}", digits, p.x, p.y, p.z);
             if (colors == nullptr || colors->scope != Scope::point) {
-                line("v {:.9g} {:.9g} {:.9g}", p.x, p.y, p.z);
+                line("v {}", position);
             } else {
-                line("v {:.9g} {:.9g} {:.9g} {:g} {:g} {:g}", p.x, p.y, p.z, colors->number(i, 0), colors->number(i, 1),
-                     colors->number(i, 2));
+                line("v {} {:g} {:g} {:g}", position, colors->number(i, 0), colors->number(i, 1), colors->number(i, 2));
             }
         }
     }

@@ -31,15 +31,14 @@ double inferred_unit(double height, const Place& place, Reporter& reporter) {
     return usual_height / height;
 }
 
-/// Takes a capture to metres with Y up, and says what had to be inferred.
-void convert(Model& model, const Place& place, const ReadOptions& options, Reporter& reporter) {
+/// Says what had to be inferred.
+FileSpace space_of(const Model& model, const Place& place, const ReadOptions& options, Reporter& reporter) {
     const double height = standing_height(model.skeleton, model.clips.front());
     const UpAxis up = options.up ? *options.up : infer_up_axis(model.skeleton, model.clips.front(), height);
     if (!options.up)
         reporter.note(
             fmt::format("{}: taken as {} up; set `up` if it is not", place.file, up == UpAxis::y ? "Y" : "Z"));
-    scale(model, options.unit ? *options.unit : inferred_unit(height, place, reporter));
-    if (up != UpAxis::y) transform(model, {{}, Quatf(from_file_space(1, up).linear.rotation())});
+    return {options.unit ? *options.unit : inferred_unit(height, place, reporter), up};
 }
 
 /// An elongated octahedron from a joint to each of its children.
@@ -85,8 +84,16 @@ Model read_bvh_model(const std::filesystem::path& path, const ReadOptions& optio
     const Place place{path.string()};
     Model model = parse_bvh(read_text(path), place, reporter);
     model.clips.front().name = path.stem().string();
-    convert(model, place, options, reporter);
+    const auto [unit, up] = space_of(model, place, options, reporter);
+    scale(model, unit);
+    if (up != UpAxis::y) transform(model, {{}, Quatf(from_file_space(1, up).linear.rotation())});
     return model;
+}
+
+FileSpace read_bvh_space(const std::filesystem::path& path, const ReadOptions& options) {
+    const Place place{path.string()};
+    Reporter silent;
+    return space_of(parse_bvh(read_text(path), place, silent), place, options, silent);
 }
 
 ScenePtr read_bvh_scene(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {

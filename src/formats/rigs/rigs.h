@@ -21,4 +21,7 @@ namespace welter {
 /// axis are inferred and noted unless `options` gives them. Throws InputError with the line of any fault.
 [[nodiscard]] Model read_bvh_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter);
 
+/// The space in which `read_bvh_model` reads a capture.
+[[nodiscard]] FileSpace read_bvh_space(const std::filesystem::path& path, const ReadOptions& options);
+
 }  // namespace welter

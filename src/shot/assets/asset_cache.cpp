@@ -73,7 +73,7 @@ const Value& AssetCache::asset_file(const Value& name) {
             refuse_if_unreleased("an asset", "libraries", name.place());
         }
         if (extension.starts_with(".usd")) refuse_if_unreleased("an asset", "UsdPhysics", name.place());
-        if (extension == ".glb" || extension == ".gltf" || extension == ".fbx" || extension == ".bvh") {
+        if (is_rig_format(path)) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }
         Value file = parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path);

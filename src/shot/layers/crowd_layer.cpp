@@ -46,6 +46,8 @@ public:
                      .gravity = read_vector(table, "gravity", shot.gravity)};
         if (const Value* steps = table.find("steps")) settings_.steps = read_integer(*steps, {1, 1000});
         if (const Value* substeps = table.find("substeps")) settings_.substeps = read_integer(*substeps, {1, 1000});
+        // Nothing is drawn at random, so every seed gives the same take.
+        if (const Value* seed = table.find("seed")) std::ignore = seed->number();
         if (const Value* list = table.find("colliders")) colliders_ = read_colliders(*list, simulated, graph);
         surface = read_surface(table, {});
         agents_ = read_agents(table, simulated, regions_, graph);
@@ -158,7 +160,8 @@ private:
 
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys =
-        Keys{{"a crowd layer"}, {"colliders", "placements", "agents", "frames", "steps", "substeps", "gravity"}} +
+        Keys{{"a crowd layer"},
+             {"colliders", "placements", "agents", "frames", "steps", "substeps", "gravity", "seed"}} +
         common_layer_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);

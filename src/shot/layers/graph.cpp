@@ -94,6 +94,12 @@ TimeSpan LayerGraph::span_of(const FrameRange& frames) const {
 std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& where) {
     const std::size_t index = index_of_name(name, names_, "layer", where);
     if (layers_[index]) return layers_[index];
+    if (!chain_.empty() && chain_.back() == names_[index]) {
+        where.fail(
+            fmt::format("the layers form a cycle: {0} -> {0}; a layer cannot use itself, so remove this, or move what "
+                        "it names to a layer of its own",
+                        names_[index]));
+    }
     if (const auto again = std::ranges::find(chain_, names_[index]); again != chain_.end()) {
         where.fail(
             fmt::format("the layers form a cycle: {} -> {}; a layer can use only those that do not need it, so "

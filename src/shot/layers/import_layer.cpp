@@ -107,12 +107,28 @@ private:
     Boundsd touched_;
 };
 
+/// The layer's table, with the keys of a table that stands for its `file` moved into it.
+Value flattened(const Value& layer) {
+    const Value* source = layer.find("file");
+    if (source == nullptr || !source->is_table()) return layer;
+    source_keys().check(*source);
+    Value table = layer.with(Source(*source, {}, {}).name());
+    for (const Value& entry : source->entries()) {
+        if (const Value* outer = layer.find(entry.key()); outer != nullptr && outer != source) {
+            outer->fail(fmt::format("{} is given both beside file and within it; keep one", entry.key()));
+        }
+        table = table.with(entry);
+    }
+    return table;
+}
+
 }  // namespace
 
-std::shared_ptr<Layer> read_import_layer(const Value& table, LayerGraph& graph) {
+std::shared_ptr<Layer> read_import_layer(const Value& layer, LayerGraph& graph) {
     static const Keys keys =
         Keys{{"an import layer"}, {"plane", "friction", "restitution"}} + common_layer_keys() + source_keys();
-    keys.check(table);
+    keys.check(layer);
+    const Value table = flattened(layer);
     const Value *plane = table.find("plane"), *file = table.find("file");
     if (plane != nullptr && file != nullptr) plane->fail(table.key() + " has both a file and a plane; keep one");
     if (plane != nullptr) return std::make_shared<PlaneLayer>(table, graph);

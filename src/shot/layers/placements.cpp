@@ -12,7 +12,7 @@ namespace {
 
 /// The columns of a table that are not agent keys.
 const Keys& own_columns() {
-    static const Keys keys{{"the placements"}, {"name", "x", "y", "z"}};
+    static const Keys keys{{"the placements"}, {"name", "x", "y", "z", "id"}};
     return keys;
 }
 
@@ -52,7 +52,12 @@ std::vector<std::vector<std::string>> read_columns(const Table& table) {
             throw InputError(place, fmt::format("there are two columns called '{}'; remove one", heading));
         }
     }
-    if (std::ranges::count(columns, std::vector<std::string>{"name"}) == 0) {
+    const auto column = [&](const char* key) { return std::ranges::find(columns, std::vector<std::string>{key}); };
+    if (const auto id = column("id"); id != columns.end()) {
+        *id = column("name") == columns.end() ? std::vector<std::string>{"name"}
+                                              : std::vector<std::string>{"attributes", "id"};
+    }
+    if (column("name") == columns.end()) {
         throw InputError(place, "there is no column called 'name'; add one, and give each agent a name of its own");
     }
     return columns;
@@ -69,6 +74,8 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
             throw InputError(table.place_of(row), fmt::format("the row ends before its {}; complete it", keys[0]));
         }
         if (i >= row.cells.size() || row.cells[i].empty()) continue;
+        // pandas numbers its rows in a first column with no heading.
+        if (i == 0 && keys.empty() && row.cells[i].find_first_not_of("0123456789") == std::string::npos) continue;
         if (keys.empty()) {
             throw InputError(table.place_of(row), fmt::format("'{}' is in column {}, which has no heading; name the "
                                                               "column or remove it",
@@ -128,9 +135,12 @@ Value element_of(const Attribute& attribute, std::size_t element, const Label& l
 }
 
 /// The keys under which a point's attribute goes into its placement.
-std::vector<std::string> keys_of(const Attribute& attribute, const Place& place) {
+std::vector<std::string> keys_of(const Attribute& attribute, const Place& place, Reporter& reporter) {
     const std::string first = lower_case(attribute.name.substr(0, attribute.name.find('.')));
-    agent_keys().refuse_unreleased(first, place);
+    if (agent_keys().is_unreleased(first)) {
+        reporter.note(fmt::format("{}: '{}' does not direct agents in this release, and passes on to exports",
+                                  place.text(), attribute.name));
+    }
     if (!agent_keys().has(first)) return {"attributes", attribute.name};
     std::vector<std::string> keys = parse_dotted_key(attribute.name, place);
     keys[0] = first;
@@ -147,12 +157,13 @@ std::string name_of(const Points& points, std::size_t point) {
     return std::to_string(points.ids.empty() ? point : points.ids[point]);
 }
 
-void add_points(const Points& points, const Affine& world, const Origin& origin, std::vector<Value>& placements) {
+void add_points(const Points& points, const Affine& world, const Origin& origin, std::vector<Value>& placements,
+                Reporter& reporter) {
     std::vector<std::pair<const Attribute*, std::vector<std::string>>> columns;
     for (const Attribute& attribute : points.attributes) {
         const bool on_points = attribute.scope == Scope::object || attribute.scope == Scope::point;
         if (!on_points || attribute.name == "name" || attribute.element_count() == 0) continue;
-        columns.emplace_back(&attribute, keys_of(attribute, {origin.file}));
+        columns.emplace_back(&attribute, keys_of(attribute, {origin.file}, reporter));
     }
     for (std::size_t i = 0; i < points.positions.size(); ++i) {
         const Origin point{fmt::format("{}, point {}", origin.file, i), origin.folder};
@@ -192,7 +203,8 @@ std::vector<Value> read_points(const Value& value, int frame, LayerGraph& graph)
         if (placements.size() + points.positions.size() > most_agents) {
             name.reject(fmt::format("use at most {} points in one layer", most_agents));
         }
-        add_points(points, scene.world(id, time), {name.text() + ": " + scene.path(id), folder}, placements);
+        add_points(points, scene.world(id, time), {name.text() + ": " + scene.path(id), folder}, placements,
+                   graph.reporter());
     }
     if (placements.empty()) name.reject(fmt::format("name a CSV file, or something with points at frame {}", frame));
     return placements;

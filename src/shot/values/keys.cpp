@@ -15,9 +15,15 @@ std::size_t index_of_word(std::span<const std::string> words, std::string_view w
            words.begin();
 }
 
+bool is_empty(const Value& value) { return value.is_table() ? value.entries().empty() : value.items().empty(); }
+
 }  // namespace
 
 bool Keys::has(std::string_view key) const { return index_of_word(known, key) < known.size(); }
+
+bool Keys::is_unreleased(std::string_view key) const {
+    return std::ranges::any_of(topics, [&](std::string_view topic) { return welter::is_unreleased(topic, key); });
+}
 
 void Keys::refuse_unreleased(std::string_view key, const Place& place) const {
     for (const std::string_view topic : topics) refuse_if_unreleased(topic, key, place);
@@ -35,7 +41,7 @@ void Keys::check(const Value& table) const {
     const std::span<const Value> entries = table.entries();
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Value& entry = entries[i];
-        if (!has(entry.key())) check(entry.key(), entry.place());
+        if (!is_empty(entry) || !is_unreleased(entry.key())) check(entry.key(), entry.place());
         for (const Value& earlier : entries.first(i)) {
             if (!same_word(earlier.key(), entry.key())) continue;
             entry.fail(

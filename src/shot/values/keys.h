@@ -12,11 +12,14 @@ struct Keys {
 
     /// In any letter case.
     [[nodiscard]] bool has(std::string_view key) const;
-    /// Throws InputError at `place` if `key` belongs here in the file format, but this release does not have it.
+    /// Whether `key` belongs here in the file format, but this release does not have it.
+    [[nodiscard]] bool is_unreleased(std::string_view key) const;
+    /// Throws InputError at `place` if it is.
     void refuse_unreleased(std::string_view key, const Place& place) const;
     /// Throws InputError at `place`, with the nearest known key, unless it has `key`.
     void check(std::string_view key, const Place& place) const;
-    /// Throws InputError unless `table` is one, and holds only known keys, each once.
+    /// Throws InputError unless `table` is one, and holds only known keys, each once. An unreleased key may stand
+    /// with an empty list or table, which asks for nothing.
     void check(const Value& table) const;
 
     friend Keys operator+(Keys a, const Keys& b) {

@@ -111,8 +111,11 @@ Value parse_toml(const std::string& text, const std::filesystem::path& file) {
         return Converter(true).convert(toml::parse(text), label, 0);
     } catch (const toml::parse_error& error) {
         const int line = int(error.source().begin.line);
-        throw InputError({file, line}, fmt::format("is not valid TOML ({}); {}", error.description(),
-                                                   remedy_for(line_of(text, line))));
+        const bool ends_early = error.description().ends_with("end-of-file");
+        const std::string_view remedy = ends_early
+                                            ? "complete its last statement, or copy the file again if it was cut short"
+                                            : remedy_for(line_of(text, line));
+        throw InputError({file, line}, fmt::format("is not valid TOML ({}); {}", error.description(), remedy));
     }
 }
 

@@ -19,10 +19,10 @@ std::span<const Value> list_of(const Value& value, std::size_t count, std::strin
     return value.items();
 }
 
-void read_keys(const Value& list, Keyed& keyed) {
+Keyed read_keys(const Value& list, bool after_trigger) {
     if (!list.is_list() || list.items().empty())
         list.reject("list frames and values, as in [[1001, 1.0], [1020, 0.0]]");
-    keyed.values.clear();
+    Keyed keyed{{}, {}, after_trigger};
     for (const Value& key : list.items()) {
         const std::span<const Value> pair = list_of(key, 2, "[[frame, value], [frame, value]]");
         const double frame = read_number(pair[0], any_frame);
@@ -32,6 +32,18 @@ void read_keys(const Value& list, Keyed& keyed) {
         }
         keyed.frames.push_back(frame);
         keyed.values.push_back(read_number(pair[1], any_number));
+    }
+    return keyed;
+}
+
+/// A trigger may fire at any frame, so any key of `keyed` may meet any of `factor`.
+void check_product(const Keyed& keyed, const Keyed& factor, const Value& value, const Limits& limits) {
+    const auto [least, most] = std::ranges::minmax(factor.values);
+    for (const double number : keyed.values) {
+        for (const double product : {number * least, number * most}) {
+            if (product >= limits.low && product <= limits.high) continue;
+            value.fail(fmt::format("{} reaches {}; {}", value.key(), product, advice(product, limits)));
+        }
     }
 }
 
@@ -103,18 +115,9 @@ FrameRange read_frame_range(const Value& value) {
 }
 
 FrameRate read_frame_rate(const Value& value) {
-    FrameRate rate{0, 1};
-    if (value.is_text()) {
-        const std::string_view text = value.text();
-        const std::size_t slash = text.find('/');
-        rate.numerator = parse_number(trimmed(text.substr(0, slash))).value_or(0);
-        if (slash != std::string_view::npos)
-            rate.denominator = parse_number(trimmed(text.substr(slash + 1))).value_or(0);
-    } else {
-        rate.numerator = value.number();
-    }
-    if (rate.numerator <= 0 || rate.denominator <= 0)
-        value.reject("use a positive number such as 24, or \"24000/1001\"");
+    const FrameRate rate =
+        value.is_text() ? parse_frame_rate(value.text()).value_or(FrameRate{0, 1}) : FrameRate{value.number(), 1};
+    if (rate.numerator <= 0) value.reject("use a positive number such as 24, or \"24000/1001\"");
     if (rate.fps() < 0.1 || rate.fps() > 10000) value.reject("use from 0.1 to 10000 frames a second");
     return rate;
 }
@@ -128,20 +131,11 @@ Keyed read_keyed(const Value& value, const Limits& limits) {
     keyed_keys.check(value);
     if (value.entries().empty()) value.reject("give it keys, after or value");
     const Value *keys = value.find("keys"), *after = value.find("after");
-    if (keys != nullptr && after != nullptr) {
-        after->fail(fmt::format("this release does not have both 'after' and the 'keys' of {} in one value; keep one",
-                                keys->place().text()));
-    }
-    Keyed keyed = Keyed::constant(1);
-    keyed.after_trigger = after != nullptr;
-    if (keys != nullptr || after != nullptr) read_keys(keys != nullptr ? *keys : *after, keyed);
-    const double factor = read_number(value, "value", any_number, 1);
-    for (double& number : keyed.values) {
-        number *= factor;
-        if (number < limits.low || number > limits.high) {
-            value.fail(fmt::format("{} reaches {}; {}", value.key(), number, advice(number, limits)));
-        }
-    }
+    Keyed keyed = keys != nullptr ? read_keys(*keys, false) : Keyed::constant(1);
+    const double scale = read_number(value, "value", any_number, 1);
+    for (double& number : keyed.values) number *= scale;
+    if (after != nullptr) keyed.factors.push_back(read_keys(*after, true));
+    check_product(keyed, after != nullptr ? keyed.factors.back() : Keyed::constant(1), value, limits);
     return keyed;
 }
 

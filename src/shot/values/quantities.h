@@ -22,8 +22,6 @@ inline constexpr Limits positive{1e-9, 1e12};
 inline constexpr Limits fraction{0, 1};
 inline constexpr Limits any_frame{-1e7, 1e7};
 inline constexpr Limits any_scale{1e-6, 1e6};
-/// The most frames in a range.
-inline constexpr int most_frames = 1'000'000;
 
 [[nodiscard]] double read_number(const Value& value, const Limits& limits);
 [[nodiscard]] double read_number(const Value& table, std::string_view key, const Limits& limits, double fallback);
@@ -46,7 +44,7 @@ inline constexpr int most_frames = 1'000'000;
 [[nodiscard]] FrameRange read_frame_range(const Value& value);
 /// A number, or a fraction such as "24000/1001".
 [[nodiscard]] FrameRate read_frame_rate(const Value& value);
-/// A number, or a table with `keys` or `after`, times its `value`.
+/// A number, or a table with any of `keys`, `after` and `value`, which multiply.
 [[nodiscard]] Keyed read_keyed(const Value& value, const Limits& limits);
 
 }  // namespace welter

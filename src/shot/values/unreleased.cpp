@@ -16,7 +16,7 @@ struct Unreleased {
 
 constexpr Unreleased unreleased[] = {
     {"a layer", "strip flesh suckers fracture liquid", "simulate it elsewhere and use kind = \"import\""},
-    {"a crowd layer", "lock liquids forces seed time_scale animation assets", "remove it"},
+    {"a crowd layer", "lock liquids forces time_scale animation assets", "remove it"},
     {"an agent", "path recover kicks detach parts joint_map", "remove it"},
     {"a value", "random choose", "give each agent its value in the placements"},
     {"a clip", "frame blend sequences", "give each agent one clip"},
@@ -30,13 +30,21 @@ constexpr Unreleased unreleased[] = {
     {"a constraint", "break enabled length anchors", "remove it"},
 };
 
-}  // namespace
-
-void refuse_if_unreleased(std::string_view topic, std::string_view word, const Place& place) {
+const Unreleased* find_unreleased(std::string_view topic, std::string_view word) {
     for (const Unreleased& row : unreleased) {
         if (row.topic != topic || word.find(' ') != std::string_view::npos) continue;
-        if (fmt::format(" {} ", row.words).find(" " + lower_case(word) + " ") == std::string::npos) continue;
-        throw InputError(place, fmt::format("this release does not have '{}' for {}; {}", word, topic, row.remedy));
+        if (fmt::format(" {} ", row.words).find(" " + lower_case(word) + " ") != std::string::npos) return &row;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+bool is_unreleased(std::string_view topic, std::string_view word) { return find_unreleased(topic, word) != nullptr; }
+
+void refuse_if_unreleased(std::string_view topic, std::string_view word, const Place& place) {
+    if (const Unreleased* row = find_unreleased(topic, word)) {
+        throw InputError(place, fmt::format("this release does not have '{}' for {}; {}", word, topic, row->remedy));
     }
 }
 

@@ -33,6 +33,16 @@ TEST_F(Obj, ReadsPolygonsWithUvsNormalsColoursAndMaterials) {
     EXPECT_EQ(log.text, "");
 }
 
+TEST_F(Obj, FarGeometryKeepsItsDigitsThroughReadingAndWriting) {
+    const ScenePtr scene = read("v 10000.00012 0.5 -20000\nv 10000 0 -19999\nv 10001 0 -20000\nf 1 2 3\n");
+    EXPECT_EQ(scene->path(1), "/ground/ground");
+    save(*scene, folder.path() / "again.obj");
+    const ScenePtr again = load(folder.path() / "again.obj", {.unit = 2, .up = UpAxis::z});
+    const Vec3d point = again->world(1, 0) * Vec3d(again->mesh(1, 0).positions[0]);
+    EXPECT_LT(length(point - Vec3d(20000.00024, -40000, -1)), 4e-6);
+    EXPECT_EQ(read("v 0 0 0\nv 0 0 9000\nv 9000 0 0\nf 1 2 3\n")->objects().size(), 1U);
+}
+
 TEST_F(Obj, GroupsAreMeshesUnlessThereAreObjects) {
     const ScenePtr groups = read("g default\n" + square + "g a\nf 1 2 3\ng b\nf 4 1 3\ng a\nf 3 2 1\n");
     ASSERT_EQ(groups->objects().size(), 2U);
@@ -45,7 +55,7 @@ TEST_F(Obj, GroupsAreMeshesUnlessThereAreObjects) {
 
 TEST_F(Obj, VerticesAloneArePoints) {
     EXPECT_EQ(read(square)->points(0, 0).positions.size(), 4U);
-    EXPECT_CONTAINS(log.text, "4 of 4 vertices are in no face");
+    EXPECT_CONTAINS(log.text, "has no faces, and is read as points");
 }
 
 TEST_F(Obj, ReadsTextAsPeopleSaveIt) {
