@@ -48,10 +48,6 @@ Product product_of(const PlayblastSettings& settings, const std::filesystem::pat
     return settings.frames.size() == 1 || settings.sheet_frames == 1 ? Product::picture : Product::sheet;
 }
 
-const Scene& cameras_for(const Scene& scene, const PlayblastSettings& settings) {
-    return settings.camera_scene ? *settings.camera_scene : scene;
-}
-
 /// The size of each frame, and how frames lie in a file.
 struct Layout {
     RenderSettings frame;
@@ -83,11 +79,11 @@ Layout layout_of(Product product, const PlayblastSettings& settings, int frame_c
     return {{width, height, product == Product::picture ? 4 : 1}, 1, 1, width, height};
 }
 
-/// Draws any frame of one scene with one camera and one look.
+/// Draws any frame of one scene with one look, and one camera of `cameras`.
 class Photographer {
 public:
-    Photographer(const Scene& scene, const PlayblastSettings& settings, ObjectId camera, const RenderSettings& size,
-                 std::optional<Plate> plate)
+    Photographer(const Scene& scene, const PlayblastSettings& settings, const Scene& cameras, ObjectId camera,
+                 const RenderSettings& size, std::optional<Plate> plate)
         : rate_(settings.rate), size_(size), plate_(std::move(plate)) {
         std::vector<double> times(settings.frames.size());
         std::ranges::transform(settings.frames, times.begin(), [&](int frame) { return rate_.time_of(frame); });
@@ -99,9 +95,7 @@ public:
         if (automatic) {
             view_at_ = frame_action(scene, cast, action, double(size.height) / size.width);
         } else {
-            view_at_ = [&cameras = cameras_for(scene, settings), camera](double time) {
-                return view_through(cameras, camera, time);
-            };
+            view_at_ = [&cameras, camera](double time) { return view_through(cameras, camera, time); };
         }
         const Moment& middle = action[action.size() / 2];
         const View view = view_at_(middle.time);
@@ -178,7 +172,7 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
         every_frame ? settings.frames : evenly_spaced<int>(settings.frames, settings.sheet_frames);
     const int count = int(frames.size());
 
-    const Scene& cameras = cameras_for(scene, settings);
+    const Scene& cameras = settings.camera_scene ? *settings.camera_scene : scene;
     const ObjectId camera = find_camera(cameras, settings.camera);
     const Camera lens =
         camera == no_object ? Camera{} : view_through(cameras, camera, settings.rate.time_of(frames[0])).lens;
@@ -193,7 +187,7 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
     Output out(product, output, layout, settings.rate);
 
     reporter.progress("drawing", 0, count);
-    Photographer photographer(scene, settings, camera, layout.frame, std::move(plate));
+    Photographer photographer(scene, settings, cameras, camera, layout.frame, std::move(plate));
     bool shows_anything = false;
     for (int index = 0; index < count; ++index) {
         Rendered rendered = photographer.draw(frames[index]);
