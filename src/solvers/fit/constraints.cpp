@@ -15,6 +15,7 @@ constexpr double telling_bend = to_radians(20);
 
 /// One joint, and all that is known about it.
 struct Site {
+    const Figure& figure;
     const Anatomy& anatomy;
     const std::vector<Segment>& segments;
     const Segment& segment;
@@ -52,10 +53,26 @@ AngleRange admitting(AngleRange range, const std::vector<double>& angles) {
     return {0.0 - degrees_up(std::clamp(-range.low, 0.0, pi)), degrees_up(std::clamp(range.high, 0.0, pi))};
 }
 
+/// Along the bone that a hinge swings. The end of a limb's last segment comes from its skin, which a shield or a boot
+/// draws aside, so the next joint is a better guide where there is one.
+Vec3d bone_of(const Site& site) {
+    const Segment& segment = site.segment;
+    const auto follows = [&](const Segment& other) { return other.anchor == segment.end; };
+    if (std::ranges::any_of(site.segments, follows)) return segment.direction();
+    const double upper = length(site.parent().end - site.parent().anchor);
+    Vec3d longest;
+    for (std::size_t j = 0; j < site.figure.rest.size(); ++j) {
+        const Vec3d bone = site.figure.rest[j].position - segment.anchor;
+        const bool is_likely = site.figure.skeleton->joints[j].parent == segment.joint && length(bone) < 2 * upper;
+        if (is_likely && length(bone) > length(longest)) longest = bone;
+    }
+    return length(longest) > 0.25 * upper ? normalized(longest) : segment.direction();
+}
+
 /// Where the far end of a straight limb goes when this joint bends.
 Vec3d natural_bend(const Site& site) {
     const Limb& limb = site.limb();
-    const Vec3d direction = site.segment.direction();
+    const Vec3d direction = bone_of(site);
     if (!limb.is_leg) return std::abs(dot(direction, site.forward())) < 0.9 ? site.forward() : site.up();
     if (!site.anatomy.is_upright && std::abs(dot(direction, site.outward())) > 0.6) return -site.up();
     // Knees fold back and hocks forward. In a foreleg with both, the elbow folds forward and the knee below it back.
@@ -68,7 +85,7 @@ Vec3d natural_bend(const Site& site) {
 
 /// The axis that the clips turn a hinge about, either way round; or none if they hardly bend it.
 std::optional<Vec3d> axis_in_clips(const Site& site) {
-    const Vec3d bone = site.segment.direction();
+    const Vec3d bone = bone_of(site);
     std::vector<Vec3d> turns, swings;
     double widest = 0;
     for (const Quatd& turn : site.turns) {
@@ -83,7 +100,7 @@ std::optional<Vec3d> axis_in_clips(const Site& site) {
 }
 
 AssetConstraint hinge(const Site& site) {
-    const Vec3d upper = site.parent().direction(), lower = site.segment.direction();
+    const Vec3d upper = site.parent().direction(), lower = bone_of(site);
     Vec3d axis = normalized(cross(lower, natural_bend(site)), perpendicular(lower));
     const std::optional<Vec3d> seen = axis_in_clips(site);
     if (seen) {
@@ -186,7 +203,7 @@ AssetConstraint ball(const Site& site) {
 
 AssetConstraint constraint_of(const Figure& figure, const Anatomy& anatomy, const std::vector<Segment>& segments,
                               int index) {
-    Site site{anatomy, segments, segments[index], {}};
+    Site site{figure, anatomy, segments, segments[index], {}};
     for (std::size_t f = 0; f < figure.frames.size(); ++f) {
         const Quatd parent = figure.motion(f, site.parent().joint).rotation;
         site.turns.push_back(normalized(inverse(parent) * figure.motion(f, site.segment.joint).rotation));

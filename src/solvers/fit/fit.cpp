@@ -111,6 +111,28 @@ void warn_of_size(const Measure& measure, Reporter& reporter) {
         significant(measure.height, 3)));
 }
 
+/// A hinge that must turn this far bends both ways.
+void warn_of_backward_bends(const Asset& asset, Reporter& reporter) {
+    for (const AssetConstraint& constraint : asset.constraints) {
+        if (constraint.kind != ConstraintKind::hinge ||
+            constraint.limits->high - constraint.limits->low < to_radians(195))
+            continue;
+        reporter.warn(
+            fmt::format("a clip bends {0} both ways, so fallen bodies may bend it backwards; to prevent that, "
+                        "raise the first of the limits in [constraints.{0}]",
+                        constraint.name));
+    }
+}
+
+void warn_of_company(const Figure& figure, Reporter& reporter) {
+    const int joint = second_figure(figure, parts_of(figure));
+    if (joint < 0) return;
+    reporter.warn(
+        fmt::format("joint '{}' seems to belong to a second character, and both become one ragdoll; "
+                    "export each character to a file of its own",
+                    figure.name(joint)));
+}
+
 }  // namespace
 
 FittedAsset fit_asset(Model model, const FitSettings& settings, Reporter& reporter) {
@@ -136,7 +158,10 @@ FittedAsset fit_asset(Model model, const FitSettings& settings, Reporter& report
 
     scale(model, fitted.scale);
     const auto standing = std::make_shared<const Model>(placed(std::move(model), fitted.placement));
-    fitted.asset = ragdoll_of(checked_figure(*standing), measure.height * fitted.scale);
+    const Figure figure = checked_figure(*standing);
+    warn_of_company(figure, reporter);
+    fitted.asset = ragdoll_of(figure, measure.height * fitted.scale);
+    warn_of_backward_bends(fitted.asset, reporter);
     fitted.asset.name = settings.name;
     fitted.asset.model = standing;
     return fitted;

@@ -12,6 +12,9 @@ constexpr double greatest_mass_ratio = 9;
 /// A person's mass over the cube of their height, from slight to stout: 72 to 90 kg at 1.8 m.
 constexpr double slight_build = 12.3;
 constexpr double stout_build = 15.4;
+/// Metres.
+constexpr double short_adult = 1.45;
+constexpr double tall_adult = 1.8;
 /// The most that a humanoid's head weighs, as a share of the rest of it.
 constexpr double heaviest_head = 0.1;
 
@@ -66,8 +69,9 @@ std::vector<double> masses_of(const Anatomy& anatomy, const std::vector<Segment>
     if (anatomy.is_humanoid()) {
         double& head = masses[std::ranges::find(segments, Role::head, &Segment::role) - segments.begin()];
         head = std::min(head, heaviest_head * (total - head));
-        const double cube = height * height * height;
-        total = std::clamp(sum(masses), slight_build * cube, stout_build * cube);
+        // Among adults mass goes with the square of height; a child or a giant is one of them made smaller or larger.
+        const double bulk = height * height * std::clamp(tall_adult, height, height * tall_adult / short_adult);
+        total = std::clamp(sum(masses), slight_build * bulk, stout_build * bulk);
     }
     even_out(segments, masses);
     const double factor = total / sum(masses);

@@ -133,7 +133,39 @@ void measure(const Figure& figure, std::vector<Part>& parts, Part& part) {
     part.center = moment / part.bulk;
 }
 
+bool descends_from(const Skeleton& skeleton, int joint, int ancestor) {
+    while (joint > ancestor) joint = skeleton.joints[joint].parent;
+    return joint == ancestor;
+}
+
+/// Whether a part and those below it have four long ends or more, and share no skin with any other.
+bool is_whole_creature(const Figure& figure, const std::vector<Part>& parts, std::size_t top) {
+    std::vector<bool> is_inside(figure.rest.size());
+    is_inside[parts[top].joint] = true;
+    int ends = 1;
+    for (std::size_t p = top + 1; p < parts.size(); ++p) {
+        const Part& parent = parts[parts[p].parent];
+        if (!is_inside[parent.joint]) continue;
+        is_inside[parts[p].joint] = true;
+        if (parent.next != int(p) && parts[p].reach > 0.2 * parts[top].reach) ++ends;
+    }
+    const auto is_tied = [&](const Part& part) {
+        const auto is_within = [&](const auto& shared) { return is_inside[shared.first]; };
+        return !is_inside[part.joint] && std::ranges::any_of(figure.shared_skin[part.joint], is_within);
+    };
+    return ends >= 4 && std::ranges::none_of(parts, is_tied);
+}
+
 }  // namespace
+
+int second_figure(const Figure& figure, const std::vector<Part>& parts) {
+    for (std::size_t p = 1; p < parts.size(); ++p) {
+        const Part& part = parts[p];
+        if (part.bulk < 0.1 || descends_from(*figure.skeleton, part.joint, parts[part.parent].joint)) continue;
+        if (is_whole_creature(figure, parts, p)) return part.joint;
+    }
+    return -1;
+}
 
 std::vector<Part> parts_of(const Figure& figure) {
     std::vector<int> parents(figure.rest.size(), -1), part_of(figure.rest.size(), -1);

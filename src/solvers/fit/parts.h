@@ -34,4 +34,7 @@ struct Part {
 /// The figure must have some flesh. The first part is at the top of its most central mass.
 [[nodiscard]] std::vector<Part> parts_of(const Figure& figure);
 
+/// The top joint of a large, limbed branch that neither bones nor skin tie to the rest; -1 if there is none.
+[[nodiscard]] int second_figure(const Figure& figure, const std::vector<Part>& parts);
+
 }  // namespace welter::fit

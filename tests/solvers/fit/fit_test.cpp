@@ -15,6 +15,12 @@ public:
     std::string text;
 };
 
+std::string warnings_of(const Model& model, std::optional<double> height = {}) {
+    Warnings reporter;
+    EXPECT_FALSE(fit_asset(model, {"creature", height}, reporter).asset.bodies.empty());
+    return reporter.text;
+}
+
 Vec3d rest_position(const Asset& asset, std::string_view joint) {
     return Vec3d(asset.model->skeleton.rest_pose().at(asset.model->skeleton.find(joint)).position);
 }
@@ -251,6 +257,30 @@ TEST(FitSkin, KnowsAPersonWithASwordAndACape) {
     EXPECT_EQ(body_of(asset, "cape").name, "spine3");
 }
 
+TEST(FitSkin, HingesAnElbowByItsBoneWhateverIsStrappedToIt) {
+    Model model = biped().skinned();
+    // No skin follows the hands, so each forearm is the last of its arm.
+    const auto is_on_hand = [&](const SkinnedMesh& skin) {
+        const std::string& name = model.skeleton.joints[skin.bindings[0].joint].name;
+        return name.starts_with("hand") || name.starts_with("finger");
+    };
+    std::erase_if(model.meshes, is_on_hand);
+    const int elbow = model.skeleton.find("forearm_l");
+    const Shape shield{.kind = ShapeKind::box, .pose = {{0.13, 0.15, 0}, {}}, .size = {0.3, 0.02, 0.3}};
+    model.meshes.push_back(SkinnedMesh::rigid("shield", mesh_of({&shield, 1}), {elbow, {}}));
+    EXPECT_LT(constraint_of(fitted(model).asset, "forearm_l").axis.y, -0.999);
+    add_clip(model,
+             [&](std::span<Rigidf> pose, double t) { pose[elbow].rotation = Quatf::about({0, 1, 0}, -1.5 * t); });
+    EXPECT_LT(constraint_of(fitted(model).asset, "forearm_l").axis.y, -0.999);
+}
+
+TEST(FitBones, WeighsShortAdultsAsAdults) {
+    for (const double height : {1.45, 1.6, 1.8}) {
+        EXPECT_NEAR(mass_of(fitted(biped().bare(), height).asset) / squared(height), 25, 3) << height;
+    }
+    EXPECT_NEAR(mass_of(fitted(biped().bare(), 1).asset), 17, 2.5);
+}
+
 TEST(FitBones, StandsUpACaptureThatOnlyLies) {
     Model model = biped().bare();
     add_clip(model, [](std::span<Rigidf> pose, double) { pose[0].rotation = Quatf::from_euler({1.5, 0.7, 0}); });
@@ -301,14 +331,36 @@ TEST(FitInput, WarnsOfAnUnlikelySizeUnlessGivenAHeight) {
     const auto warnings = [](double factor, std::optional<double> height) {
         Model model = biped().bare();
         scale(model, factor);
-        Warnings reporter;
-        EXPECT_FALSE(fit_asset(model, {"giant", height}, reporter).asset.bodies.empty());
-        return reporter.text;
+        return warnings_of(model, height);
     };
     EXPECT_CONTAINS(warnings(100, {}), "--height");
     EXPECT_CONTAINS(warnings(0.01, {}), "--height");
     EXPECT_EQ(warnings(100, 1.8), "");
     EXPECT_EQ(warnings(1, {}), "");
+}
+
+TEST(FitInput, WarnsOfASecondCharacter) {
+    const Model one = biped({.loose_feet = true}).skinned();
+    EXPECT_EQ(warnings_of(one), "");
+    for (const float apart : {0.0F, 3.0F}) {
+        Model two = one;
+        const int count = int(one.skeleton.joints.size());
+        for (Joint joint : one.skeleton.joints) {
+            if (joint.parent < 0) joint.rest.position.x += apart;
+            if (joint.parent >= 0) joint.parent += count;
+            two.skeleton.joints.push_back(joint);
+        }
+        for (const SkinnedMesh& skin : one.meshes) two.meshes.emplace_back(skin).bindings[0].joint += count;
+        EXPECT_CONTAINS(warnings_of(two), "second character");
+    }
+}
+
+TEST(FitInput, WarnsOfAnElbowThatAClipBendsBackwards) {
+    Model model = biped().bare();
+    const int elbow = model.skeleton.find("forearm_l");
+    add_clip(model,
+             [&](std::span<Rigidf> pose, double t) { pose[elbow].rotation = Quatf::about({0, 1, 0}, 1.3 - 3.3 * t); });
+    EXPECT_CONTAINS(warnings_of(model), "[constraints.forearm_l]");
 }
 
 TEST(FitInput, RefusesWhatCannotBeFitted) {
