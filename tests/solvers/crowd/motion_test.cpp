@@ -194,6 +194,45 @@ TEST(Motion, TrimsAnOpeningPoseHoweverLongItIsHeld) {
     }
 }
 
+TEST(Motion, TrimsATPoseThatIsLeftSlowly) {
+    Model model = person();
+    const std::size_t arm = model.skeleton.joints.size();
+    for (const float side : {1.0F, -1.0F}) {
+        model.skeleton.joints.push_back({"arm", chest, {{0.2F * side, 0, 0}}});
+        model.skeleton.joints.push_back({"hand", int(model.skeleton.joints.size()) - 1, {{0.7F * side, 0, 0}}});
+    }
+    const auto played_seconds = [&](double held, double drop) {
+        Clip clip{"take", 60, model.skeleton.joints.size()};
+        for (int frame = 0; frame <= 240; ++frame) {
+            std::vector<Rigidf> pose = Clip::at_rest(model.skeleton).poses;
+            const double angle = drop * std::clamp(2 * (frame / 60.0 - held), 0.0, 1.0) + 0.01 * std::sin(frame / 9.0);
+            pose[arm].rotation = Quatf::about({0, 0, 1}, -angle);
+            pose[arm + 2].rotation = Quatf::about({0, 0, 1}, angle);
+            clip.poses.insert(clip.poses.end(), pose.begin(), pose.end());
+        }
+        return Motion(model, clip, {.loop = false}).on_the_spot().duration();
+    };
+    EXPECT_NEAR(played_seconds(1, 1.5), 2.6, 0.2);
+    EXPECT_NEAR(played_seconds(0, 1.5), 4, 1e-6) << "arms that only pass through a T";
+    EXPECT_NEAR(played_seconds(1, 0.1), 4, 1e-6) << "arms that stay out";
+}
+
+TEST(Motion, DropsAFreezeAfterACycleButNotAPause) {
+    const auto played_seconds = [](Clip clip) {
+        const std::vector<Rigidf> first(clip.frame(0).begin(), clip.frame(0).end());
+        for (int i = 0; i < 60; ++i) clip.poses.insert(clip.poses.end(), first.begin(), first.end());
+        return Motion(person(), clip, {.loop = false}).on_the_spot().duration();
+    };
+    Clip clip = walk(1, still);
+    EXPECT_NEAR(played_seconds(clip), 1, 1e-6);
+    clip = walk(1, still, 0);
+    for (std::size_t frame = 0; frame <= 60; ++frame) {
+        const double kick = squared(std::sin(pi * double(frame) / 60));
+        clip.poses[frame * clip.joint_count + left_thigh].rotation = Quatf::about({1, 0, 0}, -kick);
+    }
+    EXPECT_NEAR(played_seconds(clip), 2, 1e-6);
+}
+
 TEST(Motion, PlaysARangeOnceAndHolds) {
     const Model model = person();
     const Motion motion(model, walk(4, straight), {{{1.25, 3}}, false});
@@ -228,7 +267,8 @@ TEST(Motion, RealCapturesLoopOnTheFloorWithoutPops) {
         const Model model = read_bvh_model(file.path(), {}, reporter);
         const Motion motion(model, model.clips[0], {});
         const double duration = Motion(model, model.clips[0], {.loop = false}).on_the_spot().duration();
-        EXPECT_NEAR(duration, model.clips[0].duration(), 0.01);
+        const bool lowers_arms = file.path().filename() == "fair_jumping.bvh";
+        EXPECT_NEAR(model.clips[0].duration() - duration, lowers_arms ? 1.6 : 0, lowers_arms ? 0.15 : 0.01);
         EXPECT_LT(largest_step(model, motion, -3, duration + 3), 1.2 * largest_step(model, motion, 0, duration));
         std::vector<double> lows(200);
         for (int i = 0; i < 200; ++i)
