@@ -12,7 +12,13 @@ struct Ground {
     Vec3f normal;
     /// How far that point of it goes during the step.
     Vec3f move;
+
+    /// How far a point rises that goes `way` over the level during the step, and stays on ground like this.
+    [[nodiscard]] float rise_along(const Vec3f& way) const;
 };
+
+/// A triangle as ground for `point`, at the start of the step or at its end; none if it is not over or under it.
+[[nodiscard]] std::optional<Ground> ground_on(const Triangle& triangle, const Vec3f& point, bool is_at_end);
 
 /// The ground that is nearest in height to `position` at the start of the collider's step, however far, and by
 /// preference a face that is wound to look up. Its height is measured from `position`.
@@ -20,9 +26,10 @@ struct Ground {
 
 /// How an agent on its clip stands on the ground. It eases from step to step, so that rough ground makes no pops.
 struct Footing {
+    /// The plane that a foot treads on.
     struct Foot {
-        /// Of the ground under it, over the plane that the clip's floor is laid in. Metres.
-        float lift = 0;
+        /// Under the end of its leg, measured from the agent's base.
+        Vec3f point;
         Vec3f normal{0, 1, 0};
     };
 
@@ -30,7 +37,14 @@ struct Footing {
     Vec3f slope;
     /// How far the body is lowered so that the legs reach. Metres.
     float crouch = 0;
+    /// How far it has yet to follow its base up a step; negative for a step down. Metres.
+    float lag = 0;
+    /// How far it is raised to keep its bodies out of a steep slope. Metres.
+    float hoist = 0;
     std::vector<Foot> feet;
+
+    /// Leaves the body where it is when the base rises by `height`, or sinks.
+    void absorb_step(float height);
 };
 
 /// One pose of a clip, to be set on the ground.
@@ -43,21 +57,24 @@ struct Stride {
     bool is_at_end;
     /// The turn about Y from the clip's space to the world.
     Quatf heading;
-    /// Seconds since the last pose, and the way that it has come since; infinite for the first.
+    /// Seconds since the last pose; infinite for the first.
     float duration;
-    float distance;
 };
 
 /// The highest of the stride's triangles over or under `point` that is within `reach` of it.
 [[nodiscard]] std::optional<Ground> ground_near(const Stride& stride, const Vec3f& point, float reach);
 
-/// Turns and leans `pose`, from the clip's space, to stand on `base` with its feet on the ground.
+/// Turns and leans `pose`, from the clip's space, to stand on `base` with its feet on the ground. Where that is
+/// too steep for both, a foot floats so that no body is buried.
 /// Returns whether every foot has ground under it.
 bool set_on_ground(const Stride& stride, const Vec3f& base, Footing& footing, std::span<Rigidf> pose);
 
-/// The most that the ground can rise under an agent for each metre that it goes: 70 degrees.
+/// The most that ground which bears an agent can rise for each metre: 70 degrees.
 inline constexpr float steepest_slope = 2.75F;
 /// The upward part of that slope's normal.
 inline constexpr float least_upward = 0.34F;
+/// The steepest ground that an agent is kept out of, whether or not it can stand there: 80 degrees.
+inline constexpr float steepest_cliff = 5.7F;
+inline constexpr float cliff_upward = 0.17F;
 
 }  // namespace welter

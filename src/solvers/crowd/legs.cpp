@@ -7,6 +7,10 @@ namespace {
 
 /// A limb whose end comes within this share of the asset's height of the floor is a leg.
 constexpr float foot_height = 0.08F;
+/// A foot that stays higher than this share of it is meant to.
+constexpr float greatest_hover = 0.035F;
+/// A leg is drawn up until its end is this share of its length straight below the hip, and no further.
+constexpr float tightest_tuck = 0.35F;
 
 std::vector<Boundsf> body_bounds(const Physique& physique) {
     std::vector<Boundsf> bounds(physique.rest.size());
@@ -25,7 +29,9 @@ Vec3f socket(const Physique& physique, std::uint16_t body) {
 
 /// The joint nearest halfway down, and a hinge if there is one.
 std::size_t choose_knee(const Physique& physique, const Leg& leg, float floor) {
-    const auto height = [&](std::size_t i) { return (physique.rest[leg.bodies[i]] * socket(physique, leg.bodies[i])).y; };
+    const auto height = [&](std::size_t i) {
+        return (physique.rest[leg.bodies[i]] * socket(physique, leg.bodies[i])).y;
+    };
     const auto unfitness = [&](std::size_t i) {
         const Blueprint& blueprint = *physique.blueprint;
         const bool is_hinge = blueprint.joints[blueprint.bodies[leg.bodies[i]].parent_joint].is_hinge;
@@ -50,6 +56,33 @@ Vec3f bending_axis(const Physique& physique, const Leg& leg, std::span<const Rig
     const JointState& state = physique.joints[joint];
     const Vec3f axle = (link.child == shin ? state.child_frame : state.parent_frame) * Vec3f{1, 0, 0};
     return dot(axle, bend) < 0 ? -axle : axle;
+}
+
+/// The ends of a body's capsules and the corners of its boxes, as far as they reach below `height` at rest.
+std::vector<Leg::Pad> pads_of(const Physique& physique, std::size_t body, float height) {
+    std::vector<Leg::Pad> pads;
+    for (const Blueprint::Solid& solid : physique.blueprint->shapes) {
+        if (solid.body != body) continue;
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            const auto side = [&](unsigned bit, float half) { return (corner & bit) != 0 ? half : -half; };
+            const Vec3f& half = solid.half_size;
+            const Vec3f center = solid.pose * Vec3f{side(1, half.x), side(2, half.y), side(4, half.z)};
+            const bool is_new = std::ranges::find(pads, center, &Leg::Pad::center) == pads.end();
+            if (is_new && (physique.rest[body] * center).y - solid.radius < height)
+                pads.push_back({center, solid.radius});
+        }
+    }
+    return pads;
+}
+
+/// Low among a foot's heights in a clip, since it is in the air for much of it.
+float hover_of(const Leg& leg, std::span<const Rigidf> clip, std::size_t body_count) {
+    std::vector<float> heights;
+    for (std::size_t i = leg.bodies.back(); i < clip.size(); i += body_count) {
+        heights.push_back(leg.clearance(clip[i], 1, {}, {0, 1, 0}));
+    }
+    std::ranges::sort(heights);
+    return heights[heights.size() / 10];
 }
 
 void turn_about(std::span<Rigidf> pose, std::span<const std::uint16_t> bodies, const Vec3f& pivot, const Quatf& turn) {
@@ -90,10 +123,12 @@ std::vector<Leg> find_legs(const Physique& physique, std::span<const Rigidf> cli
         const Vec3f sole{bounds[tip].center().x, bounds[tip].low.y, bounds[tip].center().z};
         leg.end = has_foot ? socket(physique, leg.bodies.back()) : inverse(physique.rest[tip]) * sole;
         const Leg::Points rest = leg.points(physique.rest, 1);
-        leg.end_height = rest.end.y - all.low.y;
+        leg.pads = pads_of(physique, tip, (rest.knee.y + all.low.y) / 2);
         // A tail that trails along the floor bears no weight.
-        if (rest.hip.y - rest.end.y < 0.5F * length(rest.hip - rest.end)) continue;
+        if (leg.pads.empty() || rest.hip.y - rest.end.y < 0.5F * length(rest.hip - rest.end)) continue;
         leg.axis = bending_axis(physique, leg, clip);
+        const float hover = has_foot ? hover_of(leg, clip, physique.rest.size()) : 0;
+        leg.hover = hover > 0 && hover < greatest_hover * all.size().y ? hover : 0;
         legs.push_back(std::move(leg));
     }
     if (legs.size() < 2) legs.clear();
@@ -101,11 +136,23 @@ std::vector<Leg> find_legs(const Physique& physique, std::span<const Rigidf> cli
 }
 
 Leg::Points Leg::points(std::span<const Rigidf> pose, float scale) const {
-    return {pose[bodies.front()] * (hip * scale), pose[bodies[shin]] * (knee * scale), pose[bodies.back()] * (end * scale)};
+    return {pose[bodies.front()] * (hip * scale), pose[bodies[shin]] * (knee * scale),
+            pose[bodies.back()] * (end * scale)};
 }
 
-void Leg::reach(std::span<Rigidf> pose, float scale, const Vec3f& target, const Quatf& tilt) const {
+float Leg::clearance(const Rigidf& last, float scale, const Vec3f& point, const Vec3f& normal) const {
+    float least = float_infinity;
+    for (const Pad& pad : pads)
+        least = std::min(least, dot(last * (pad.center * scale) - point, normal) - pad.radius * scale);
+    return least / normal.y;
+}
+
+void Leg::reach(std::span<Rigidf> pose, float scale, Vec3f target, const Quatf& tilt) const {
     const Points at = points(pose, scale);
+    // An end that passed close to the hip would spin the leg about it.
+    const float aside = std::sqrt(squared(target.x - at.hip.x) + squared(target.z - at.hip.z));
+    const float least_drop = tightest_tuck * (length(at.knee - at.hip) + length(at.end - at.knee)) - 0.6F * aside;
+    target.y = std::min(target.y, std::max(at.end.y, at.hip.y - least_drop));
     const Vec3f axle = pose[bodies[shin]].rotation * axis, upper = at.knee - at.hip, lower = at.end - at.knee;
     // The cosine and sine of the bend that spans a distance. Only the change is applied, so that a leg whose target is
     // where it already ends stays exactly as the clip has it.
@@ -116,7 +163,8 @@ void Leg::reach(std::span<Rigidf> pose, float scale, const Vec3f& target, const 
         const float cosine = std::clamp((product - along) / across, -0.85F, 1.0F);
         return Vec3f{cosine, std::sqrt(1 - cosine * cosine), 0};
     };
-    const Quatf change = Quatf::between(bend_for(length_squared(at.end - at.hip)), bend_for(length_squared(target - at.hip)));
+    const Quatf change =
+        Quatf::between(bend_for(length_squared(at.end - at.hip)), bend_for(length_squared(target - at.hip)));
     const Quatf bend{axle * change.z, change.w};
     const Vec3f bent_end = at.knee + bend * lower;
     const Quatf swing = Quatf::between(normalized(bent_end - at.hip), normalized(target - at.hip));

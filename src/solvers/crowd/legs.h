@@ -15,8 +15,14 @@ struct Leg {
     Vec3f knee;
     /// On the last body: the ankle, or else the sole.
     Vec3f end;
-    /// Above the floor at rest.
-    float end_height = 0;
+    /// Spheres on the last body, around which its sole is stretched.
+    struct Pad {
+        Vec3f center;
+        float radius = 0;
+    };
+    std::vector<Pad> pads;
+    /// How far the clip leaves its sole above the floor when it is down, as a capture's made-up feet may be.
+    float hover = 0;
     /// The knee bends further by a right-handed turn of the shin about this, in the shin's space.
     Vec3f axis;
 
@@ -25,8 +31,12 @@ struct Leg {
     };
     [[nodiscard]] Points points(std::span<const Rigidf> pose, float scale) const;
 
+    /// How far the sole is above a plane through `point`, measured along Y, with the last body at `last`.
+    [[nodiscard]] float clearance(const Rigidf& last, float scale, const Vec3f& point, const Vec3f& normal) const;
+    [[nodiscard]] bool has_foot() const { return foot < bodies.size(); }
+
     /// Bends and swings it so that its end is at `target`, or as near as it reaches, and turns its foot by `tilt`.
-    void reach(std::span<Rigidf> pose, float scale, const Vec3f& target, const Quatf& tilt) const;
+    void reach(std::span<Rigidf> pose, float scale, Vec3f target, const Quatf& tilt) const;
 };
 
 /// The legs of an asset at scale 1, of which there are none or at least two. `clip` holds a pose of all its bodies for

@@ -27,7 +27,8 @@ Walker::Walker(const AgentSettings& settings, const Role& role)
 
 Vec3d Walker::way(double from, double to, const Moment& moment) const {
     if (!settings_->travel) {
-        return track_turn_ * (role_->motion->stance(to).position - role_->motion->stance(from).position) * settings_->scale;
+        return track_turn_ * (role_->motion->stance(to).position - role_->motion->stance(from).position) *
+               settings_->scale;
     }
     const double middle = moment.frame + moment.frames / 2;
     return about_y(settings_->heading) * Vec3d{0, 0, settings_->travel->at(middle, middle) * moment.duration};
@@ -36,13 +37,13 @@ Vec3d Walker::way(double from, double to, const Moment& moment) const {
 Stride Walker::stride(const Collider& collider, bool is_at_end, float duration, float distance) const {
     const auto scale = float(settings_->scale);
     const Vec3f size = role_->size * scale;
-    const float around = 0.5F * std::max(size.y, size.z) + (is_at_end ? distance : 0);
-    const float deep = size.y + steepest_slope * around;
+    const float around = 0.6F * std::max(size.y, size.z) + distance;
+    const float deep = size.y + steepest_cliff * around;
     thread_local std::vector<Triangle> triangles;
     collider.gather(progress_.base, {{-around, -deep, -around}, {around, deep, around}}, triangles);
     const Quatd heading = settings_->travel ? about_y(settings_->heading)
                                             : track_turn_ * about_y(role_->motion->stance(progress_.play_time).heading);
-    return {*role_, scale, triangles, is_at_end, Quatf(heading), duration, distance};
+    return {*role_, scale, triangles, is_at_end, Quatf(heading), duration};
 }
 
 bool Walker::take_pose(const Stride& stride, const Vec3f& base) {
@@ -70,7 +71,7 @@ bool Walker::start(const Collider& collider, const Moment& first, int preroll) {
         progress_.base.y += ground->height;
         progress_.ground_velocity = Vec3d(ground->move) / first.duration;
     }
-    take_pose(stride(collider, false, float_infinity, float_infinity), {});
+    take_pose(stride(collider, false, float_infinity, 0), {});
     return ground || !settings_->snap;
 }
 
@@ -86,7 +87,7 @@ bool Walker::advance(const Collider& collider, const Moment& moment, double grav
     const Stride now = stride(collider, true, float(moment.duration), distance);
 
     Vec3f base(walked);
-    const float climb = steepest_slope * length(base);
+    const float climb = steepest_cliff * length(base);
     const float reach = step_height * role_->size.y * now.scale + climb;
     std::optional<Ground> ground = ground_near(now, base, reach);
     const Vec3d ground_velocity = ground ? Vec3d(ground->move) / moment.duration : progress_.ground_velocity;
@@ -95,6 +96,8 @@ bool Walker::advance(const Collider& collider, const Moment& moment, double grav
         if (ground && ground->move != Vec3f{}) ground = ground_near(now, base, reach).value_or(*ground);
         const float change = climb + stepping_speed * now.duration;
         if (ground) base.y += std::clamp(ground->height - base.y, -change, change);
+        // Legs take up a step, and the body follows at its own pace.
+        if (ground && !role_->legs.empty()) footing_.absorb_step(base.y - ground->rise_along(base));
     }
     const bool has_feet_down = take_pose(now, base);
     progress_.base += walked + Vec3d(base - Vec3f(walked));
@@ -110,6 +113,8 @@ void Walker::save(ByteWriter& out) const {
     out.put(progress_);
     out.put(footing_.slope);
     out.put(footing_.crouch);
+    out.put(footing_.lag);
+    out.put(footing_.hoist);
     out.put_list(footing_.feet);
 }
 
@@ -117,6 +122,8 @@ void Walker::load(ByteReader& in) {
     progress_ = in.get<Progress>();
     footing_.slope = in.get<Vec3f>();
     footing_.crouch = in.get<float>();
+    footing_.lag = in.get<float>();
+    footing_.hoist = in.get<float>();
     footing_.feet = in.get_list<Footing::Foot>();
     footing_.feet.resize(role_->legs.size());
 }

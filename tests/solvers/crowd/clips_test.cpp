@@ -1,3 +1,4 @@
+#include "solvers/crowd/muscles.h"
 #include "watching.h"
 
 namespace welter::testing {
@@ -11,13 +12,15 @@ AgentSettings marcher(const std::string& name, const Vec3d& position, Triggers t
 
 /// A field whose far half, from z = 0.5 on, goes down as `drop` says.
 ColliderSource subsiding(const std::function<double(double)>& drop) {
-    return ground(sampled(4, 24, [&](double t) { return terrain(60, 0.5, [&](double, double z) { return z > 0 ? -drop(t) : 0; }); }),
-                  {{Affine{}}, {}});
+    return ground(
+        sampled(4, 24,
+                [&](double t) { return terrain(60, 0.5, [&](double, double z) { return z > 0 ? -drop(t) : 0; }); }),
+        {{Affine{}}, {}});
 }
 
 TEST(OnClips, AgentsMarchWhereTheyAreHeaded) {
-    std::vector agents{marcher("plain", {}), marcher("turned", {5, 9, 0}), marcher("brisk", {10, -7, 0}), marcher("big", {-5, 0, 0}),
-                       marcher("told", {-10, 0, 0})};
+    std::vector agents{marcher("plain", {}), marcher("turned", {5, 9, 0}), marcher("brisk", {10, -7, 0}),
+                       marcher("big", {-5, 0, 0}), marcher("told", {-10, 0, 0})};
     agents[1].heading = pi;
     agents[1].clip_offset = 0.37;
     agents[2].clip_speed = Keyed::constant(2);
@@ -26,8 +29,10 @@ TEST(OnClips, AgentsMarchWhereTheyAreHeaded) {
     Show show(crowd_of(agents, {still_ground(flat(30, 1))}));
     EXPECT_LT(length(show.position(1) - Vec3d{5, 0.96, 0}), 0.03);
     show.run_to(48);
-    const std::array<Vec3d, 5> expected{{{0, 0.98, 2.8}, {5, 0.96, -2.8}, {10, 0.98, 5.6}, {-5, 1.47, 4.2}, {-10, 0.98, 2}}};
-    for (std::size_t i = 0; i < agents.size(); ++i) EXPECT_LT(length(show.position(i) - expected[i]), 0.03) << agents[i].name;
+    const std::array<Vec3d, 5> expected{
+        {{0, 0.98, 2.8}, {5, 0.96, -2.8}, {10, 0.98, 5.6}, {-5, 1.47, 4.2}, {-10, 0.98, 2}}};
+    for (std::size_t i = 0; i < agents.size(); ++i)
+        EXPECT_LT(length(show.position(i) - expected[i]), 0.03) << agents[i].name;
     EXPECT_TRUE(show.log.empty());
 }
 
@@ -37,7 +42,8 @@ TEST(OnClips, PrerollEndsWhereTheAgentWasPlaced) {
     settings.first_frame = -30;
     Show early(settings);
     early.run_to(0);
-    for (std::size_t body = 0; body < 12; ++body) EXPECT_LT(length(early.position(0, body) - plain.position(0, body)), 1e-3);
+    for (std::size_t body = 0; body < 12; ++body)
+        EXPECT_LT(length(early.position(0, body) - plain.position(0, body)), 1e-3);
 }
 
 TEST(OnClips, FeetStayOnSlopesWithNoPop) {
@@ -53,6 +59,90 @@ TEST(OnClips, FeetStayOnSlopesWithNoPop) {
         }
         EXPECT_TRUE(show.log.empty());
     }
+}
+
+/// `ragdoll()` with a foot at the end of each shin, a body of its own or a part of the shin, `hover` above the floor.
+std::shared_ptr<Asset> shod(bool has_ankles, double hover = 0) {
+    const std::shared_ptr<Asset> asset = ragdoll();
+    for (const int shin : {7, 11}) {
+        const Quatd along_z = Quatd::about({1, 0, 0}, pi / 2);
+        Shape foot = capsule_shape(0.04, 0.18);
+        foot.pose = {{0, has_ankles ? hover + 0.02 : -0.46, 0.07}, along_z};
+        if (!has_ankles) {
+            asset->bodies[shin].shapes = {foot};
+            continue;
+        }
+        asset->bodies[shin].shapes[0].length -= 0.15;
+        const int sole = shin == 7 ? 12 : 13;
+        asset->bodies.push_back({.name = fmt::format("foot_{}", sole), .joint = sole, .shapes = {foot}, .mass = 1});
+        asset->constraints.push_back({.bodies = {shin, sole}, .anchor = {shin == 7 ? 0.1 : -0.1, 0.02, 0}});
+    }
+    return asset;
+}
+
+TEST(OnClips, AFootThatIsPartOfItsShinDoesNotDigIntoASlope) {
+    const auto slope = [](double, double z) { return 0.6 * z; };
+    AgentSettings agent = marcher("climber", {}, {});
+    agent.asset = shod(false);
+    agent.clip_speed = Keyed::constant(0);
+    agent.clip_offset = 0.25;
+    Show show(crowd_of({agent}, {still_ground(terrain(8, 1, slope))})), plain(crowd_of({agent}, {{.floor = 0}}));
+    EXPECT_NEAR(show.clearance(0, slope), plain.clearance(0, level), 0.02);
+}
+
+TEST(OnClips, FeetThatTheClipLeavesHoveringAreSetDown) {
+    AgentSettings agent = marcher("agent", {}, {});
+    agent.asset = shod(true, 0.05);
+    Show show(crowd_of({agent}, {{.floor = 0}}));
+    double lowest = infinity;
+    for (int frame = 1; frame <= 24; ++frame) {
+        show.run_to(frame);
+        lowest = std::min(lowest, show.clearance(0, level));
+    }
+    EXPECT_NEAR(lowest, -0.01, 0.015);
+}
+
+TEST(OnClips, StairsAreTakenWithNoJoltAndNoKneeling) {
+    const auto stairs = [](double, double z) { return 0.18 * std::floor((z + 0.31) / 0.6); };
+    const ColliderSource flight = still_ground(terrain(300, 0.025, stairs));
+    for (const double heading : {0.0, pi}) {
+        AgentSettings agent = marcher("climber", {}, {});
+        agent.heading = heading;
+        Show show(crowd_of({agent}, {flight}));
+        for (int frame = 1; frame <= 56; ++frame) {
+            show.run_to(frame);
+            const Vec3d hips = show.position(0);
+            ASSERT_LT(std::abs(show.velocity(0).y), 1.9) << heading << " at " << frame;
+            ASSERT_GT(hips.y - 0.3 * hips.z, 0.7) << heading << " at " << frame;
+        }
+    }
+}
+
+TEST(OnClips, NoBodyIsBuriedInASteepSlopeFromTheFirstFrame) {
+    for (const double rise : {1.2, 2.0, 3.7}) {
+        const auto slope = [&](double, double z) { return rise * z; };
+        std::vector<AgentSettings> agents;
+        for (int i = 0; i < 8; ++i) {
+            agents.push_back(marcher(fmt::format("agent_{}", i), {4.0 * i - 14, 0, 0}, {}));
+            agents.back().heading = i * pi / 4;
+            agents.back().clip_offset = 0.11 * i;
+        }
+        Show show(crowd_of(agents, {still_ground(terrain(40, 1, slope))}));
+        for (int frame = 0; frame <= 24; ++frame) {
+            show.run_to(frame);
+            for (std::size_t i = 0; i < agents.size(); ++i) {
+                ASSERT_GT(show.clearance(i, slope), -0.07) << rise << ", agent " << i << " at " << frame;
+            }
+        }
+    }
+}
+
+TEST(OnClips, ARoofIsNotTakenForGround) {
+    const ColliderSource roof =
+        still_ground(mesh_of(std::array{box_shape({6, 0.1, 6})}), Affine::translation({0, 1.9, 0}));
+    Show show(crowd_of({marcher("agent", {}, {})}, {still_ground(flat(10, 1)), roof}));
+    show.run_to(24);
+    EXPECT_NEAR(show.position(0).y, 0.98, 0.03);
 }
 
 TEST(OnClips, AgentsRideGroundThatMovesSteadily) {
@@ -77,11 +167,30 @@ TEST(Triggers, FrameHandsOverWithNoPop) {
         EXPECT_EQ(show.log[0].cause, "frame");
         EXPECT_DOUBLE_EQ(show.log[0].time, 17.0 / 24);
         for (std::size_t body = 0; body < 12; ++body) {
-            EXPECT_LT(length(show.position(0, body) - clip.position(0, body)), 0.03) << body;
+            // The clip takes no notice of the ground's grip, which the shins meet first.
+            const bool is_shin = falling.asset->bodies[body].name.ends_with("shin");
+            EXPECT_LT(length(show.position(0, body) - clip.position(0, body)), is_shin ? 0.06 : 0.03) << body;
         }
         show.run_to(120);
         EXPECT_LT(show.position(0, 3).y - tilt * show.position(0, 3).z, 0.5);
         EXPECT_LT(show.quality().worst_joint_gap, 0.002);
+    }
+}
+
+TEST(Triggers, AnElbowThatIsOffItsHingeStillStraightens) {
+    const Physique physique(*ragdoll(), 1);
+    constexpr std::size_t arm = 4, forearm = 5;
+    const Quatf roll = Quatf::about({0, 1, 0}, 0.9), bend = Quatf::about({-1, 0, 0}, 1.3);
+    for (const Quatf& turn : {bend * roll, roll * bend}) {
+        Assembly assembly = physique.assemble("agent", {});
+        const JointState& elbow = assembly.joints[forearm - 1];
+        assembly.bodies[forearm].rotation = turn;
+        assembly.bodies[forearm].position =
+            assembly.bodies[arm].position + Vec3d(elbow.parent_anchor - turn * elbow.child_anchor);
+        admit_pose(assembly);
+        const Vec3f axle = elbow.parent_frame * Vec3f{1, 0, 0};
+        EXPECT_NEAR(dot(axle, turn * elbow.child_frame * Vec3f{1, 0, 0}), 1, 1e-5);
+        EXPECT_LT((Quatf::about(axle, -1.3) * turn * Vec3f{0, -1, 0}).y, -0.99);
     }
 }
 
@@ -98,7 +207,8 @@ TEST(Triggers, OnlyThoseOnGroundThatDropsLoseSupport) {
 }
 
 TEST(Triggers, WalkingOffAnEdgeOrIntoAWallLosesSupport) {
-    const ColliderSource wall = still_ground(mesh_of(std::array{box_shape({2, 6, 1})}), Affine::translation({3, 0, 2.5}));
+    const ColliderSource wall =
+        still_ground(mesh_of(std::array{box_shape({2, 6, 1})}), Affine::translation({3, 0, 2.5}));
     Show show(crowd_of({marcher("edge", {0, 0, 3}), marcher("wall", {3, 0, 0})}, {still_ground(flat(10, 1)), wall}));
     show.run_to(72);
     ASSERT_EQ(show.log.size(), 2);
@@ -119,7 +229,10 @@ TEST(Triggers, HardBlowKnocksOverAndCarriesItsMomentum) {
     AgentSettings target = marcher("target", {});
     target.clip_speed = Keyed::constant(0);
     for (const double speed : {1.0, 8.0}) {
-        const AgentSettings ball{.name = "ball", .asset = lone_body(sphere_shape(0.2), 30), .position = {0, 1.3, 0.45}, .velocity = {0, 0, -speed}};
+        const AgentSettings ball{.name = "ball",
+                                 .asset = lone_body(sphere_shape(0.2), 30),
+                                 .position = {0, 1.3, 0.45},
+                                 .velocity = {0, 0, -speed}};
         Show show(crowd_of({target, ball}, {{.floor = 0}}));
         show.run_to(6);
         ASSERT_EQ(show.log.size(), speed > 2 ? 1 : 0);
@@ -132,7 +245,9 @@ TEST(Triggers, HardBlowKnocksOverAndCarriesItsMomentum) {
 
 TEST(Triggers, MovingColliderDealsABlow) {
     const auto swing = [](double t) { return Affine::translation({-4 + 8 * t, 1.2, 0.6}); };
-    Show show(crowd_of({marcher("agent", {})}, {{.floor = 0}, ground({{mesh_of(std::array{box_shape({1, 1, 1})})}, {}}, sampled(2, 24, swing))}));
+    Show show(
+        crowd_of({marcher("agent", {})},
+                 {{.floor = 0}, ground({{mesh_of(std::array{box_shape({1, 1, 1})})}, {}}, sampled(2, 24, swing))}));
     show.run_to(18);
     ASSERT_EQ(show.log.size(), 1);
     EXPECT_EQ(show.log[0].cause, "impact");
@@ -140,7 +255,8 @@ TEST(Triggers, MovingColliderDealsABlow) {
 }
 
 TEST(OnClips, MarchersPushWhatIsSimulatedAndAreNotPushed) {
-    const AgentSettings crate{.name = "crate", .asset = lone_body(box_shape({2, 1.2, 1}), 40), .position = {0, 0.6, 1.5}};
+    const AgentSettings crate{
+        .name = "crate", .asset = lone_body(box_shape({2, 1.2, 1}), 40), .position = {0, 0.6, 1.5}};
     Show show(crowd_of({marcher("agent", {}), crate}, {{.floor = 0}}));
     show.run_to(48);
     EXPECT_NEAR(show.position(0).z, 2.8, 0.01);
