@@ -40,7 +40,7 @@ void list_probes(const Stride& stride, std::span<const Rigidf> pose, float floor
 }
 
 float burial(const Stride& stride, const Vec3f& base, std::span<const Probe> probes, std::span<const Rigidf> pose) {
-    constexpr float level_upward = 0.98F;
+    constexpr float level_upward = 0.94F, gentle_upward = 0.75F;
     const float highest_stair = 0.12F * stride.role.size.y * stride.scale;
     float highest = -float_infinity, deepest = 0;
     for (const Triangle& triangle : stride.triangles) highest = std::max(highest, triangle.bounds.high.y);
@@ -49,10 +49,14 @@ float burial(const Stride& stride, const Vec3f& base, std::span<const Probe> pro
         if (point.y - std::max(probe.margin, 0.0F) / cliff_upward > highest) continue;
         const std::optional<Ground> ground = surface_at(stride, base, point);
         if (!ground) continue;
-        // A toe that brushes a stair is the leg's business, and no reason to jump.
-        const bool is_stair = ground->normal.y > level_upward || ground->normal.y < cliff_upward;
-        if (is_stair && stride.role.is_in_leg[probe.body] && ground->height - point.y < highest_stair) continue;
-        deepest = std::max(deepest, ground->height - point.y + probe.margin / std::max(ground->normal.y, cliff_upward));
+        const float depth = ground->height - point.y, upward = ground->normal.y;
+        // A toe that brushes a stair is the leg's business, and what is suddenly deep under gentle ground has come in
+        // through a wall. Neither is a reason to jump.
+        const bool is_sheer = upward < cliff_upward;
+        const bool brushes_stair = stride.role.is_in_leg[probe.body] && (is_sheer || upward > level_upward);
+        const bool is_in_wall = stride.duration < float_infinity && (is_sheer || upward > gentle_upward);
+        if (depth < highest_stair ? brushes_stair : is_in_wall) continue;
+        deepest = std::max(deepest, depth + probe.margin / std::max(upward, cliff_upward));
     }
     return deepest;
 }

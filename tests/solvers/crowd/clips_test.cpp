@@ -137,6 +137,22 @@ TEST(OnClips, NoBodyIsBuriedInASteepSlopeFromTheFirstFrame) {
     }
 }
 
+TEST(OnClips, AToeInTheFaceOfATerraceDoesNotLiftTheAgentOntoIt) {
+    Mesh terrace = terrain(10, 1, [](double, double z) { return z > 2.5 ? 1.5 : 0; });
+    std::vector<Vec3f> positions(terrace.positions.begin(), terrace.positions.end());
+    for (Vec3f& position : positions) position.z -= position.y > 0 ? 1 : 0;
+    terrace.positions = std::move(positions);
+    for (const double offset : {0.0, 0.12, 0.25, 0.37}) {
+        AgentSettings agent = marcher("agent", {});
+        agent.clip_offset = offset;
+        Show show(crowd_of({agent}, {still_ground(terrace)}));
+        for (int frame = 1; frame <= 48; ++frame) {
+            show.run_to(frame);
+            ASSERT_LT(show.position(0).y, 1.2) << offset << " at " << frame;
+        }
+    }
+}
+
 TEST(OnClips, ARoofIsNotTakenForGround) {
     const ColliderSource roof =
         still_ground(mesh_of(std::array{box_shape({6, 0.1, 6})}), Affine::translation({0, 1.9, 0}));
