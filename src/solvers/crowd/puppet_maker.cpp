@@ -15,7 +15,8 @@ std::vector<std::int32_t> add_missing_joints(const Asset& asset, Skeleton& skele
     const auto add = [&](int body, int parent) {
         const Rigidf space = spaces[body].as<float>();
         joints[body] = std::int32_t(skeleton.joints.size());
-        skeleton.joints.push_back({asset.bodies[body].name, parent, parent < 0 ? space : inverse(rest[parent]) * space});
+        skeleton.joints.push_back(
+            {asset.bodies[body].name, parent, parent < 0 ? space : inverse(rest[parent]) * space});
         rest.push_back(space);
     };
     for (bool grew = asset.model != nullptr; grew;) {
@@ -46,7 +47,8 @@ Puppet make_puppet(const Asset& asset) {
         const AssetBody& body = asset.bodies[i];
         for (const int joint : body.carried_joints) puppet.owners[joint] = i;
         if (!body.mesh && has_skin) continue;
-        const SkinnedMesh::Binding binding{puppet.driven_joints[i], body.joint < 0 ? Affine{} : Affine::from(body.pose)};
+        const SkinnedMesh::Binding binding{puppet.driven_joints[i],
+                                           body.joint < 0 ? Affine{} : Affine::from(body.pose)};
         model.meshes.push_back(SkinnedMesh::rigid(body.name, body.mesh ? *body.mesh : mesh_of(body.shapes), binding));
     }
     for (std::int32_t i = 0; i < std::ssize(asset.bodies); ++i) puppet.owners[puppet.driven_joints[i]] = i;
