@@ -13,6 +13,7 @@ constexpr double greatest_mass_ratio = 9;
 constexpr double slight_build = 12.3;
 constexpr double stout_build = 15.4;
 /// Metres.
+constexpr double miniature = 1;
 constexpr double short_adult = 1.45;
 constexpr double tall_adult = 1.8;
 /// The most that a humanoid's head weighs, as a share of the rest of it.
@@ -69,8 +70,9 @@ std::vector<double> masses_of(const Anatomy& anatomy, const std::vector<Segment>
     if (anatomy.is_humanoid()) {
         double& head = masses[std::ranges::find(segments, Role::head, &Segment::role) - segments.begin()];
         head = std::min(head, heaviest_head * (total - head));
-        // Among adults mass goes with the square of height; a child or a giant is one of them made smaller or larger.
-        const double bulk = height * height * std::clamp(tall_adult, height, height * tall_adult / short_adult);
+        // Among adults mass goes with the square of height. Miniatures and giants go with its cube, as `scale` does.
+        const double grown = std::min(1.0, (height - miniature) / (short_adult - miniature));
+        const double bulk = height * height * std::max(height, miniature + grown * (tall_adult - miniature));
         total = std::clamp(sum(masses), slight_build * bulk, stout_build * bulk);
     }
     even_out(segments, masses);

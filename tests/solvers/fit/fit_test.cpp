@@ -278,7 +278,7 @@ TEST(FitBones, WeighsShortAdultsAsAdults) {
     for (const double height : {1.45, 1.6, 1.8}) {
         EXPECT_NEAR(mass_of(fitted(biped().bare(), height).asset) / squared(height), 25, 3) << height;
     }
-    EXPECT_NEAR(mass_of(fitted(biped().bare(), 1).asset), 17, 2.5);
+    EXPECT_NEAR(mass_of(fitted(biped().bare(), 1).asset), 14, 2);
 }
 
 TEST(FitBones, StandsUpACaptureThatOnlyLies) {
