@@ -29,8 +29,7 @@ Stage::Stage(CrowdSettings settings) : crowd(std::move(settings)), physique(*cro
 }
 
 bool Stage::collide(int a, int b) const {
-    const std::array pair{std::uint16_t(std::min(a, b)), std::uint16_t(std::max(a, b))};
-    return std::ranges::binary_search(physique.blueprint->colliding_shapes, pair);
+    return physique.blueprint->hits(std::min(a, b), std::max(a, b));
 }
 
 int Stage::steps_after(int frame, int rate) const {

@@ -57,7 +57,7 @@ void BoxTree::refit(std::span<const Boundsf> boxes) {
 
 Boundsf BoxTree::Node::box() const {
     Boundsf all;
-    for (int i = 0; i < 4; ++i) all.add(Boundsf{{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}});
+    for (int i = 0; i < 4; ++i) all.add(boxes.get(i));
     return all;
 }
 
@@ -68,10 +68,7 @@ double BoxTree::fit(std::span<const Boundsf> boxes) {
             const std::int32_t child = node->children[i];
             const Boundsf box = child < 0 ? boxes[~child] : child > 0 ? nodes_[child].box() : Boundsf{};
             if (child > 0 && !box.empty()) total += box.size().x + box.size().y + box.size().z;
-            for (int axis = 0; axis < 3; ++axis) {
-                node->low[axis][i] = box.low[axis];
-                node->high[axis][i] = box.high[axis];
-            }
+            node->boxes.set(i, box);
         }
     }
     bounds_ = nodes_.empty() ? Boundsf{} : nodes_[0].box();

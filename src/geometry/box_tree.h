@@ -5,8 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/vec.h"
-#include "geometry/four.h"
+#include "geometry/box_list.h"
 
 namespace welter {
 
@@ -34,9 +33,7 @@ public:
                 continue;
             }
             const Node& node = nodes_[entry];
-            const FourTruths hits = (node.low[0] <= box.high.x) & (node.low[1] <= box.high.y) & (node.low[2] <= box.high.z) &
-                                    (node.high[0] >= box.low.x) & (node.high[1] >= box.low.y) & (node.high[2] >= box.low.z) &
-                                    (node.children != 0);
+            const FourTruths hits = node.boxes.overlap(box) & (node.children != 0);
             for (int i = 0; i < 4; ++i) {
                 stack[top] = node.children[i];
                 top -= std::size_t(hits[i]);
@@ -45,12 +42,10 @@ public:
     }
 
 private:
-    /// Four children and their boxes, axis by axis.
     struct Node {
-        Four low[3];
-        Four high[3];
+        FourBoxes boxes;
         /// A later node; or the complement of a box's index; or 0 for none.
-        FourTruths children;
+        FourTruths children{};
 
         [[nodiscard]] Boundsf box() const;
     };

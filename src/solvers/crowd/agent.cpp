@@ -97,11 +97,12 @@ std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& co
     collider.gather(sweep.origin, sweep.bounds, triangles);
     const auto is_still_ground = [](const Triangle& t) { return t.wander == 0 && std::abs(t.normal().y) >= least_upward; };
     if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
+    finder.use(triangles);
 
     const Triggers& triggers = settings_->triggers;
     for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
         const PlacedShape& shape = sweep.shapes[i];
-        for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], triangles, {})) {
+        for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], {})) {
             const ContactPoint& point = contact.point;
             const Vec3f move = contact.move;
             if (point.normal.y >= least_upward || point.separation > dot(move - shape.travel, point.normal)) continue;

@@ -12,7 +12,7 @@ static_assert(sizeof(BodyState) == 72 && sizeof(JointState) == 160 && sizeof(Tou
 /// Shapes that overlap by less than this are taken to be touching. Metres.
 constexpr float touching_depth = 0.002F;
 
-bool overlap(const Blueprint& blueprint, std::array<std::uint16_t, 2> pair, std::span<const Rigidf> poses) {
+bool overlap(const Blueprint& blueprint, ShapePair pair, std::span<const Rigidf> poses) {
     const Blueprint::Solid &a = blueprint.shapes[pair[0]], &b = blueprint.shapes[pair[1]];
     return separation(place(a, poses[a.body]), place(b, poses[b.body])) < -touching_depth;
 }
@@ -63,11 +63,12 @@ void Blueprint::finish(std::span<const Rigidf> rest, std::span<const std::array<
     std::set<std::pair<int, int>> apart;
     for (const Link& link : joints) apart.insert(std::minmax<int>({link.parent, link.child}));
     for (const auto& [a, b] : ignored) apart.insert(std::minmax({a, b}));
+    hit_shapes.assign(shapes.size(), std::vector<std::uint32_t>((shapes.size() + 31) / 32));
     for (std::size_t a = 0; a < shapes.size(); ++a) {
         for (std::size_t b = a + 1; b < shapes.size(); ++b) {
             const std::array pair{std::uint16_t(a), std::uint16_t(b)};
             if (shapes[a].body == shapes[b].body || apart.contains({shapes[a].body, shapes[b].body})) continue;
-            if (!overlap(*this, pair, rest)) colliding_shapes.push_back(pair);
+            if (!overlap(*this, pair, rest)) hit_shapes[a][b / 32] |= 1U << b % 32;
         }
     }
 }
@@ -87,8 +88,11 @@ void Assembly::forgive_overlaps() {
     poses.reserve(bodies.size());
     for (const BodyState& body : bodies) poses.push_back({Vec3f(body.position - bodies[0].position), body.rotation});
     forgiven_pairs.clear();
-    for (std::uint32_t i = 0; i < blueprint->colliding_shapes.size(); ++i) {
-        if (overlap(*blueprint, blueprint->colliding_shapes[i], poses)) forgiven_pairs.push_back(i);
+    for (std::size_t a = 0; a < blueprint->shapes.size(); ++a) {
+        for (std::size_t b = a + 1; b < blueprint->shapes.size(); ++b) {
+            const ShapePair pair{std::uint16_t(a), std::uint16_t(b)};
+            if (blueprint->hits(a, b) && overlap(*blueprint, pair, poses)) forgiven_pairs.push_back(pair);
+        }
     }
 }
 
@@ -105,7 +109,7 @@ void Assembly::load(ByteReader& in) {
     bodies = in.get_list<BodyState>();
     joints = in.get_list<JointState>();
     travel = in.get<Vec3f>();
-    forgiven_pairs = in.get_list<std::uint32_t>();
+    forgiven_pairs = in.get_list<ShapePair>();
     body_touches = in.get_list<Touch>();
     surface_touches = in.get_list<Touch>();
     if (bodies.size() != blueprint->bodies.size() || joints.size() != blueprint->joints.size()) {

@@ -8,6 +8,8 @@
 
 namespace welter {
 
+using ShapePair = std::array<std::uint16_t, 2>;
+
 /// What never changes about an assembly, shared by all of its kind. A body's space lies on its centre of mass.
 struct Blueprint {
     struct Body {
@@ -44,10 +46,13 @@ struct Blueprint {
     std::vector<Body> bodies;
     std::vector<Solid> shapes;
     std::vector<Link> joints;
-    /// Pairs of shapes that hit each other, in increasing order.
-    std::vector<std::array<std::uint16_t, 2>> colliding_shapes;
+    /// For each shape, a bit for each later shape that it hits, in words of 32.
+    std::vector<std::vector<std::uint32_t>> hit_shapes;
     /// The bodies, each after its parent.
     std::vector<std::uint16_t> outward_order;
+
+    /// Whether a shape hits a later one.
+    [[nodiscard]] bool hits(std::size_t shape, std::size_t later) const { return (hit_shapes[shape][later / 32] >> later % 32 & 1) != 0; }
 
     /// Adds a body whose shapes are given about its centre of mass.
     void add_body(double mass, const Mat3d& inertia, std::span<const Shape> body_shapes);
@@ -127,9 +132,8 @@ struct Assembly {
     std::vector<JointState> joints;
     /// While it is driven, the velocity of the whole, without the swing of its limbs. Blows are measured against it.
     Vec3f travel;
-    /// Indices into `Blueprint::colliding_shapes`, increasing, of pairs that began inside each other. They pass
-    /// through each other until they part.
-    std::vector<std::uint32_t> forgiven_pairs;
+    /// Pairs of its shapes that began inside each other, in order. They pass through each other until they part.
+    std::vector<ShapePair> forgiven_pairs;
     /// Against simulated bodies, and against colliders and driven ones.
     std::vector<Touch> body_touches;
     std::vector<Touch> surface_touches;

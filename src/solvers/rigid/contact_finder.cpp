@@ -106,21 +106,25 @@ std::span<Vec3f> ContactFinder::add_path(Contact& contact) {
 }
 
 void ContactFinder::touch_itself() {
-    const auto& pairs = assembly_->blueprint->colliding_shapes;
     const std::vector<PlacedShape>& shapes = sweep_->shapes;
-    std::vector<std::uint32_t>& forgiven = assembly_->forgiven_pairs;
-    std::erase_if(forgiven, [&](std::uint32_t i) { return separation(shapes[pairs[i][0]], shapes[pairs[i][1]]) > 0; });
+    std::vector<ShapePair>& forgiven = assembly_->forgiven_pairs;
+    std::erase_if(forgiven, [&](const ShapePair& pair) { return separation(shapes[pair[0]], shapes[pair[1]]) > 0; });
     Manifold points;
-    for (std::uint32_t i = 0; i < pairs.size(); ++i) {
-        const auto [a, b] = pairs[i];
-        if (!sweep_->shape_bounds[a].overlaps(sweep_->shape_bounds[b])) continue;
-        if (!forgiven.empty() && std::ranges::binary_search(forgiven, i)) continue;
+    const auto touch = [&](std::uint16_t a, std::uint16_t b) {
+        if (std::ranges::binary_search(forgiven, ShapePair{a, b})) return;
         // What the two share is no way of coming closer.
         PlacedShape first = shapes[a], second = shapes[b];
         first.travel -= second.travel;
         second.travel = {};
         find_contacts(first, second, points);
         for (const ContactPoint& point : points) sweep_->body_contacts.push_back(contact_between(a, index_, b, point));
+    };
+    for (std::size_t a = 0; a < shapes.size(); ++a) {
+        const std::vector<std::uint32_t>& hit = assembly_->blueprint->hit_shapes[a];
+        for (std::size_t word = a / 32; word < hit.size(); ++word) {
+            std::uint32_t bits = hit[word] & sweep_->shape_bounds.overlaps(sweep_->shape_bounds[a], word);
+            for (; bits != 0; bits &= bits - 1) touch(std::uint16_t(a), std::uint16_t(32 * word + std::countr_zero(bits)));
+        }
     }
 }
 
@@ -151,6 +155,7 @@ void ContactFinder::find_buried_bodies() {
 void ContactFinder::touch_collider(const Collider& collider) {
     collider.gather(sweep_->origin, sweep_->bounds, triangles_);
     if (triangles_.empty()) return;
+    triangle_finder_.use(triangles_);
     buried_.assign(assembly_->bodies.size(), {});
     if (touch_triangles(collider) || assembly_->joints.empty()) return;
     find_buried_bodies();
@@ -165,7 +170,7 @@ bool ContactFinder::touch_triangles(const Collider& collider) {
     for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
         const PlacedShape& shape = sweep_->shapes[i];
         if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
-        for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], triangles_, buried_[shape.solid->body])) {
+        for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[shape.solid->body])) {
             const Triangle& triangle = *found.triangle;
             Contact contact = contact_on(i, found.point, triangle.friction, triangle.restitution);
             contact.first_radius = found.radius;

@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace welter::packs::HWY_NAMESPACE {
 
-inline const Softness contact_softness{knob("CC",0.15F), knob("CL",0.08F)};
+inline constexpr Softness contact_softness{0.13F, 0.09F};
 /// The fastest that overlapping things are pushed apart. m/s.
 inline constexpr float most_parting_speed = 2;
 /// Slower blows do not bounce, so that things come to rest. m/s.

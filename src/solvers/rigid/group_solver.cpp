@@ -8,7 +8,7 @@ using packs::Stage;
 
 /// Cuts the group between tiles into parts of about equal cost, as many for each thread.
 void GroupSolver::split(const Group& group, const Job& job, int threads) {
-    const std::size_t wanted = threads * std::max<std::size_t>(1, group.cost / (threads * 2 * Islands::batch_cost));
+    const std::size_t wanted = threads * std::max<std::size_t>(1, group.cost / (threads * Islands::batch_cost));
     const std::span<const Member> members = group.members;
     const auto tile = [&](std::size_t i) { return job.islands.tile_of(members[i].assembly); };
     part_count_ = wanted;

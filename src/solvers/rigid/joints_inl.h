@@ -11,10 +11,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace welter::packs::HWY_NAMESPACE {
 
-inline const Softness joint_softness{knob("JC",0.4F), knob("JL",0.15F)};
-inline const Softness limit_softness{knob("LC",0.1F), knob("LL",0.05F)};
+inline constexpr Softness joint_softness{0.35F, 0.125F};
+inline constexpr Softness limit_softness{0.1F, 0.06F};
 /// The speed at which a joint's friction has doubled. Radians a second.
 inline constexpr float friction_doubling_speed = 2;
+/// Below this speed its friction rises again, by this many times its value at a standstill. So no slow turn lasts: a
+/// fallen body stops, and does not creep on.
+inline constexpr float sticking_speed = 0.3F;
+inline constexpr float sticking_gain = 2;
 /// The fastest that a joint is turned back within its limits. Radians a second.
 inline constexpr float most_limit_speed = 10;
 
@@ -49,9 +53,11 @@ struct JointKernel {
         lane.set(pack.swing_impulses[1], rest.w);
 
         const Vec turning = gather(children(), offsetof(Motion, spin)).v - gather(parents(), offsetof(Motion, spin)).v;
-        const Real growth = all(1) + hn::Sqrt(dot(turning, turning)) * all(1 / friction_doubling_speed);
+        const Real speed = hn::Sqrt(dot(turning, turning));
+        const Real sticking = hn::Max(all(1) - speed * all(1 / sticking_speed), zero()) * all(sticking_gain);
+        const Real growth = all(1) + speed * all(1 / friction_doubling_speed) + sticking;
         lane.set(pack.most_friction, rest.v.y * growth * all(context.duration));
-        lane.set(pack.friction_mass, reciprocal(trace(both_inertias())));
+        if constexpr (!IsHinge) lane.set(pack.friction_mass, inverse(both_inertias()));
         if (pack.has_spring) prepare_spring(rest.v.x);
         follow_bodies();
     }
@@ -202,7 +208,15 @@ struct JointKernel {
             turn(parent, child, change);
         }
         const Vec old = lane(pack.friction_impulse);
-        const Vec impulse = limited(old + (parent.spin - child.spin) * lane(pack.friction_mass), lane(pack.most_friction));
+        const Real most = lane(pack.most_friction);
+        Vec impulse;
+        if constexpr (IsHinge) {
+            const Vec axis = lane(pack.twist_axis);
+            const Real wanted = dot(old + (parent.spin - child.spin) * lane(pack.twist_mass), axis);
+            impulse = axis * hn::Clamp(wanted, hn::Neg(most), most);
+        } else {
+            impulse = limited(old + lane(pack.friction_mass) * (parent.spin - child.spin), most);
+        }
         lane.set(pack.friction_impulse, impulse);
         turn(parent, child, impulse - old);
     }

@@ -194,6 +194,7 @@ HWY_INLINE Vec load_inertia(const Bodies& bodies, Motion* const* motions, Slice 
 }
 
 /// How a constraint answers an error, in terms of one substep, so that it is as stiff as is stable at any rate.
+/// Stiffness is `closing / leak`. Past about 3, a heavy load on light bodies, as in a chain or a stack, starts to ring.
 struct Softness {
     /// The share of the error that it sets out to close in one substep.
     float closing;

@@ -6,9 +6,9 @@ namespace welter {
 namespace {
 
 /// Every shape may stray this far in a step. Metres.
-const float least_slack = knob("SL",0.01F);
+constexpr float least_slack = 0.008F;
 /// A blow to one body flings those joined to it, so each may also stray by this share of what the fastest travels.
-const float fling = knob("FL",0.25F);
+constexpr float fling = 0.2F;
 
 void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sweep) {
     const auto duration = float(settings.duration);
@@ -28,7 +28,9 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sw
         shape.travel = (body.velocity + fall) * duration;
         sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
         shape.slack = slack + std::min(length(body.spin) * duration, 2.0F) * solid.arm;
-        sweep.bounds.add(sweep.shape_bounds.emplace_back(shape.swept_bounds()));
+        const Boundsf bounds = shape.swept_bounds();
+        sweep.shape_bounds.add(bounds);
+        sweep.bounds.add(bounds);
     }
 }
 

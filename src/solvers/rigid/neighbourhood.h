@@ -20,22 +20,10 @@ public:
     void for_near_shapes(std::size_t index, std::size_t other, const Visit& visit) const {
         const Sweep &mine = sweeps[index], &theirs = sweeps[other];
         const Vec3f offset(theirs.origin - mine.origin);
-        thread_local std::vector<std::pair<std::uint32_t, Boundsf>> near;
-        near.resize(std::max(near.size(), theirs.shapes.size()));
-        std::size_t count = 0;
-        Boundsf all;
-        for (std::uint32_t b = 0; b < theirs.shapes.size(); ++b) {
-            near[count] = {b, theirs.shape_bounds[b].moved(offset)};
-            count += near[count].second.overlaps(mine.bounds) ? 1 : 0;
-        }
-        const auto candidates = std::span(near).first(count);
-        for (const auto& candidate : candidates) all.add(candidate.second);
-        for (std::uint32_t a = 0; a < mine.shapes.size() && count > 0; ++a) {
-            if (!mine.shape_bounds[a].overlaps(all)) continue;
-            for (const auto& [b, bounds] : candidates) {
-                if (mine.shape_bounds[a].overlaps(bounds)) visit(a, b, theirs.shapes[b].moved(offset));
-            }
-        }
+        mine.shape_bounds.query(theirs.bounds.moved(offset), [&](std::uint32_t a) {
+            theirs.shape_bounds.query(mine.shape_bounds[a].moved(-offset),
+                                      [&](std::uint32_t b) { visit(a, b, theirs.shapes[b].moved(offset)); });
+        });
     }
 
     std::span<Assembly> assemblies;

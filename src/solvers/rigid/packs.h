@@ -63,7 +63,8 @@ struct Joints : Members<JointState> {
     Column3 parent_frame, child_frame;
     Column parent_frame_w, child_frame_w;
     Column twist_limit, swing_limit;
-    Column friction_mass, most_friction;
+    Column6 friction_mass;
+    Column most_friction;
 
     // These follow the bodies, and are renewed in every substep.
     Column3 parent_arm, child_arm, gap;

@@ -7,7 +7,7 @@ namespace welter {
 namespace {
 
 /// The widest gap along `normal` that the two could close.
-float reach(const PlacedShape& first, const PlacedShape& second, const Vec3f& normal) {
+inline float reach(const PlacedShape& first, const PlacedShape& second, const Vec3f& normal) {
     return first.slack + second.slack + std::max(0.0F, -dot(first.travel, normal)) +
            std::max(0.0F, dot(second.travel, normal));
 }
@@ -16,7 +16,7 @@ void add_if_in_reach(const PlacedShape& first, const PlacedShape& second, const 
     if (point.separation < reach(first, second, point.normal)) points.add(point);
 }
 
-ContactPoint between_spheres(const Vec3f& a, const Vec3f& b, float radii) {
+inline ContactPoint between_spheres(const Vec3f& a, const Vec3f& b, float radii) {
     const float distance = length(a - b);
     return {distance > 1e-6F ? (a - b) * (1 / distance) : Vec3f{0, 1, 0}, distance - radii, a, b};
 }

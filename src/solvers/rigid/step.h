@@ -1,10 +1,10 @@
 #pragma once
 
+#include "geometry/box_list.h"
 #include "solvers/rigid/placed_shape.h"
 
 namespace welter {
 
-inline float knob(const char* n, float d) { const char* v = std::getenv(n); return v ? float(std::atof(v)) : d; }
 struct StepSettings {
     /// Seconds, > 0.
     double duration = 1.0 / 60;
@@ -54,7 +54,7 @@ struct Sweep {
     /// The point that its floats are measured from.
     Vec3d origin;
     std::vector<PlacedShape> shapes;
-    std::vector<Boundsf> shape_bounds;
+    BoxList shape_bounds;
     Boundsf bounds;
     /// As the step began: bodies may since have gone over to physics.
     bool has_driven_shape = false;

@@ -72,11 +72,17 @@ Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& 
     return first;
 }
 
-const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, const Boundsf& bounds, std::span<const Triangle> triangles,
+void TriangleContactFinder::use(std::span<const Triangle> triangles) {
+    all_triangles_ = triangles;
+    all_bounds_.clear();
+    for (const Triangle& triangle : triangles) all_bounds_.add(triangle.bounds);
+}
+
+const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, const Boundsf& bounds,
                                                     const Crossing& buried) {
     shape_ = &shape;
     contacts_.clear();
-    keep_near(triangles, bounds);
+    keep_near(bounds);
     if (triangles_.empty() && buried.triangle == nullptr) return contacts_;
     place_tips();
     for (Tip& tip : tips_) {
@@ -90,22 +96,19 @@ const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, co
     return contacts_;
 }
 
-void TriangleContactFinder::keep_near(std::span<const Triangle> triangles, const Boundsf& bounds) {
+void TriangleContactFinder::keep_near(const Boundsf& bounds) {
     travel_length_ = length(shape_->travel);
     const float extent = shape_->is_box() ? length(shape_->solid->half_size) : shape_->radius;
     const Vec3f start = shape_->center - shape_->half_axis, end = shape_->center + shape_->half_axis;
-    triangles_.resize(triangles.size());
-    std::size_t count = 0;
-    for (const Triangle& triangle : triangles) {
+    triangles_.clear();
+    all_bounds_.query(bounds, [&](std::uint32_t index) {
+        const Triangle& triangle = all_triangles_[index];
         const Four a = triangle.bearing_of(start).distances, b = triangle.bearing_of(end).distances;
         const Bearing least{a < b ? a : b};
         const float over = std::max({least.height(), triangle.is_floor ? 0 : -std::max(a[3], b[3]), 0.0F});
         const float farthest = extent + shape_->slack + triangle.wander + travel_length_;
-        triangles_[count] = &triangle;
-        count += squared(over) + squared(std::max(least.aside(), 0.0F)) < squared(farthest) ? 1 : 0;
-    }
-    triangles_.resize(count);
-    std::erase_if(triangles_, [&](const Triangle* triangle) { return !triangle->bounds.overlaps(bounds); });
+        if (squared(over) + squared(std::max(least.aside(), 0.0F)) < squared(farthest)) triangles_.push_back(&triangle);
+    });
 }
 
 void TriangleContactFinder::place_tips() {
@@ -261,28 +264,57 @@ void TriangleContactFinder::touch_with_sides() {
     for (const Triangle* triangle : triangles_) {
         if (!triangle->is_floor && !is_hidden(shields, *triangle)) list_side_candidates(*triangle);
     }
+    if (candidates_.empty()) return;
+    flatten_seams();
+    take_spread_out();
+}
+
+/// An edge in a plane that the shape already lies in front of is a seam, and pushes only as that plane does.
+void TriangleContactFinder::flatten_seams() {
+    TriangleContacts planes;
+    for (const TriangleContact& contact : contacts_) planes.add(contact);
     sort_candidates();
-    const std::size_t first = contacts_.size();
-    const float spacing = shape_->is_box() ? 0.2F * length(shape_->solid->half_size) : shape_->radius;
     for (const auto& [gap, index] : order_) {
-        if (contacts_.size() - first == most_for_sides) break;
-        TriangleContact contact = candidates_[index].contact;
-        // An edge in a plane that the shape already lies in front of is a seam, and pushes only as that plane does.
-        const auto seam = std::ranges::find_if(contacts_, [&](const TriangleContact& plane) {
+        TriangleContact& contact = candidates_[index].contact;
+        const auto seam = std::ranges::find_if(planes, [&](const TriangleContact& plane) {
             const float least = std::min(0.0F, plane.point.separation) - 10 * flatness;
             return height_over(plane, contact.point.on_second) <= flatness &&
                    std::ranges::all_of(tips_, [&](const Tip& tip) { return height_over(plane, tip.center) - tip.radius >= least; });
         });
-        if (seam != contacts_.end()) {
+        if (seam == planes.end()) {
+            planes.add(contact);
+        } else {
             contact.point.normal = seam->point.normal;
             contact.point.separation = height_over(contact, contact.point.on_first) - contact.radius;
         }
-        const bool is_repeat = std::ranges::any_of(contacts_, [&](const TriangleContact& other) {
-            return dot(other.point.normal, contact.point.normal) > 0.98F &&
-                   other.point.separation <= contact.point.separation + flatness &&
-                   length_squared(other.point.on_first - contact.point.on_first) < squared(spacing);
-        });
-        if (!is_repeat) contacts_.add(contact);
+    }
+}
+
+/// Takes the candidates that add most to the contacts there are: those that are deep, and far from any that pushes the
+/// same way. On a flat patch of many triangles that gives its corners, the same ones in every step.
+void TriangleContactFinder::take_spread_out() {
+    // A millimetre of depth counts for as much as this many of distance.
+    constexpr float depth_weight = 20;
+    const float size = length(shape_->solid->half_size) + shape_->radius;
+    const auto room_around = [&](const ContactPoint& point) {
+        float room = squared(4 * size);
+        for (const TriangleContact& other : contacts_) {
+            if (dot(other.point.normal, point.normal) < 0.98F || other.point.separation > point.separation + 5 * flatness) continue;
+            room = std::min(room, length_squared(other.point.on_first - point.on_first));
+        }
+        return std::sqrt(room);
+    };
+    for (std::size_t taken = 0; taken < most_for_sides; ++taken) {
+        const TriangleContact* best = nullptr;
+        float most = -float_infinity;
+        for (const auto& [contact, is_face] : candidates_) {
+            const float room = room_around(contact.point), worth = room - depth_weight * contact.point.separation;
+            if (room < 0.2F * size || worth <= most) continue;
+            most = worth;
+            best = &contact;
+        }
+        if (best == nullptr) return;
+        contacts_.add(*best);
     }
 }
 

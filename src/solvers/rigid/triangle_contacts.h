@@ -34,8 +34,11 @@ struct Crossing {
 /// the seams of a surface, welded or not, without catching on them.
 class TriangleContactFinder {
 public:
+    /// Sets the triangles for the calls that follow, which they must outlive.
+    void use(std::span<const Triangle> triangles);
+
     /// `bounds` are the shape's swept bounds. `buried` names a triangle if the whole shape is on the wrong side of it. It is then only pushed back.
-    const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds, std::span<const Triangle> triangles,
+    const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds,
                                  const Crossing& buried);
 
 private:
@@ -52,11 +55,13 @@ private:
     };
 
     void place_tips();
-    void keep_near(std::span<const Triangle> triangles, const Boundsf& bounds);
+    void keep_near(const Boundsf& bounds);
     void touch_with_tip(Tip& tip);
     void consider_rim(const Tip& tip, const TriangleContact& contact);
     void list_side_candidates(const Triangle& triangle);
     void touch_with_sides();
+    void flatten_seams();
+    void take_spread_out();
     void sort_candidates();
     [[nodiscard]] float reach(const Triangle& triangle, const Vec3f& normal) const;
     [[nodiscard]] bool shields_whole_shape(const TriangleContact& plane) const;
@@ -64,6 +69,8 @@ private:
         return {contacts_.begin() + first, contacts_.end()};
     }
 
+    std::span<const Triangle> all_triangles_;
+    BoxList all_bounds_;
     const PlacedShape* shape_ = nullptr;
     std::vector<const Triangle*> triangles_;
     /// Of the shape's travel.

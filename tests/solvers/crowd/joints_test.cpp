@@ -55,8 +55,12 @@ TEST(Joints, FrictionHoldsUpToItsTorque) {
     const double weight_torque = 4 * 9.81 * 0.5;
     AssetConstraint hinge{.kind = ConstraintKind::hinge, .axis = {0, 0, 1}, .friction = 1.1 * weight_torque};
     EXPECT_LT(droop(direction_after(rod(hinge), 48)), 1);
-    hinge.friction = 0.5 * weight_torque;
-    EXPECT_NEAR(droop(direction_after(rod(hinge), 240)), 62, 3);
+    // With less it falls, and stops where the weight's torque is no more than that, short of hanging straight.
+    hinge.friction = 0.3 * weight_torque;
+    const double stop = droop(direction_after(rod(hinge), 120));
+    EXPECT_LT(std::abs(std::cos(to_radians(stop))), 0.3);
+    EXPECT_NEAR(droop(direction_after(rod(hinge), 240)), stop, 0.01);
+    EXPECT_GT(std::abs(stop - 90), 1);
 }
 
 TEST(Joints, MuscleHoldsByDegrees) {

@@ -10,7 +10,6 @@ TEST(Resting, FallenBodiesLieStillAndWhole) {
     int still = 0;
     for (std::size_t i = 0; i < settings.agents.size(); ++i) {
         still += show.unrest(i) < 1e-3 ? 1 : 0;
-        if (show.unrest(i) > 1e-3) std::printf("%zu %g\n", i, show.unrest(i));
     }
     EXPECT_EQ(still, 100);
     EXPECT_LT(show.quality().worst_joint_gap, 0.005);
@@ -23,9 +22,8 @@ TEST(Resting, HeapSettles) {
     int still = 0;
     for (std::size_t i = 0; i < settings.agents.size(); ++i) {
         still += show.unrest(i) < 1e-3 ? 1 : 0;
-        if (show.unrest(i) > 1e-3) std::printf("%.2g ", show.unrest(i) * 1000);
     }
-    EXPECT_GE(still, 108);
+    EXPECT_EQ(still, 108);
     EXPECT_LT(show.quality().worst_joint_gap, 0.005);
 }
 
