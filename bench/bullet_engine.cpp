@@ -50,7 +50,8 @@ public:
         for (std::size_t i = 0; i < bodies_.size(); ++i) {
             const btVector3 p = bodies_[i]->getCenterOfMassPosition();
             const btQuaternion q = bodies_[i]->getOrientation();
-            poses.push_back({{p.x(), p.y(), p.z()}, Quatd(Quatf{q.x(), q.y(), q.z(), q.w()} * inverse(along_capsule(i)))});
+            poses.push_back(
+                {{p.x(), p.y(), p.z()}, Quatd(Quatf{q.x(), q.y(), q.z(), q.w()} * inverse(along_capsule(i)))});
         }
         return poses;
     }
@@ -66,8 +67,9 @@ private:
         for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
             const Mat3f axes = Mat3f::from(along_capsule(i));
             const Mat3f inertia = inverse(transposed(axes) * blueprint.bodies[i].inverse_inertia * axes);
-            btRigidBody& body = *bodies_.emplace_back(std::make_unique<btRigidBody>(
-                1 / blueprint.bodies[i].inverse_mass, nullptr, capsules_[i].get(), btVector3(inertia.x.x, inertia.y.y, inertia.z.z)));
+            btRigidBody& body = *bodies_.emplace_back(
+                std::make_unique<btRigidBody>(1 / blueprint.bodies[i].inverse_mass, nullptr, capsules_[i].get(),
+                                              btVector3(inertia.x.x, inertia.y.y, inertia.z.z)));
             const BodyState& state = assembly.bodies[i];
             body.setCenterOfMassTransform(to_bullet(Rigidf{Vec3f(state.position), state.rotation * along_capsule(i)}));
             body.setLinearVelocity(to_bullet(state.velocity));
@@ -81,7 +83,8 @@ private:
             }
             world_.addRigidBody(&body);
         }
-        for (std::size_t j = 0; j < assembly.joints.size(); ++j) add_joint(assembly.joints[j], blueprint.joints[j], first);
+        for (std::size_t j = 0; j < assembly.joints.size(); ++j)
+            add_joint(assembly.joints[j], blueprint.joints[j], first);
     }
 
     void add_joint(const JointState& joint, const Blueprint::Link& link, std::size_t first) {

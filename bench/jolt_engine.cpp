@@ -124,13 +124,16 @@ private:
                 bodies_.push_back(system_.GetBodyInterface().CreateBody(body));
                 system_.GetBodyInterface().AddBody(bodies_.back()->GetID(), JPH::EActivation::Activate);
             }
-            for (std::size_t j = 0; j < assembly.joints.size(); ++j) add_joint(assembly.joints[j], blueprint.joints[j], first);
+            for (std::size_t j = 0; j < assembly.joints.size(); ++j)
+                add_joint(assembly.joints[j], blueprint.joints[j], first);
         }
     }
 
     void add_joint(const JointState& joint, const Blueprint::Link& link, std::size_t first) {
-        const Quatf to_parent = inverse(capsule(link.parent).pose.rotation), to_child = inverse(capsule(link.child).pose.rotation);
-        const JPH::Vec3 parent_anchor = to_jolt(to_parent * joint.parent_anchor), child_anchor = to_jolt(to_child * joint.child_anchor);
+        const Quatf to_parent = inverse(capsule(link.parent).pose.rotation),
+                    to_child = inverse(capsule(link.child).pose.rotation);
+        const JPH::Vec3 parent_anchor = to_jolt(to_parent * joint.parent_anchor),
+                        child_anchor = to_jolt(to_child * joint.child_anchor);
         const JPH::Quat parent = to_jolt(to_parent * joint.parent_frame), child = to_jolt(to_child * joint.child_frame);
         JPH::Body &a = *bodies_[first + link.parent], &b = *bodies_[first + link.child];
         if (link.is_hinge) {

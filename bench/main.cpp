@@ -15,12 +15,12 @@ struct Peer {
 
 std::vector<Peer> peers() {
     Peer jolt{"Jolt", make_jolt, {}}, bullet{"Bullet", make_bullet, {}};
-    for (const auto& [iterations, positions] : {std::pair(10, 8), {10, 16}, {6, 12}, {6, 8}, {4, 6}, {20, 8}, {6, 4}, {10, 2}, {4, 2}}) {
-        for (const float correction : {0.8F, 0.4F}) {
-            for (const float ahead : {0.06F, 0.02F}) jolt.families.push_back({0, iterations, positions, correction, ahead});
+    for (const auto& [iterations, positions] : {std::pair(10, 8), {10, 16}, {6, 8}, {20, 8}, {10, 4}, {6, 4}, {4, 2}}) {
+        for (const auto& [correction, ahead] : {std::pair(0.8F, 0.06F), {0.8F, 0.02F}, {0.4F, 0.06F}}) {
+            jolt.families.push_back({0, iterations, positions, correction, ahead});
         }
     }
-    for (const int iterations : {30, 10, 4, 60}) {
+    for (const int iterations : {10, 16, 30, 6}) {
         for (const float correction : {0.8F, 0.4F}) bullet.families.push_back({0, iterations, 0, correction, 0});
     }
     return {jolt, bullet};
@@ -35,9 +35,10 @@ std::string describe(const Tuning& tuning) {
                        tuning.position_iterations, tuning.correction, 100 * tuning.look_ahead);
 }
 
-void print_row(std::FILE* out, std::string_view engine, std::string_view settings, const Trial& trial, std::string_view ratio) {
-    fmt::print(out, "| {} | {} | {:.1f} | {:.1f} | {:.1f} | {} |\n", engine, settings, 1000 * trial.seconds / trial_frames,
-               1000 * trial.gap, 1000 * trial.depth, ratio);
+void print_row(std::FILE* out, std::string_view engine, std::string_view settings, const Trial& trial,
+               std::string_view ratio) {
+    fmt::print(out, "| {} | {} | {:.1f} | {:.1f} | {:.1f} | {} |\n", engine, settings,
+               1000 * trial.seconds / trial_frames, 1000 * trial.gap, 1000 * trial.depth, ratio);
     std::fflush(out);
 }
 
@@ -60,8 +61,10 @@ struct Options {
 void compare(const std::string& scene, const Options& options) {
     const auto crowd = scene == "piled" ? testing::piled_crowd : testing::scattered_crowd;
     const Stage stage = stage_of(crowd(options.agents));
-    fmt::print("\n{} ragdolls, {}\n\n| Engine | Settings | ms a frame | Gap, mm | Depth, mm | Ratio |\n|---|---|--:|--:|--:|---|\n",
-               options.agents, scene);
+    fmt::print(
+        "\n{} ragdolls, {}\n\n| Engine | Settings | ms a frame | Gap, mm | Depth, mm | Ratio "
+        "|\n|---|---|--:|--:|--:|---|\n",
+        options.agents, scene);
     const Trial ours = run_trial(make_welter, stage, {});
     print_row(stdout, "welter", "defaults", ours, ours.passes ? "1" : "misses the bounds");
     if (options.wants("threads")) {
@@ -75,14 +78,18 @@ void compare(const std::string& scene, const Options& options) {
     }
     if (!options.wants("peers")) return;
     const Stage small = stage_of(crowd(std::min(options.agents, 108)));
-    const auto ratio = [&](const Trial& trial) { return fmt::format("{:.1f}× the time", trial.seconds / ours.seconds); };
+    const auto ratio = [&](const Trial& trial) {
+        return fmt::format("{:.1f}× the time", trial.seconds / ours.seconds);
+    };
     for (const Peer& peer : peers()) {
         const Trial shipped = run_trial(peer.make, stage, {.is_default = true});
-        print_row(stdout, peer.name, describe(shipped.tuning), shipped, ratio(shipped) + (shipped.passes ? "" : "; misses the bounds"));
+        print_row(stdout, peer.name, describe(shipped.tuning), shipped,
+                  ratio(shipped) + (shipped.passes ? "" : "; misses the bounds"));
         const Trial best = find_cheapest(peer.make, peer.families, small, stage, [&](const Trial& trial) {
             print_row(stderr, peer.name, describe(trial.tuning), trial, trial.passes ? "trying: passes" : "trying");
         });
-        print_row(stdout, peer.name, describe(best.tuning), best, best.passes ? ratio(best) : "no setting tried keeps the bounds");
+        print_row(stdout, peer.name, describe(best.tuning), best,
+                  best.passes ? ratio(best) : "no setting tried keeps the bounds");
     }
 }
 
@@ -91,10 +98,12 @@ void compare(const std::string& scene, const Options& options) {
 
 int main(int argc, char** argv) try {
     welter::bench::Options options;
-    CLI::App app("Times the rigid solver beside Jolt and Bullet. Tables go to standard output, progress to standard error.");
+    CLI::App app(
+        "Times the rigid solver beside Jolt and Bullet. Tables go to standard output, progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
-    app.add_option("--parts", options.parts, "What to compare with")->check(CLI::IsMember({"threads", "size", "peers", "none"}));
+    app.add_option("--parts", options.parts, "What to compare with")
+        ->check(CLI::IsMember({"threads", "size", "peers", "none"}));
     CLI11_PARSE(app, argc, argv);
     for (const std::string& scene : options.scenes) welter::bench::compare(scene, options);
     return 0;

@@ -16,7 +16,8 @@ float distance_between(const PlacedShape& capsule, const Vec3f& start, const Vec
 /// The ground is a height field, so a capsule's end that is under a triangle is that much deeper.
 float depth_in(const Corners& triangle, const PlacedShape& capsule) {
     float least = float_infinity;
-    for (int i = 0; i < 3; ++i) least = std::min(least, distance_between(capsule, triangle[i], triangle[(i + 1) % 3] - triangle[i]));
+    for (int i = 0; i < 3; ++i)
+        least = std::min(least, distance_between(capsule, triangle[i], triangle[(i + 1) % 3] - triangle[i]));
     const Vec3f up = normalized(cross(triangle[1] - triangle[0], triangle[2] - triangle[0]));
     for (const Vec3f& end : {capsule.center - capsule.half_axis, capsule.center + capsule.half_axis}) {
         if (is_inside(barycentric(triangle, end))) least = std::min(least, dot(end - triangle[0], up));
@@ -64,12 +65,16 @@ void Referee::measure(std::span<const Rigidd> poses) {
     bodies_.refit(boxes);
     for (std::size_t i = 0; i < poses.size(); ++i) {
         float deepest = 0;
-        ground_.query(boxes[i], [&](std::uint32_t t) { deepest = std::max(deepest, depth_in(stage_.triangles[t], capsules[i])); });
+        ground_.query(boxes[i], [&](std::uint32_t t) {
+            deepest = std::max(deepest, depth_in(stage_.triangles[t], capsules[i]));
+        });
         if (deepest > 0) depths.add(deepest);
         bodies_.query(boxes[i], [&](std::uint32_t other) {
-            if (other <= i || (other / count == i / count && !stage_.collide(int(i % count), int(other % count)))) return;
+            if (other <= i || (other / count == i / count && !stage_.collide(int(i % count), int(other % count))))
+                return;
             const PlacedShape& b = capsules[other];
-            const float depth = capsules[i].radius + b.radius - distance_between(capsules[i], b.center - b.half_axis, b.half_axis * 2);
+            const float depth =
+                capsules[i].radius + b.radius - distance_between(capsules[i], b.center - b.half_axis, b.half_axis * 2);
             if (depth > 0) depths.add(depth);
         });
     }

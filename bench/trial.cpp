@@ -7,8 +7,9 @@
 namespace welter::bench {
 namespace {
 
-/// Steps in a second, each about a third more than the last.
-constexpr std::array rates{72, 96, 120, 168, 216, 288, 384, 504, 672, 888, 1152};
+/// Steps in a second, each about a sixth more than the last.
+constexpr std::array rates{72,  96,  120, 144, 168, 192, 216, 240,  288, 336,
+                           384, 432, 504, 576, 672, 768, 888, 1008, 1152};
 
 /// Roughly, in iterations: finding contacts costs about ten.
 double work_in_step(const Tuning& tuning) { return 10 + tuning.iterations + 1.5 * tuning.position_iterations; }
@@ -28,15 +29,14 @@ Stage::Stage(CrowdSettings settings) : crowd(std::move(settings)), physique(*cro
     }
 }
 
-bool Stage::collide(int a, int b) const {
-    return physique.blueprint->hits(std::min(a, b), std::max(a, b));
-}
+bool Stage::collide(int a, int b) const { return physique.blueprint->hits(std::min(a, b), std::max(a, b)); }
 
 int Stage::steps_after(int frame, int rate) const {
     return int((frame + 1) * rate / crowd.rate.fps()) - int(frame * rate / crowd.rate.fps());
 }
 
-Trial run_trial(MakeEngine make, const Stage& stage, const Tuning& tuning, int threads, std::optional<std::size_t> most_overlaps) {
+Trial run_trial(MakeEngine make, const Stage& stage, const Tuning& tuning, int threads,
+                std::optional<std::size_t> most_overlaps) {
     return tbb::task_arena(threads).execute([&] {
         const std::unique_ptr<Engine> engine = make(stage, tuning);
         const std::size_t joint_frames = stage.assemblies.size() * stage.physique.joints.size() * trial_frames;
@@ -48,7 +48,7 @@ Trial run_trial(MakeEngine make, const Stage& stage, const Tuning& tuning, int t
             seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
             referee.measure(engine->poses());
             const bool has_failed = most_overlaps && (referee.gaps.over() * 1000 > joint_frames ||
-                                                          referee.depths.over() * 1000 > *most_overlaps);
+                                                      referee.depths.over() * 1000 > *most_overlaps);
             if (has_failed) seconds = infinity;
         }
         return Trial{tuning, seconds, referee.gaps.nearly_worst(), referee.depths.nearly_worst(),
@@ -59,7 +59,9 @@ Trial run_trial(MakeEngine make, const Stage& stage, const Tuning& tuning, int t
 Trial find_cheapest(MakeEngine make, std::span<const Tuning> families, const Stage& small, const Stage& stage,
                     const std::function<void(const Trial&)>& report) {
     // A capsule in a heap touches a few others; eight overlaps for each in every frame are more than any engine has.
-    const auto most_overlaps = [](const Stage& s) { return 8 * s.assemblies.size() * s.physique.rest.size() * trial_frames; };
+    const auto most_overlaps = [](const Stage& s) {
+        return 8 * s.assemblies.size() * s.physique.rest.size() * trial_frames;
+    };
     std::optional<Trial> best;
     const auto passes = [&](Tuning tuning, int rate) {
         tuning.rate = rate;

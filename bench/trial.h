@@ -27,9 +27,9 @@ struct Trial {
 [[nodiscard]] Trial run_trial(MakeEngine make, const Stage& stage, const Tuning& tuning, int threads = 1,
                               std::optional<std::size_t> most_overlaps = {});
 
-/// The cheapest trial that passes on `stage`. Each of `families` is tried at several rates on `small`, a smaller crowd of
-/// the same kind; the quickest that passes is run on `stage`, at a higher rate if it must be. If none passes, the first
-/// family at the highest rate on `small`.
+/// The cheapest trial that passes on `stage`. Each of `families` is tried at several rates on `small`, a smaller crowd
+/// of the same kind; the quickest that passes is run on `stage`, at a higher rate if it must be. If none passes, the
+/// first family at the highest rate on `small`.
 [[nodiscard]] Trial find_cheapest(MakeEngine make, std::span<const Tuning> families, const Stage& small,
                                   const Stage& stage, const std::function<void(const Trial&)>& report);
 

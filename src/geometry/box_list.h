@@ -14,7 +14,9 @@ struct FourBoxes {
     Four low[3] = {far, far, far};
     Four high[3] = {-far, -far, -far};
 
-    [[nodiscard]] Boundsf get(int i) const { return {{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}}; }
+    [[nodiscard]] Boundsf get(int i) const {
+        return {{low[0][i], low[1][i], low[2][i]}, {high[0][i], high[1][i], high[2][i]}};
+    }
     void set(int i, const Boundsf& box) {
         for (int axis = 0; axis < 3; ++axis) {
             low[axis][i] = box.low[axis];

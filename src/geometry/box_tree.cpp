@@ -15,7 +15,8 @@ std::array<std::span<Item>, 2> halve(std::span<Item> items) {
     const Vec3f size = centers.size();
     const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
     const std::size_t half = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {}, [&](const Item& item) { return item.center[axis]; });
+    std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {},
+                             [&](const Item& item) { return item.center[axis]; });
     return {items.first(half), items.subspan(half)};
 }
 
@@ -37,7 +38,8 @@ void BoxTree::build(std::span<const Boundsf> boxes) {
         int child = 0;
         const auto add = [&](std::span<Item> part) {
             if (part.size() > 1) ranges.push_back(part);
-            if (!part.empty()) node.children[child++] = part.size() > 1 ? std::int32_t(ranges.size() - 1) : ~part[0].index;
+            if (!part.empty())
+                node.children[child++] = part.size() > 1 ? std::int32_t(ranges.size() - 1) : ~part[0].index;
         };
         for (const std::span<Item> half : halve(range)) {
             if (range.size() > 4 && half.size() <= 4) {

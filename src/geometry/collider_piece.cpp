@@ -42,7 +42,8 @@ void ColliderPiece::follow_transform(std::span<const double> times) {
     reach_ = 0;
     for (const Affine& transform : transforms_) {
         bounds_.add(transformed(transform, local));
-        const Boundsd moves = transformed({transform.linear - first.linear, transform.position - first.position}, local);
+        const Boundsd moves =
+            transformed({transform.linear - first.linear, transform.position - first.position}, local);
         reach_ = std::max(reach_, length(max(-moves.low, moves.high)));
     }
     to_local_ = is_finite(inverse(first)) ? std::optional(inverse(first)) : std::nullopt;
@@ -133,6 +134,8 @@ inline Vec3d ColliderPiece::position(std::int32_t point, std::size_t substep) co
 }
 
 bool ColliderPiece::describe(std::uint32_t index, const Vec3d& origin, const Boundsf& box, Triangle& triangle) const {
+    triangle.bounds = {};
+    triangle.wander = 0;
     std::array<Vec3d, 3> starts;
     // Between samples a corner's path is straight or a short arc, which a few points bound well enough.
     const std::size_t stride = samples_.size() > 2 ? 1 : transforms_.size() > 1 ? (substeps_ + 3) / 4 : substeps_;
@@ -141,6 +144,7 @@ bool ColliderPiece::describe(std::uint32_t index, const Vec3d& origin, const Bou
         const Vec3d start = position(point, 0);
         starts[i] = start - origin;
         triangle.bounds.add(Vec3f(starts[i]));
+        triangle.moves[i] = {};
         if (stays_still(point)) continue;
         for (std::size_t back = 0; back < substeps_; back += stride) {
             const Vec3f move(position(point, substeps_ - back) - start);
@@ -149,8 +153,6 @@ bool ColliderPiece::describe(std::uint32_t index, const Vec3d& origin, const Bou
             triangle.wander = std::max(triangle.wander, length(move));
         }
     }
-    triangle.friction = friction_;
-    triangle.restitution = restitution_;
     triangle.index = index;
     return triangle.bounds.overlaps(box) && triangle.set_corners(starts);
 }
@@ -160,8 +162,9 @@ void ColliderPiece::gather(const Vec3d& origin, const Boundsf& box, std::vector<
     if (!bounds_.overlaps(world)) return;
     const Boundsd near{max(world.low, bounds_.low), min(world.high, bounds_.high)};
     const Boundsf local = to_local_ ? enclosing(transformed(*to_local_, near.grown(reach_))) : tree_.bounds();
+    Triangle triangle{.friction = friction_, .restitution = restitution_};
     tree_.query(local, [&](std::uint32_t index) {
-        if (!describe(index, origin, box, found.emplace_back())) found.pop_back();
+        if (describe(index, origin, box, triangle)) found.push_back(triangle);
     });
 }
 

@@ -35,7 +35,7 @@ private:
     [[nodiscard]] bool stays_still(std::int32_t point) const;
     /// In the world, after `substep` substeps.
     [[nodiscard]] Vec3d position(std::int32_t point, std::size_t substep) const;
-    /// Fills in a blank triangle, and returns whether it sweeps through `box`.
+    /// Fills in a triangle's place and motion, and returns whether it sweeps through `box`.
     bool describe(std::uint32_t index, const Vec3d& origin, const Boundsf& box, Triangle& triangle) const;
 
     ScenePtr scene_;

@@ -33,13 +33,16 @@ scale = {}
 kind = "crowd"
 colliders = ["ground"]
 placements = "army.csv"
-)", first_frame, last_frame, scale));
+)",
+                                                         first_frame, last_frame, scale));
     }
 
     /// The triangles of the ground at a frame, in the world.
     [[nodiscard]] std::vector<Corners> ground(int frame) const {
         std::vector<Corners> triangles;
-        const auto corner = [&](std::int32_t i) { return moved(mesh_.positions[mesh_.corners[i]], frame) * float(scale); };
+        const auto corner = [&](std::int32_t i) {
+            return moved(mesh_.positions[mesh_.corners[i]], frame) * float(scale);
+        };
         for (const FaceTriangle& face : triangulate(mesh_)) {
             triangles.push_back({corner(face.corners[0]), corner(face.corners[1]), corner(face.corners[2])});
         }
@@ -93,8 +96,9 @@ private:
             constexpr std::array foot_soldiers{1, 2, 1, 3, 1, 4, 2};
             const Kind& kind = kinds[i % 9 == 0 ? 0 : foot_soldiers[i % 7]];
             const int rank = i / 60;
-            table += fmt::format("{0}_{1},{2},0,{3},{0}.toml,\"{4}\",{5},{6:.2f}\n", kind.name, i, 1.5 * (i % 60) - 35, 28 + 2.5 * rank,
-                                 kind.clip.empty() ? (sample_data() / kind.rig).string() : kind.clip, kind.travel, dice.between(0, 1));
+            table += fmt::format("{0}_{1},{2},0,{3},{0}.toml,\"{4}\",{5},{6:.2f}\n", kind.name, i, 1.5 * (i % 60) - 35,
+                                 28 + 2.5 * rank, kind.clip.empty() ? (sample_data() / kind.rig).string() : kind.clip,
+                                 kind.travel, dice.between(0, 1));
         }
         folder_.write("army.csv", table);
     }

@@ -2,25 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <functional>
-#include <random>
-
-#include "scene/memory_scene.h"
 #include "solvers/crowd/settings.h"
+#include "support/grounds.h"
 
-/// Assets, grounds and crowds that tests and benchmarks share.
+/// Assets and crowds that tests and benchmarks share.
 namespace welter::testing {
-
-/// Seeded numbers that are the same with every standard library.
-class Dice {
-public:
-    explicit Dice(std::uint32_t seed) : engine_(seed) {}
-    double between(double low, double high) { return low + (high - low) * double(engine_()) / 4294967296.0; }
-    Vec3d within(double reach) { return {between(-reach, reach), between(-reach, reach), between(-reach, reach)}; }
-
-private:
-    std::mt19937 engine_;
-};
 
 inline Shape box_shape(const Vec3d& size) { return {.kind = ShapeKind::box, .size = size}; }
 inline Shape sphere_shape(double radius) { return {.kind = ShapeKind::sphere, .radius = radius}; }
@@ -41,7 +27,8 @@ inline std::shared_ptr<Asset> ragdoll(const Quatd& turn = {}) {
     const auto asset = std::make_shared<Asset>();
     const auto model = std::make_shared<Model>();
     std::vector<Vec3d> sockets;
-    const auto add = [&](const std::string& name, int parent, Vec3d socket, Vec3d from, Vec3d to, double radius, double mass) {
+    const auto add = [&](const std::string& name, int parent, Vec3d socket, Vec3d from, Vec3d to, double radius,
+                         double mass) {
         sockets.push_back(socket = turn * socket);
         model->skeleton.joints.push_back({name, parent, {Vec3f(parent < 0 ? socket : socket - sockets[parent]), {}}});
         Shape shape = capsule_shape(radius, length(to - from));
@@ -68,11 +55,13 @@ inline std::shared_ptr<Asset> ragdoll(const Quatd& turn = {}) {
     limit(ConstraintKind::ball, {0, 1, 0}, -55, 55, 40, 1.5);
     for (const double x : {1.0, -1.0}) {
         const std::string side = x > 0 ? "left_" : "right_";
-        const int arm = add(side + "arm", chest, {0.23 * x, 1.45, 0}, {0.23 * x, 1.42, 0}, {0.23 * x, 1.19, 0}, 0.05, 2.4);
+        const int arm =
+            add(side + "arm", chest, {0.23 * x, 1.45, 0}, {0.23 * x, 1.42, 0}, {0.23 * x, 1.19, 0}, 0.05, 2.4);
         limit(ConstraintKind::ball, {0, -1, 0}, -60, 60, 110, 0.6);
         add(side + "forearm", arm, {0.23 * x, 1.15, 0}, {0.23 * x, 1.11, 0}, {0.23 * x, 0.8, 0}, 0.042, 1.8);
         limit(ConstraintKind::hinge, {-1, 0, 0}, 0, 140, 0, 0.3);
-        const int thigh = add(side + "thigh", pelvis, {0.1 * x, 0.92, 0}, {0.1 * x, 0.85, 0}, {0.1 * x, 0.55, 0}, 0.075, 8);
+        const int thigh =
+            add(side + "thigh", pelvis, {0.1 * x, 0.92, 0}, {0.1 * x, 0.85, 0}, {0.1 * x, 0.55, 0}, 0.075, 8);
         limit(ConstraintKind::ball, {0, -1, 0}, -35, 35, 70, 2.5);
         add(side + "shin", thigh, {0.1 * x, 0.5, 0}, {0.1 * x, 0.45, 0}, {0.1 * x, 0.055, 0}, 0.055, 4.8);
         limit(ConstraintKind::hinge, {1, 0, 0}, 0, 140, 0, 0.8);
@@ -107,59 +96,9 @@ inline std::shared_ptr<const Motion> march(const Asset& asset, double speed = 1.
     return std::make_shared<const Motion>(*asset.model, clip, MotionSettings{});
 }
 
-/// A square of `cells` by `cells` pairs of triangles about the origin, with diagonals that alternate.
-inline Mesh terrain(int cells, double cell_size, const std::function<double(double x, double z)>& height) {
-    std::vector<Vec3f> positions;
-    std::vector<std::int32_t> corners;
-    for (int row = 0; row <= cells; ++row) {
-        for (int column = 0; column <= cells; ++column) {
-            const double x = (column - cells / 2.0) * cell_size, z = (row - cells / 2.0) * cell_size;
-            positions.emplace_back(Vec3d{x, height(x, z), z});
-            if (row == cells || column == cells) continue;
-            const int a = row * (cells + 1) + column, b = a + 1, c = a + cells + 1, d = c + 1;
-            if ((row + column) % 2 == 0) corners.insert(corners.end(), {a, c, d, a, d, b});
-            if ((row + column) % 2 == 1) corners.insert(corners.end(), {a, c, b, b, c, d});
-        }
-    }
-    std::vector<std::int32_t> face_sizes(corners.size() / 3, 3);
-    return {.positions = std::move(positions), .face_sizes = std::move(face_sizes), .corners = std::move(corners)};
-}
-
-inline Mesh flat(int cells, double cell_size) {
-    return terrain(cells, cell_size, [](double, double) { return 0; });
-}
-
-/// Times from 0 to `seconds` at `rate`, and what `at` gives for each.
-template <class At>
-auto sampled(double seconds, double rate, const At& at) {
-    std::pair<std::vector<decltype(at(0.0))>, std::vector<double>> samples;
-    for (int i = 0; i <= int(seconds * rate); ++i) {
-        samples.first.push_back(at(i / rate));
-        samples.second.push_back(i / rate);
-    }
-    return samples;
-}
-
-/// Meshes under transforms, each with its times, or with none if there is one.
-inline ColliderSource ground(std::pair<std::vector<Mesh>, std::vector<double>> meshes,
-                             std::pair<std::vector<Affine>, std::vector<double>> transforms) {
-    const auto scene = std::make_shared<MemoryScene>();
-    const ObjectId parent = scene->add_transform(no_object, "ground", transforms.first, transforms.second);
-    scene->add_mesh(parent, "mesh", std::move(meshes.first), std::move(meshes.second));
-    return {"ground", scene};
-}
-
-inline ColliderSource still_ground(const Mesh& mesh, const Affine& placement = {}) {
-    return ground({{mesh}, {}}, {{placement}, {}});
-}
-
 /// Starts at frame 0, at 24 frames a second.
 inline CrowdSettings crowd_of(std::vector<AgentSettings> agents, std::vector<ColliderSource> colliders) {
     return {.first_frame = 0, .placed_frame = 0, .agents = std::move(agents), .colliders = std::move(colliders)};
-}
-
-inline double hill_height(double x, double z) {
-    return 1.5 * trig::sin(x / 7) * trig::cos(z / 9) + 0.15 * trig::sin(x * 0.9 + z * 0.4) * trig::sin(z * 1.1);
 }
 
 /// Ragdolls 3 m apart, shoved off their feet a little above rolling hills.
@@ -188,9 +127,11 @@ inline CrowdSettings piled_crowd(int count) {
     const int columns = int(std::ceil(std::sqrt(std::min(count, heap) / (3.0 * layers)))), rows = 3 * columns;
     const auto height = [&](double x, double z) {
         const auto from_middle = [&](double a) { return std::remainder(a + pitch * (heaps_across - 1) / 2, pitch); };
-        return 0.008 * (squared(from_middle(x)) + squared(from_middle(z))) + 0.1 * trig::sin(x * 0.9) * trig::sin(z * 1.1);
+        return 0.008 * (squared(from_middle(x)) + squared(from_middle(z))) +
+               0.1 * trig::sin(x * 0.9) * trig::sin(z * 1.1);
     };
-    const std::shared_ptr<const Asset> asset = ragdoll(Quatd::about({0, 0, 1}, -pi / 2) * Quatd::about({0, 1, 0}, pi / 2));
+    const std::shared_ptr<const Asset> asset =
+        ragdoll(Quatd::about({0, 0, 1}, -pi / 2) * Quatd::about({0, 1, 0}, pi / 2));
     Dice dice(2);
     std::vector<AgentSettings> agents;
     for (int i = 0; i < count; ++i) {
@@ -200,8 +141,9 @@ inline CrowdSettings piled_crowd(int count) {
         const double heading = layer % 2 * pi / 2;
         const Vec3d offset{2.1 * (i % heap % columns - columns / 2.0) + dice.between(0, 0.2), 0,
                            0.7 * (row + 0.5 - rows / 2.0) + dice.between(-0.04, 0.04)};
-        Vec3d at = Quatd::about({0, 1, 0}, heading) * offset +
-                   Vec3d{which % heaps_across - (heaps_across - 1) / 2.0, 0, heap_row - (heaps_across - 1) / 2.0} * pitch;
+        Vec3d at =
+            Quatd::about({0, 1, 0}, heading) * offset +
+            Vec3d{which % heaps_across - (heaps_across - 1) / 2.0, 0, heap_row - (heaps_across - 1) / 2.0} * pitch;
         const Vec3d middle = at + Quatd::about({0, 1, 0}, heading) * Vec3d{0.9, 0, 0};
         at.y = height(middle.x, middle.z) + 0.5 + 0.6 * layer;
         agents.push_back({.name = fmt::format("agent_{}", i), .asset = asset, .position = at, .heading = heading});

@@ -53,7 +53,8 @@ void Agent::aim_at(const Walker& walker, const Vec3d& from, double duration, flo
         BodyState& body = assembly_->bodies[i];
         const Rigidf& next = walker.pose()[i];
         const Quatf turn = next.rotation * inverse(body.rotation);
-        const Vec3f spin = turn.vector() * ((1 + length_squared(turn.vector()) / 6) * float((turn.w < 0 ? -2 : 2) / duration));
+        const Vec3f spin =
+            turn.vector() * ((1 + length_squared(turn.vector()) / 6) * float((turn.w < 0 ? -2 : 2) / duration));
         body.velocity = lerp(body.velocity, Vec3f((base - body.position + Vec3d(next.position)) / duration), weight);
         body.spin = lerp(body.spin, spin, weight);
     }
@@ -95,7 +96,9 @@ std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& co
     thread_local std::vector<Triangle> triangles;
     thread_local TriangleContactFinder finder;
     collider.gather(sweep.origin, sweep.bounds, triangles);
-    const auto is_still_ground = [](const Triangle& t) { return t.wander == 0 && std::abs(t.normal().y) >= least_upward; };
+    const auto is_still_ground = [](const Triangle& t) {
+        return t.wander == 0 && std::abs(t.normal().y) >= least_upward;
+    };
     if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
     finder.use(triangles);
 

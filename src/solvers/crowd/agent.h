@@ -51,12 +51,15 @@ private:
         double detail_time = 0;
     };
 
-    [[nodiscard]] std::span<BodyState> bodies() const { return std::span(assembly_->bodies).first(physique_->rest.size()); }
+    [[nodiscard]] std::span<BodyState> bodies() const {
+        return std::span(assembly_->bodies).first(physique_->rest.size());
+    }
     void take_pose(const Walker& walker);
     /// Gives the bodies the velocities that take them to the walker's pose, blended with those they have.
     void aim_at(const Walker& walker, const Vec3d& from, double duration, float weight);
     [[nodiscard]] std::optional<Cause> place_or_time_trigger(const Moment& moment) const;
-    [[nodiscard]] std::optional<Cause> collider_blow(const Sweep& sweep, const Collider& collider, double duration) const;
+    [[nodiscard]] std::optional<Cause> collider_blow(const Sweep& sweep, const Collider& collider,
+                                                     double duration) const;
     void go_over(const Cause& cause, const Moment& moment);
     void tense(const Moment& moment);
 

@@ -25,7 +25,8 @@ public:
     }
     const Role& role(const Asset& asset, const std::shared_ptr<const Motion>& motion) {
         if (!puppets_.contains(&asset)) puppets_.emplace(&asset, make_puppet(asset));
-        return roles_.try_emplace({&asset, motion.get()}, physique(asset, 1), puppets_.at(&asset), motion).first->second;
+        return roles_.try_emplace({&asset, motion.get()}, physique(asset, 1), puppets_.at(&asset), motion)
+            .first->second;
     }
 
 private:
@@ -110,7 +111,8 @@ struct Crowd::State {
             if (std::isfinite(length_squared(body.position) + length_squared(body.velocity + body.spin))) continue;
             throw std::runtime_error(
                 fmt::format("the motion of agent '{}' stopped being finite in step {} after frame {}; look for extreme "
-                            "masses, sizes or speeds, or raise `substeps`", settings.agents[agent].name, step + 1, frame));
+                            "masses, sizes or speeds, or raise `substeps`",
+                            settings.agents[agent].name, step + 1, frame));
         }
     }
 
@@ -140,8 +142,10 @@ Crowd::Crowd(const CrowdSettings& settings, Reporter& reporter)
         if (has_ground[i] == 0) stranded.push_back(settings.agents[i].name);
     }
     if (!stranded.empty()) {
-        reporter.warn(fmt::format("there is no ground over or under {}; check their positions and the layer's "
-                                  "`colliders`, or set snap = false", listed(stranded, 5)));
+        reporter.warn(
+            fmt::format("there is no ground over or under {}; check their positions and the layer's "
+                        "`colliders`, or set snap = false",
+                        listed(stranded, 5)));
     }
 }
 

@@ -117,7 +117,8 @@ Assembly Physique::assemble(std::string_view name, const Rigidd& placement) cons
         assembly.bodies.push_back({.position = placed.position, .rotation = normalized(Quatf(placed.rotation))});
     }
     if (blueprint->bodies.size() > rest.size()) {
-        assembly.bodies.push_back({.position = placement.position, .rotation = Quatf(placement.rotation), .is_driven = 1});
+        assembly.bodies.push_back(
+            {.position = placement.position, .rotation = Quatf(placement.rotation), .is_driven = 1});
     }
     return assembly;
 }

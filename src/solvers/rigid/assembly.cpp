@@ -48,7 +48,8 @@ void Blueprint::add_body(double mass, const Mat3d& inertia, std::span<const Shap
                       .shape = int(shapes.size())});
     for (const Shape& shape : body_shapes) {
         const bool is_box = shape.kind == ShapeKind::box;
-        const Vec3d half = is_box ? shape.size / 2 : Vec3d{0, shape.kind == ShapeKind::capsule ? shape.length / 2 : 0, 0};
+        const Vec3d half =
+            is_box ? shape.size / 2 : Vec3d{0, shape.kind == ShapeKind::capsule ? shape.length / 2 : 0, 0};
         shapes.push_back({.body = std::uint16_t(bodies.size() - 1),
                           .is_box = is_box,
                           .pose = shape.pose.as<float>(),
@@ -80,7 +81,7 @@ bool Assembly::has_simulated_body() const {
 Vec3f Assembly::joint_gap(std::size_t joint) const {
     const BodyState &parent = bodies[blueprint->joints[joint].parent], &child = bodies[blueprint->joints[joint].child];
     return Vec3f(child.position - parent.position) + child.rotation * joints[joint].child_anchor -
-                  parent.rotation * joints[joint].parent_anchor;
+           parent.rotation * joints[joint].parent_anchor;
 }
 
 void Assembly::forgive_overlaps() {

@@ -52,7 +52,9 @@ struct Blueprint {
     std::vector<std::uint16_t> outward_order;
 
     /// Whether a shape hits a later one.
-    [[nodiscard]] bool hits(std::size_t shape, std::size_t later) const { return (hit_shapes[shape][later / 32] >> later % 32 & 1) != 0; }
+    [[nodiscard]] bool hits(std::size_t shape, std::size_t later) const {
+        return (hit_shapes[shape][later / 32] >> later % 32 & 1) != 0;
+    }
 
     /// Adds a body whose shapes are given about its centre of mass.
     void add_body(double mass, const Mat3d& inertia, std::span<const Shape> body_shapes);

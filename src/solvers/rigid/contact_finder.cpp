@@ -123,7 +123,8 @@ void ContactFinder::touch_itself() {
         const std::vector<std::uint32_t>& hit = assembly_->blueprint->hit_shapes[a];
         for (std::size_t word = a / 32; word < hit.size(); ++word) {
             std::uint32_t bits = hit[word] & sweep_->shape_bounds.overlaps(sweep_->shape_bounds[a], word);
-            for (; bits != 0; bits &= bits - 1) touch(std::uint16_t(a), std::uint16_t(32 * word + std::countr_zero(bits)));
+            for (; bits != 0; bits &= bits - 1)
+                touch(std::uint16_t(a), std::uint16_t(32 * word + std::countr_zero(bits)));
         }
     }
 }
@@ -170,7 +171,8 @@ bool ContactFinder::touch_triangles(const Collider& collider) {
     for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
         const PlacedShape& shape = sweep_->shapes[i];
         if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
-        for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[shape.solid->body])) {
+        for (const TriangleContact& found :
+             triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[shape.solid->body])) {
             const Triangle& triangle = *found.triangle;
             Contact contact = contact_on(i, found.point, triangle.friction, triangle.restitution);
             contact.first_radius = found.radius;

@@ -64,7 +64,8 @@ struct ContactKernel {
     }
 
     /// Returns how an impulse at the contact moves it on this side.
-    HWY_INLINE Sym prepare_side(ContactSide& side, Motion* const* bodies, std::size_t offset, const Vec& outward) const {
+    HWY_INLINE Sym prepare_side(ContactSide& side, Motion* const* bodies, std::size_t offset,
+                                const Vec& outward) const {
         load_inertia(context.bodies, bodies, lane, side.inertia);
         const Turn point = gather(contacts(), offset);
         const Vec arm = point.v + outward * point.w;
@@ -108,7 +109,8 @@ struct ContactKernel {
     }
 
     [[nodiscard]] HWY_INLINE Vec point_on(const ContactSide& side, Motion* const* bodies) const {
-        return gather(bodies, offsetof(Motion, shift)).v + gather(bodies, offsetof(Motion, rotation)) * lane(side.point);
+        return gather(bodies, offsetof(Motion, shift)).v +
+               gather(bodies, offsetof(Motion, rotation)) * lane(side.point);
     }
 
     [[nodiscard]] HWY_INLINE Vec points_apart() const {

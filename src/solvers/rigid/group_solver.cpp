@@ -19,7 +19,8 @@ void GroupSolver::split(const Group& group, const Job& job, int threads) {
         const std::size_t begin = end;
         while (end < members.size()) {
             std::size_t tile_end = end, tile_cost = 0;
-            for (; tile_end < members.size() && tile(tile_end) == tile(end); ++tile_end) tile_cost += members[tile_end].cost;
+            for (; tile_end < members.size() && tile(tile_end) == tile(end); ++tile_end)
+                tile_cost += members[tile_end].cost;
             if (cost + tile_cost / 2 > group.cost * (index + 1) / wanted) break;
             cost += tile_cost;
             end = tile_end;
@@ -70,7 +71,8 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
         const std::uint32_t first = job.first_bodies[member.assembly];
         for (std::size_t i = 0; i < assembly.joints.size(); ++i) {
             const Blueprint::Link& link = assembly.blueprint->joints[i];
-            (link.is_hinge ? part.hinges : part.balls).push_back({&assembly.joints[i], first + link.parent, first + link.child});
+            (link.is_hinge ? part.hinges : part.balls)
+                .push_back({&assembly.joints[i], first + link.parent, first + link.child});
         }
         for (Contact& contact : sweep.body_contacts) {
             const bool stays = job.islands.tile_of(contact.second_assembly) == job.islands.tile_of(member.assembly);
@@ -131,14 +133,16 @@ void GroupSolver::solve(const Group& group, const Job& job, int threads) {
     share_border();
     for_parts(threads, [&](Part& part) {
         std::ranges::stable_sort(part.border, {}, [](const ContactItem& item) { return item.source->holder; });
-        part.packer.deal(std::span<const ContactItem>(part.border), {&part.idle_contact, part.idle_body(), part.idle_body()},
-                         bodies_.motions, part.batch.border_contacts);
+        part.packer.deal(std::span<const ContactItem>(part.border),
+                         {&part.idle_contact, part.idle_body(), part.idle_body()}, bodies_.motions,
+                         part.batch.border_contacts);
         packs::run_stage(Stage::prepare, part.batch, bodies_, job.settings, 0);
     });
 
     const auto run = [&](std::initializer_list<Stage> stages, int substep) {
         for (const Stage stage : stages) {
-            for_parts(threads, [&](Part& part) { packs::run_stage(stage, part.batch, bodies_, job.settings, substep); });
+            for_parts(threads,
+                      [&](Part& part) { packs::run_stage(stage, part.batch, bodies_, job.settings, substep); });
         }
     };
     for (int substep = 0; substep < job.settings.substeps; ++substep) {

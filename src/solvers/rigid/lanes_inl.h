@@ -64,7 +64,8 @@ HWY_INLINE Vec y_axis(const Turn& q) {
 /// 4 atan(t) for t from -1 to 1, to 5e-5 (Abramowitz and Stegun 4.4.47): the angle whose quarter has that tangent.
 HWY_INLINE Real angle_from_quarter_tangent(Real t) {
     const Real s = t * t;
-    return t * (all(3.9994640F) + s * (all(-1.3211980F) + s * (all(0.7205640F) + s * (all(-0.3405320F) + s * all(0.0833404F)))));
+    return t * (all(3.9994640F) +
+                s * (all(-1.3211980F) + s * (all(0.7205640F) + s * (all(-0.3405320F) + s * all(0.0833404F)))));
 }
 
 /// A symmetric matrix.
@@ -136,7 +137,8 @@ HWY_INLINE Real load_blocks(Record* const* records, std::size_t offset) {
     if constexpr (4 * Block + 4 == lane_count) {
         return hn::LoadDup128(Tag(), address);
     } else {
-        return hn::InsertBlock<Block>(load_blocks<Block + 1>(records, offset), hn::LoadU(hn::Full128<float>(), address));
+        return hn::InsertBlock<Block>(load_blocks<Block + 1>(records, offset),
+                                      hn::LoadU(hn::Full128<float>(), address));
     }
 }
 
@@ -150,8 +152,9 @@ HWY_INLINE void store_blocks(Real blocks, Record* const* records, std::size_t of
 /// The four floats that lie `offset` bytes into one record for each lane. Quicker than the processor's own gathers.
 template <class Record>
 HWY_INLINE Turn gather(Record* const* records, std::size_t offset) {
-    return transposed({{load_blocks(records, offset), load_blocks(records + 1, offset), load_blocks(records + 2, offset)},
-                       load_blocks(records + 3, offset)});
+    return transposed(
+        {{load_blocks(records, offset), load_blocks(records + 1, offset), load_blocks(records + 2, offset)},
+         load_blocks(records + 3, offset)});
 }
 
 template <class Record>

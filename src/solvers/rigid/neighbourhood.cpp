@@ -24,7 +24,8 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sw
     sweep.has_driven_shape = false;
     for (const Blueprint::Solid& solid : assembly.blueprint->shapes) {
         const BodyState& body = assembly.bodies[solid.body];
-        PlacedShape& shape = sweep.shapes.emplace_back(place(solid, {Vec3f(body.position - sweep.origin), body.rotation}));
+        PlacedShape& shape =
+            sweep.shapes.emplace_back(place(solid, {Vec3f(body.position - sweep.origin), body.rotation}));
         shape.travel = (body.velocity + fall) * duration;
         sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
         shape.slack = slack + std::min(length(body.spin) * duration, 2.0F) * solid.arm;

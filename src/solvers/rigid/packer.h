@@ -20,7 +20,8 @@ public:
 
     /// `idle` fills the lanes that are left over, and nothing that is written to it matters.
     template <class Pack, class Source>
-    void deal(std::span<const Item<Source>> items, const Item<Source>& idle, std::span<Motion> motions, List<Pack>& packs) {
+    void deal(std::span<const Item<Source>> items, const Item<Source>& idle, std::span<Motion> motions,
+              List<Pack>& packs) {
         after_.resize(std::max(after_.size(), motions.size()));
         places_.clear();
         counts_.clear();

@@ -111,7 +111,8 @@ void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motio
         body.rotation = {motion.rotation.vector() + Vec3f{}, motion.rotation.w + 0};
         body.velocity = motion.velocity + Vec3f{};
         body.spin = motion.spin + Vec3f{};
-        if (assembly.joints.empty()) body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
+        if (assembly.joints.empty())
+            body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
         if (blueprint.bodies[i].parent >= 0) continue;
 
         const PlacedShape& shape = sweep.shapes[blueprint.bodies[i].shape];
@@ -120,7 +121,8 @@ void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motio
         collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
         if (const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, float(settings.duration))) {
             body.position += Vec3d(rescue->shift);
-            body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
+            body.velocity +=
+                rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
         }
     }
     close_joints(assembly, sweep);

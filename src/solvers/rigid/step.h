@@ -62,11 +62,13 @@ struct Sweep {
     bool is_simulated = false;
     /// The other assemblies that `body_contacts` reach.
     std::vector<std::uint32_t> partners;
-    /// In the order of partner and shapes. Of two simulated assemblies, the one with the lower key holds their contacts.
+    /// In the order of partner and shapes. Of two simulated assemblies, the one with the lower key holds their
+    /// contacts.
     std::vector<Contact> body_contacts;
     /// In that order too: against colliders, and against driven bodies of other assemblies.
     std::vector<Contact> surface_contacts;
-    /// How far moving surfaces have gone after each substep, and one more so that the last can be loaded as four floats.
+    /// How far moving surfaces have gone after each substep, and one more so that the last can be loaded as four
+    /// floats.
     std::vector<Vec3f> paths;
 };
 

@@ -16,19 +16,14 @@ constexpr std::size_t most_for_sides = 8;
 TriangleContact on_face(const Triangle& triangle, float side, const Vec3f& center, float radius) {
     const float height = triangle.height_of(center);
     const Vec3f foot = center - triangle.normal() * height;
-    return {{triangle.normal() * side, height * side - radius, center, foot},
-            &triangle,
-            triangle.move_at(foot),
-            radius};
+    return {
+        {triangle.normal() * side, height * side - radius, center, foot}, &triangle, triangle.move_at(foot), radius};
 }
 
 /// A sphere against one point of a triangle.
 TriangleContact on_point(const Triangle& triangle, const Vec3f& point, const Vec3f& center, float radius) {
     const Vec3f normal = normalized(center - point, triangle.normal());
-    return {{normal, dot(center - point, normal) - radius, center, point},
-            &triangle,
-            triangle.move_at(point),
-            radius};
+    return {{normal, dot(center - point, normal) - radius, center, point}, &triangle, triangle.move_at(point), radius};
 }
 
 float side_of(const Triangle& triangle, const Vec3f& point) {
@@ -279,7 +274,8 @@ void TriangleContactFinder::flatten_seams() {
         const auto seam = std::ranges::find_if(planes, [&](const TriangleContact& plane) {
             const float least = std::min(0.0F, plane.point.separation) - 10 * flatness;
             return height_over(plane, contact.point.on_second) <= flatness &&
-                   std::ranges::all_of(tips_, [&](const Tip& tip) { return height_over(plane, tip.center) - tip.radius >= least; });
+                   std::ranges::all_of(
+                       tips_, [&](const Tip& tip) { return height_over(plane, tip.center) - tip.radius >= least; });
         });
         if (seam == planes.end()) {
             planes.add(contact);
@@ -299,7 +295,9 @@ void TriangleContactFinder::take_spread_out() {
     const auto room_around = [&](const ContactPoint& point) {
         float room = squared(4 * size);
         for (const TriangleContact& other : contacts_) {
-            if (dot(other.point.normal, point.normal) < 0.98F || other.point.separation > point.separation + 5 * flatness) continue;
+            if (dot(other.point.normal, point.normal) < 0.98F ||
+                other.point.separation > point.separation + 5 * flatness)
+                continue;
             room = std::min(room, length_squared(other.point.on_first - point.on_first));
         }
         return std::sqrt(room);

@@ -37,9 +37,9 @@ public:
     /// Sets the triangles for the calls that follow, which they must outlive.
     void use(std::span<const Triangle> triangles);
 
-    /// `bounds` are the shape's swept bounds. `buried` names a triangle if the whole shape is on the wrong side of it. It is then only pushed back.
-    const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds,
-                                 const Crossing& buried);
+    /// `bounds` are the shape's swept bounds. `buried` names a triangle if the whole shape is on the wrong side of it.
+    /// It is then only pushed back.
+    const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds, const Crossing& buried);
 
 private:
     /// A corner of a box or an end of a capsule, and the range of `contacts_` that are its own.

@@ -50,17 +50,19 @@ Blow RigidWorld::blow_on(std::size_t index, double least_speed) const {
         const Assembly& striker = world.assemblies[other];
         // Limbs that swing past each other in the ranks are no blow; whole agents that run into each other are.
         if (!striker.has_simulated_body() && length(striker.travel - struck.travel) < least_speed) continue;
-        world.for_near_shapes(index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
-            const BodyState& body = striker.bodies[shape.solid->body];
-            find_contacts(sweep.shapes[mine], shape, points);
-            for (const ContactPoint& point : points) {
-                if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
-                const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
-                const Vec3f velocity = body.is_driven != 0 ? striker.travel : body.velocity + cross(body.spin, arm);
-                const double speed = dot(velocity - struck.travel, point.normal);
-                if (speed >= least_speed && speed > hardest.speed) hardest = {speed, sweep.origin + Vec3d(point.on_first)};
-            }
-        });
+        world.for_near_shapes(
+            index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
+                const BodyState& body = striker.bodies[shape.solid->body];
+                find_contacts(sweep.shapes[mine], shape, points);
+                for (const ContactPoint& point : points) {
+                    if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
+                    const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
+                    const Vec3f velocity = body.is_driven != 0 ? striker.travel : body.velocity + cross(body.spin, arm);
+                    const double speed = dot(velocity - struck.travel, point.normal);
+                    if (speed >= least_speed && speed > hardest.speed)
+                        hardest = {speed, sweep.origin + Vec3d(point.on_first)};
+                }
+            });
     }
     return hardest;
 }
@@ -70,7 +72,8 @@ void RigidWorld::finish_step() {
     Neighbourhood& world = state.world;
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, world.sweeps.size()), [&](const auto& range) {
         ContactFinder& finder = state.scratch.local().finder;
-        for (std::size_t i = range.begin(); i < range.end(); ++i) finder.find(world, i, *state.collider, state.settings);
+        for (std::size_t i = range.begin(); i < range.end(); ++i)
+            finder.find(world, i, *state.collider, state.settings);
     });
 
     const std::vector<Group>& groups = state.islands.find(world);
@@ -89,13 +92,18 @@ void RigidWorld::finish_step() {
         return threads > 1 && group.cost > 4 * Islands::batch_cost && group.cost > total / (4 * threads);
     };
     for (const Group& group : groups) {
-        if (is_shared(group)) state.shared_solver.solve(group, job, int(std::min<std::size_t>(threads, group.cost / (2 * Islands::batch_cost))));
+        if (is_shared(group))
+            state.shared_solver.solve(group, job,
+                                      int(std::min<std::size_t>(threads, group.cost / (2 * Islands::batch_cost))));
     }
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, groups.size(), 1), [&](const auto& range) {
-        for (std::size_t i = range.begin(); i < range.end(); ++i) {
-            if (!is_shared(groups[i])) state.scratch.local().solver.solve(groups[i], job, 1);
-        }
-    }, tbb::simple_partitioner());
+    tbb::parallel_for(
+        tbb::blocked_range<std::size_t>(0, groups.size(), 1),
+        [&](const auto& range) {
+            for (std::size_t i = range.begin(); i < range.end(); ++i) {
+                if (!is_shared(groups[i])) state.scratch.local().solver.solve(groups[i], job, 1);
+            }
+        },
+        tbb::simple_partitioner());
 }
 
 }  // namespace welter

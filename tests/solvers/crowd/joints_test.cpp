@@ -1,4 +1,4 @@
-#include "watching.h"
+#include "support/show.h"
 
 namespace welter::testing {
 namespace {
@@ -25,8 +25,10 @@ TEST(Joints, FixedHoldsAgainstGravity) { EXPECT_NEAR(droop(direction_after(rod({
 
 TEST(Joints, HingeStopsAtTheLimitOnItsSide) {
     const AngleRange range{to_radians(-30), to_radians(70)};
-    EXPECT_NEAR(droop(direction_after(rod({.kind = ConstraintKind::hinge, .axis = {0, 0, 1}, .limits = range}), 48)), 30, 0.2);
-    EXPECT_NEAR(droop(direction_after(rod({.kind = ConstraintKind::hinge, .axis = {0, 0, -1}, .limits = range}), 48)), 70, 0.2);
+    EXPECT_NEAR(droop(direction_after(rod({.kind = ConstraintKind::hinge, .axis = {0, 0, 1}, .limits = range}), 48)),
+                30, 0.2);
+    EXPECT_NEAR(droop(direction_after(rod({.kind = ConstraintKind::hinge, .axis = {0, 0, -1}, .limits = range}), 48)),
+                70, 0.2);
     EXPECT_NEAR(droop(direction_after(rod({.kind = ConstraintKind::hinge, .axis = {0, 1, 0}}), 48)), 0, 0.05);
 }
 
@@ -38,12 +40,16 @@ TEST(Joints, BallSwingsToTheEdgeOfItsCone) {
 }
 
 TEST(Joints, BallTwistsToItsLimit) {
-    const AssetConstraint ball{.kind = ConstraintKind::ball, .axis = {0, 0, 1}, .limits = AngleRange{-0.3, 1}, .swing = 0.01};
+    const AssetConstraint ball{
+        .kind = ConstraintKind::ball, .axis = {0, 0, 1}, .limits = AngleRange{-0.3, 1}, .swing = 0.01};
     EXPECT_NEAR(droop(direction_after(rod(ball), 48)), to_degrees(0.3), 0.3);
 }
 
 TEST(Joints, PendulumKeepsItsPeriodAndItsSwing) {
-    Show show(crowd_of({{.name = "rod", .asset = rod({.kind = ConstraintKind::hinge, .axis = {0, 0, 1}}, {std::sin(0.1), -std::cos(0.1), 0})}}, {}));
+    Show show(crowd_of(
+        {{.name = "rod",
+          .asset = rod({.kind = ConstraintKind::hinge, .axis = {0, 0, 1}}, {std::sin(0.1), -std::cos(0.1), 0})}},
+        {}));
     const double frequency = std::sqrt(9.81 * 0.5 / (1.0 / 3 + squared(0.04) / 12)) * (1 - squared(0.1) / 16);
     for (int frame = 1; frame <= 120; ++frame) {
         show.run_to(frame);

@@ -1,4 +1,4 @@
-#include "watching.h"
+#include "support/show.h"
 
 namespace welter::testing {
 namespace {
@@ -36,7 +36,8 @@ protected:
         block->bodies[0].friction = 2 * friction;
         ColliderSource slope = still_ground(flat(80, 0.4), Affine::from(Rigidd{origin, tilt}));
         slope.friction = friction / 2;
-        Show show(crowd_of({{.name = "block", .asset = block, .position = origin + tilt * Vec3d{0, 0.1, -10}}}, {slope}));
+        Show show(
+            crowd_of({{.name = "block", .asset = block, .position = origin + tilt * Vec3d{0, 0.1, -10}}}, {slope}));
         show.run_to(12);
         const Vec3d early = show.velocity(0);
         show.run_to(48);
@@ -61,7 +62,8 @@ TEST_P(KnownAnswer, RisingGroundThrowsACrateAtItsOwnSpeed) {
 TEST_P(KnownAnswer, GroundThatMovesBetweenStepsStillThrows) {
     // Up and back within one frame of the shot: only the file's own samples show it.
     const auto jolt = [&](double t) {
-        return Affine::translation(origin + Vec3d{0, std::max(0.0, 5 * (1.0 / 240 - std::abs(t - 0.5 - 1.0 / 240))), 0});
+        return Affine::translation(origin +
+                                   Vec3d{0, std::max(0.0, 5 * (1.0 / 240 - std::abs(t - 0.5 - 1.0 / 240))), 0});
     };
     Show show(crowd_of({{.name = "ball", .asset = lone_body(sphere_shape(0.2)), .position = origin + Vec3d{0, 0.2, 0}}},
                        {ground({{flat(4, 1)}, {}}, sampled(1, 240, jolt))}));
@@ -70,14 +72,16 @@ TEST_P(KnownAnswer, GroundThatMovesBetweenStepsStillThrows) {
 }
 
 TEST_P(KnownAnswer, NothingTunnelsAtFortyMetresASecond) {
-    const std::vector<std::shared_ptr<const Asset>> assets{lone_body(sphere_shape(0.03)), lone_body(box_shape({0.1, 0.02, 0.3})),
+    const std::vector<std::shared_ptr<const Asset>> assets{lone_body(sphere_shape(0.03)),
+                                                           lone_body(box_shape({0.1, 0.02, 0.3})),
                                                            lone_body(capsule_shape(0.02, 0.5)), ragdoll()};
     Dice dice(3);
     std::vector<AgentSettings> falling, waiting;
     for (int i = 0; i < 36; ++i) {
         const int row = i / 6;
         const Vec3d at = origin + Vec3d{1.2 * (i % 6) - 3, dice.between(0.3, 2), 1.2 * row - 3};
-        waiting.push_back({.name = std::to_string(i), .asset = assets[i % 4], .position = at, .heading = dice.between(0, 6)});
+        waiting.push_back(
+            {.name = std::to_string(i), .asset = assets[i % 4], .position = at, .heading = dice.between(0, 6)});
         falling.push_back(waiting.back());
         falling.back().velocity = Vec3d{0, -40, 0} + dice.within(3);
     }
@@ -111,8 +115,10 @@ TEST_P(KnownAnswer, ChainWithAHeavyEndHolds) {
         for (int i = 0; i < 11; ++i) {
             const Shape shape = i < 10 ? capsule_shape(0.03, 0.14) : sphere_shape(0.1);
             const Rigidd pose{along * (0.2 * i + 0.1), Quatd::between({0, 1, 0}, along)};
-            chain->bodies.push_back({.name = std::to_string(i), .pose = pose, .shapes = {shape}, .mass = i < 10 ? 1.0 : 100.0});
-            chain->constraints.push_back({.kind = ConstraintKind::ball, .bodies = {i - 1, i}, .anchor = along * (0.2 * i), .axis = along});
+            chain->bodies.push_back(
+                {.name = std::to_string(i), .pose = pose, .shapes = {shape}, .mass = i < 10 ? 1.0 : 100.0});
+            chain->constraints.push_back(
+                {.kind = ConstraintKind::ball, .bodies = {i - 1, i}, .anchor = along * (0.2 * i), .axis = along});
         }
         Show show(crowd_of({{.name = "chain", .asset = chain, .position = origin}}, {}));
         double lowest = 0;
@@ -131,11 +137,13 @@ TEST_P(KnownAnswer, BodiesSlideOverSeamsWithoutCatching) {
             const auto asset = lone_body(shape, 5, Quatd::about({0, 1, 0}, 0.4) * Quatd::about({0, 0, 1}, pi / 2));
             asset->bodies[0].friction = 0;
             const Vec3d velocity{9, 0, 4};
-            Show show(crowd_of({{.name = "puck", .asset = asset, .position = origin + Vec3d{-5, 0.1, -2}, .velocity = velocity}},
-                               {still_ground(flat(int(14 / cell), cell), Affine::translation(origin))}));
+            Show show(crowd_of(
+                {{.name = "puck", .asset = asset, .position = origin + Vec3d{-5, 0.1, -2}, .velocity = velocity}},
+                {still_ground(flat(int(14 / cell), cell), Affine::translation(origin))}));
             for (int frame = 1; frame <= 24; ++frame) {
                 show.run_to(frame);
-                ASSERT_LT(length(show.velocity(0) - velocity), 0.01) << int(shape.kind) << " " << cell << " at " << frame;
+                ASSERT_LT(length(show.velocity(0) - velocity), 0.01)
+                    << int(shape.kind) << " " << cell << " at " << frame;
             }
         }
     }
@@ -143,8 +151,9 @@ TEST_P(KnownAnswer, BodiesSlideOverSeamsWithoutCatching) {
 
 TEST_P(KnownAnswer, BallRollsDownASlopeAtFiveSeventhsOfASlide) {
     const Quatd tilt = Quatd::about({1, 0, 0}, 0.3);
-    Show show(crowd_of({{.name = "ball", .asset = lone_body(sphere_shape(0.2)), .position = origin + tilt * Vec3d{0, 0.2, -9}}},
-                       {still_ground(flat(40, 0.5), Affine::from(Rigidd{origin, tilt}))}));
+    Show show(crowd_of(
+        {{.name = "ball", .asset = lone_body(sphere_shape(0.2)), .position = origin + tilt * Vec3d{0, 0.2, -9}}},
+        {still_ground(flat(40, 0.5), Affine::from(Rigidd{origin, tilt}))}));
     show.run_to(48);
     EXPECT_NEAR(length(show.velocity(0)), g * std::sin(0.3) * 5 / 7 * (47.5 / 24), 0.02);
 }
@@ -153,7 +162,8 @@ TEST_P(KnownAnswer, BounceReachesTheSquareOfRestitution) {
     for (const Shape& shape : {sphere_shape(0.1), box_shape({0.2, 0.2, 0.2})}) {
         const auto asset = lone_body(shape);
         asset->bodies[0].restitution = 0.7;
-        Show show(crowd_of({{.name = "ball", .asset = asset, .position = origin + Vec3d{0, 3.1, 0}}}, {{.floor = origin.y}}));
+        Show show(
+            crowd_of({{.name = "ball", .asset = asset, .position = origin + Vec3d{0, 3.1, 0}}}, {{.floor = origin.y}}));
         double highest = 0;
         for (int frame = 21; frame < 40; ++frame) {
             show.run_to(frame);
@@ -167,8 +177,9 @@ TEST_P(KnownAnswer, BounceReachesTheSquareOfRestitution) {
 
 TEST_P(KnownAnswer, BeltCarriesWhatLiesOnIt) {
     const auto slide_along = [&](double t) { return Affine::translation(origin + Vec3d{2 * t, 0, 0}); };
-    Show show(crowd_of({{.name = "crate", .asset = lone_body(box_shape({1, 0.4, 1})), .position = origin + Vec3d{0, 0.2, 0}}},
-                       {ground({{flat(10, 1)}, {}}, sampled(2, 24, slide_along))}));
+    Show show(
+        crowd_of({{.name = "crate", .asset = lone_body(box_shape({1, 0.4, 1})), .position = origin + Vec3d{0, 0.2, 0}}},
+                 {ground({{flat(10, 1)}, {}}, sampled(2, 24, slide_along))}));
     show.run_to(24);
     EXPECT_NEAR(show.velocity(0).x, 2, 1e-3);
     EXPECT_NEAR(show.position(0).x - origin.x, 2 - squared(2.0) / (2 * 0.6 * g), 0.01);

@@ -2,12 +2,13 @@
 #include <tbb/task_arena.h>
 
 #include "core/hash.h"
-#include "watching.h"
+#include "support/show.h"
 
 namespace welter::testing {
 namespace {
 
-/// A heap large enough to be shared among threads, and far from it marchers and bouncing crates on ground that caves in.
+/// A heap large enough to be shared among threads, and far from it marchers and bouncing crates on ground that caves
+/// in.
 CrowdSettings busy_shot() {
     CrowdSettings settings = piled_crowd(288);
     const std::shared_ptr<const Asset> soldier = ragdoll();
@@ -18,11 +19,19 @@ CrowdSettings busy_shot() {
     for (int i = 0; i < 40; ++i) {
         const int row = i / 5;
         const Vec3d at{198.0 + i % 5, 0, row - 5.0};
-        settings.agents.push_back({.name = fmt::format("soldier_{}", i), .asset = soldier, .motion = motion, .clip_offset = dice.between(0, 1), .position = at});
-        if (i % 4 == 0) settings.agents.push_back({.name = fmt::format("crate_{}", i), .asset = crate, .position = at + Vec3d{0.3, 2.5, 1}});
+        settings.agents.push_back({.name = fmt::format("soldier_{}", i),
+                                   .asset = soldier,
+                                   .motion = motion,
+                                   .clip_offset = dice.between(0, 1),
+                                   .position = at});
+        if (i % 4 == 0)
+            settings.agents.push_back(
+                {.name = fmt::format("crate_{}", i), .asset = crate, .position = at + Vec3d{0.3, 2.5, 1}});
     }
     const auto cave_in = [](double t) {
-        return terrain(24, 0.7, [&](double x, double z) { return -3 * squared(std::clamp(t - 0.3, 0.0, 1.0)) * std::max(0.0, 1 - (x * x + z * z) / 9); });
+        return terrain(24, 0.7, [&](double x, double z) {
+            return -3 * squared(std::clamp(t - 0.3, 0.0, 1.0)) * std::max(0.0, 1 - (x * x + z * z) / 9);
+        });
     };
     settings.colliders.push_back(ground(sampled(2, 30, cave_in), {{Affine::translation({200, 0, 0})}, {}}));
     return settings;
@@ -33,7 +42,8 @@ constexpr int last_frame = 30;
 std::map<std::string, Hash> final_states(const CrowdSettings& settings, Crowd&& crowd) {
     while (crowd.frame() < last_frame) crowd.advance();
     std::map<std::string, Hash> states;
-    for (std::size_t i = 0; i < settings.agents.size(); ++i) states[settings.agents[i].name] = hash_of(crowd.checkpoint(i));
+    for (std::size_t i = 0; i < settings.agents.size(); ++i)
+        states[settings.agents[i].name] = hash_of(crowd.checkpoint(i));
     return states;
 }
 
@@ -82,7 +92,8 @@ TEST(SameBits, ForAGroupResumedAloneFromItsCheckpoints) {
                 group.agents.push_back(whole.agents[i]);
                 checkpoints.push_back(show.checkpoint(i));
             }
-            EXPECT_EQ(differences(final_states(group, Crowd(group, frame, checkpoints)), unbroken), 0) << frame << " " << is_far;
+            EXPECT_EQ(differences(final_states(group, Crowd(group, frame, checkpoints)), unbroken), 0)
+                << frame << " " << is_far;
         }
     }
 }
