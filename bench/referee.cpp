@@ -59,6 +59,7 @@ void Referee::measure(std::span<const Rigidd> poses) {
     }
     std::vector<PlacedShape> capsules;
     std::vector<Boundsf> boxes;
+    boxes.reserve(poses.size());
     for (std::size_t i = 0; i < poses.size(); ++i) {
         boxes.push_back(capsules.emplace_back(place(blueprint.shapes[i % count], poses[i].as<float>())).swept_bounds());
     }

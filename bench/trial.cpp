@@ -84,7 +84,10 @@ Trial find_cheapest(MakeEngine make, std::span<const Tuning> families, const Sta
     Tuning tuning = best ? best->tuning : families.front();
     if (!best) {
         tuning.rate = rates.back();
-        return run_trial(make, small, tuning);
+        Trial failure = run_trial(make, small, tuning);
+        failure.seconds = infinity;
+        failure.passes = false;
+        return failure;
     }
     for (auto rate = std::ranges::find(rates, tuning.rate);; ++rate) {
         tuning.rate = *rate;

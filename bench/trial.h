@@ -29,7 +29,7 @@ struct Trial {
 
 /// The cheapest trial that passes on `stage`. Each of `families` is tried at several rates on `small`, a smaller crowd
 /// of the same kind; the quickest that passes is run on `stage`, at a higher rate if it must be. If none passes, the
-/// first family at the highest rate on `small`.
+/// first family at the highest rate on `small`, with no time.
 [[nodiscard]] Trial find_cheapest(MakeEngine make, std::span<const Tuning> families, const Stage& small,
                                   const Stage& stage, const std::function<void(const Trial&)>& report);
 

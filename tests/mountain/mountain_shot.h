@@ -91,14 +91,16 @@ private:
                                folder_.path() / (kind.name + ".toml"));
         }
         Dice dice(1);
-        std::string table = "name,x,y,z,asset,clip,travel,clip_offset\n";
+        std::string table = "name,x,y,z,asset,clip,travel,clip_offset,simulate\n";
         for (int i = 0; i < agent_count; ++i) {
             constexpr std::array foot_soldiers{1, 2, 1, 3, 1, 4, 2};
             const Kind& kind = kinds[i % 9 == 0 ? 0 : foot_soldiers[i % 7]];
+            // The first rank is far off, and falls at once, so that it has time to come to rest.
             const int rank = i / 60;
-            table += fmt::format("{0}_{1},{2},0,{3},{0}.toml,\"{4}\",{5},{6:.2f}\n", kind.name, i, 1.5 * (i % 60) - 35,
-                                 28 + 2.5 * rank, kind.clip.empty() ? (sample_data() / kind.rig).string() : kind.clip,
-                                 kind.travel, dice.between(0, 1));
+            table += fmt::format("{0}_{1},{2},0,{3},{0}.toml,\"{4}\",{5},{6:.2f},{7}\n", kind.name, i,
+                                 rank == 0 ? 2.8 * i - 80 : 1.5 * (i % 60) - 35, rank == 0 ? -70 : 26 + 2.5 * rank,
+                                 kind.clip.empty() ? (sample_data() / kind.rig).string() : kind.clip, kind.travel,
+                                 dice.between(0, 1), rank == 0 ? "{ frame = 1002 }" : "");
         }
         folder_.write("army.csv", table);
     }

@@ -43,7 +43,7 @@ auto sampled(double seconds, double rate, const At& at) {
 
 /// Meshes under transforms, each with its times, or with none if there is one.
 inline ColliderSource ground(std::pair<std::vector<Mesh>, std::vector<double>> meshes,
-                             std::pair<std::vector<Affine>, std::vector<double>> transforms) {
+                             const std::pair<std::vector<Affine>, std::vector<double>>& transforms) {
     const auto scene = std::make_shared<MemoryScene>();
     const ObjectId parent = scene->add_transform(no_object, "ground", transforms.first, transforms.second);
     scene->add_mesh(parent, "mesh", std::move(meshes.first), std::move(meshes.second));

@@ -35,7 +35,8 @@ public:
         for (std::size_t body = 0; body < asset.bodies.size(); ++body) {
             const Rigidd at = joint(agent, body);
             const auto [x, y, z] = at.position;
-            const Vec3d down = normalized(Vec3d{height(x + 0.01, z) - height(x, z), -0.01, height(x, z + 0.01) - height(x, z)});
+            const Vec3d down =
+                normalized(Vec3d{height(x + 0.01, z) - height(x, z), -0.01, height(x, z + 0.01) - height(x, z)});
             const Vec3d lowest = at * support(asset.bodies[body].shapes[0], inverse(at.rotation) * down);
             least = std::min(least, (height(lowest.x, lowest.z) - lowest.y) * down.y);
         }

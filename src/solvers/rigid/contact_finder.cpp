@@ -131,25 +131,30 @@ void ContactFinder::touch_itself() {
 
 /// A triangle has two sides, so a limb that has got through one would be held there. It belongs on the side of its
 /// root: follow each chain of bodies outward, and see whether it crosses.
-void ContactFinder::find_buried_bodies() {
+void ContactFinder::find_buried_shapes() {
     const Blueprint& blueprint = *assembly_->blueprint;
     near_triangles_.clear();
     for (const Triangle& triangle : triangles_) near_triangles_.push_back(&triangle);
+    const auto extend = [&](const Crossing& so_far, const Vec3f& from, const Vec3f& to) {
+        const Crossing crossing = find_crossing(near_triangles_, from, to);
+        return crossing.triangle == nullptr ? so_far : so_far.triangle == nullptr ? crossing : Crossing{};
+    };
+    const std::vector<PlacedShape>& shapes = sweep_->shapes;
     for (const std::uint16_t index : blueprint.outward_order) {
         const Blueprint::Body& body = blueprint.bodies[index];
-        if (body.parent < 0 || blueprint.bodies[body.parent].shape < 0) continue;
+        if (body.parent < 0) continue;
         const BodyState& state = assembly_->bodies[index];
         const JointState& joint = assembly_->joints[body.parent_joint];
         const bool is_child = blueprint.joints[body.parent_joint].child == index;
-        const std::array way{sweep_->shapes[blueprint.bodies[body.parent].shape].center,
-                             Vec3f(state.position - sweep_->origin) +
-                                 state.rotation * (is_child ? joint.child_anchor : joint.parent_anchor),
-                             sweep_->shapes[body.shape].center};
-        Crossing& buried = buried_[index] = buried_[body.parent];
-        for (int leg = 0; leg < 2; ++leg) {
-            const Crossing crossing = find_crossing(near_triangles_, way[leg], way[leg + 1]);
-            if (crossing.triangle != nullptr) buried = buried.triangle != nullptr ? Crossing{} : crossing;
-        }
+        const Vec3f anchor = Vec3f(state.position - sweep_->origin) +
+                             state.rotation * (is_child ? joint.child_anchor : joint.parent_anchor);
+        const int above = blueprint.bodies[body.parent].shape;
+        buried_[body.shape] =
+            extend(extend(buried_[above], shapes[above].center, anchor), anchor, shapes[body.shape].center);
+    }
+    for (int i = 0; i < std::ssize(shapes); ++i) {
+        const int first = blueprint.bodies[shapes[i].solid->body].shape;
+        if (i != first) buried_[i] = extend(buried_[first], shapes[first].center, shapes[i].center);
     }
 }
 
@@ -157,9 +162,9 @@ void ContactFinder::touch_collider(const Collider& collider) {
     collider.gather(sweep_->origin, sweep_->bounds, triangles_);
     if (triangles_.empty()) return;
     triangle_finder_.use(triangles_);
-    buried_.assign(assembly_->bodies.size(), {});
-    if (touch_triangles(collider) || assembly_->joints.empty()) return;
-    find_buried_bodies();
+    buried_.assign(sweep_->shapes.size(), {});
+    if (touch_triangles(collider) || buried_.size() == 1) return;
+    find_buried_shapes();
     if (std::ranges::all_of(buried_, [](const Crossing& crossing) { return crossing.triangle == nullptr; })) return;
     sweep_->surface_contacts.clear();
     sweep_->paths.clear();
@@ -171,8 +176,7 @@ bool ContactFinder::touch_triangles(const Collider& collider) {
     for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
         const PlacedShape& shape = sweep_->shapes[i];
         if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
-        for (const TriangleContact& found :
-             triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[shape.solid->body])) {
+        for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[i])) {
             const Triangle& triangle = *found.triangle;
             Contact contact = contact_on(i, found.point, triangle.friction, triangle.restitution);
             contact.first_radius = found.radius;

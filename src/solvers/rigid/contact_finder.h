@@ -16,7 +16,7 @@ private:
     void touch_collider(const Collider& collider);
     /// Returns whether the assembly is plainly all on one side of them.
     bool touch_triangles(const Collider& collider);
-    void find_buried_bodies();
+    void find_buried_shapes();
     void touch_neighbour(std::uint32_t other);
     void follow_driven_body(Contact& contact, const BodyState& driven);
     [[nodiscard]] Contact contact_on(std::uint32_t shape, const ContactPoint& point, float friction,

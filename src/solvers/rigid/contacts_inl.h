@@ -17,6 +17,9 @@ inline constexpr float most_parting_speed = 2;
 /// Slower blows do not bounce, so that things come to rest. m/s.
 inline constexpr float least_bounce_speed = 0.5F;
 
+/// Nor does a point that has since been knocked this far clear. Metres.
+inline constexpr float widest_bouncing_gap = 0.01F;
+
 template <class Pack>
 struct ContactKernel {
     static constexpr bool has_second_body = std::is_same_v<Pack, BodyContacts>;
@@ -63,15 +66,30 @@ struct ContactKernel {
         }
     }
 
-    /// Returns how an impulse at the contact moves it on this side.
-    HWY_INLINE Sym prepare_side(ContactSide& side, Motion* const* bodies, std::size_t offset,
-                                const Vec& outward) const {
-        load_inertia(context.bodies, bodies, lane, side.inertia);
+    HWY_INLINE void prepare_side(ContactSide& side, Motion* const* bodies, std::size_t offset,
+                                 const Vec& outward) const {
         const Turn point = gather(contacts(), offset);
-        const Vec arm = point.v + outward * point.w;
-        lane.set(side.arm, arm);
+        lane.set(side.arm, point.v + outward * point.w);
         lane.set(side.point, inverse(gather(bodies, offsetof(Motion, rotation))) * point.v);
-        return plus_diagonal(at_arm(lane(side.inertia.angular), arm), lane(side.inertia.inverse_mass));
+    }
+
+    /// How an impulse at the contact moves it on one side.
+    HWY_INLINE Sym response_of(ContactSide& side, Motion* const* bodies) const {
+        load_inertia(context.bodies, bodies, lane, side.inertia);
+        return plus_diagonal(at_arm(lane(side.inertia.angular), lane(side.arm)), lane(side.inertia.inverse_mass));
+    }
+
+    HWY_NOINLINE void weigh() const {
+        Sym response = response_of(pack.first_side, firsts());
+        Real inverse_mass = lane(pack.first_side.inertia.inverse_mass);
+        if constexpr (has_second_body) {
+            response = response + response_of(pack.second_side, seconds());
+            inverse_mass = inverse_mass + lane(pack.second_side.inertia.inverse_mass);
+        }
+        const Real along_normal = dot(lane(pack.normal), response * lane(pack.normal));
+        lane.set(pack.normal_mass, reciprocal(along_normal));
+        // One mass for all directions in the plane, the least there is, keeps friction straight against the slip.
+        lane.set(pack.friction_mass, reciprocal(trace(response) - along_normal - inverse_mass));
     }
 
     HWY_INLINE void prepare() const {
@@ -84,40 +102,47 @@ struct ContactKernel {
         lane.set(pack.friction_impulse, impulses.v);
         lane.set(pack.impulse, impulses.w);
 
-        Sym response = prepare_side(pack.first_side, firsts(), offsetof(Contact, first_point), -plane.v);
-        Real inverse_mass = lane(pack.first_side.inertia.inverse_mass);
-        if constexpr (has_second_body) {
-            response = response + prepare_side(pack.second_side, seconds(), offsetof(Contact, second_point), plane.v);
-            inverse_mass = inverse_mass + lane(pack.second_side.inertia.inverse_mass);
-        }
-        const Real along_normal = dot(plane.v, response * plane.v);
-        lane.set(pack.normal_mass, reciprocal(along_normal));
-        // One mass for all directions in the plane, the least there is, keeps friction straight against the slip.
-        lane.set(pack.friction_mass, reciprocal(trace(response) - along_normal - inverse_mass));
-
+        prepare_side(pack.first_side, firsts(), offsetof(Contact, first_point), -plane.v);
+        if constexpr (has_second_body)
+            prepare_side(pack.second_side, seconds(), offsetof(Contact, second_point), plane.v);
+        weigh();
         if constexpr (has_path) {
             lane.set(pack.surface_shift, {zero(), zero(), zero()});
             follow_path();
         }
         lane.set(pack.separation, plane.w);
-        lane.set(pack.base_separation, plane.w - dot(plane.v, points_apart()));
+        lane.set(pack.base_separation, plane.w - dot(plane.v, follow_sides()));
         if (!pack.has_bounce) return;
         const Real closing = hn::Neg(dot(relative_velocity(load()), plane.v));
         lane.set(pack.bounce, hn::IfThenElseZero(closing > all(least_bounce_speed), closing * material.y));
-        lane.set(pack.peak_impulse, zero());
+        lane.set(pack.blow, zero());
         lane.set(pack.bounce_impulse, zero());
     }
 
-    [[nodiscard]] HWY_INLINE Vec point_on(const ContactSide& side, Motion* const* bodies) const {
-        return gather(bodies, offsetof(Motion, shift)).v +
-               gather(bodies, offsetof(Motion, rotation)) * lane(side.point);
+    /// Where a side's point has got to. Renews the arms of bodies that have turned far, and says so in `is_renewed`.
+    HWY_INLINE Vec follow_side(ContactSide& side, Motion* const* bodies, std::size_t offset, float outward,
+                               bool& is_renewed) const {
+        const Turn way = gather(bodies, offsetof(Motion, shift));
+        const Vec point = gather(bodies, offsetof(Motion, rotation)) * lane(side.point);
+        if (const auto is_stale = way.w < zero(); !hn::AllFalse(Tag(), is_stale)) {
+            const Vec arm = point + lane(pack.normal) * (gather(contacts(), offset).w * all(outward)),
+                      old = lane(side.arm);
+            lane.set(side.arm, {hn::IfThenElse(is_stale, arm.x, old.x), hn::IfThenElse(is_stale, arm.y, old.y),
+                                hn::IfThenElse(is_stale, arm.z, old.z)});
+            is_renewed = true;
+        }
+        return way.v + point;
     }
 
-    [[nodiscard]] HWY_INLINE Vec points_apart() const {
-        const Vec first = point_on(pack.first_side, firsts());
-        if constexpr (has_second_body) return first - point_on(pack.second_side, seconds());
-        if constexpr (has_path) return first - lane(pack.surface_shift);
-        return first;
+    /// From the second point to the first, but for where the bodies began the step.
+    HWY_INLINE Vec follow_sides() const {
+        bool is_renewed = false;
+        Vec apart = follow_side(pack.first_side, firsts(), offsetof(Contact, first_point), -1, is_renewed);
+        if constexpr (has_second_body)
+            apart = apart - follow_side(pack.second_side, seconds(), offsetof(Contact, second_point), 1, is_renewed);
+        if constexpr (has_path) apart = apart - lane(pack.surface_shift);
+        if (is_renewed) weigh();
+        return apart;
     }
 
     [[nodiscard]] HWY_INLINE Vec end_of_substep() const {
@@ -130,7 +155,7 @@ struct ContactKernel {
 
     HWY_INLINE void follow_bodies() const {
         if constexpr (has_path) lane.set(pack.surface_shift, end_of_substep());
-        lane.set(pack.separation, lane(pack.base_separation) + dot(lane(pack.normal), points_apart()));
+        lane.set(pack.separation, lane(pack.base_separation) + dot(lane(pack.normal), follow_sides()));
     }
 
     HWY_INLINE void warm_start() const {
@@ -157,7 +182,7 @@ struct ContactKernel {
         if (hn::AllTrue(Tag(), impulse + old == zero())) return;
         if constexpr (has_path) impulse = hn::Min(impulse, lane(pack.most_impulse));
         lane.set(pack.impulse, impulse);
-        if (pack.has_bounce) lane.set(pack.peak_impulse, hn::Max(lane(pack.peak_impulse), impulse));
+        if (!Closes && pack.has_bounce) lane.set(pack.blow, lane(pack.blow) + impulse);
         push(bodies, normal * (impulse - old));
 
         const Vec velocity = relative_velocity(bodies), old_friction = lane(pack.friction_impulse);
@@ -174,8 +199,9 @@ struct ContactKernel {
         Velocities bodies = load();
         const Real wanted = lane(pack.bounce), old = lane(pack.bounce_impulse);
         const Real lacking = wanted - dot(relative_velocity(bodies), lane(pack.normal));
-        const Real impulse = hn::IfThenElseZero(hn::And(wanted > zero(), lane(pack.peak_impulse) > zero()),
-                                                hn::Max(old + lacking * lane(pack.normal_mass), zero()));
+        const Real impulse =
+            hn::IfThenElseZero(hn::And(wanted > zero(), lane(pack.separation) < all(widest_bouncing_gap)),
+                               hn::Clamp(old + lacking * lane(pack.normal_mass), zero(), lane(pack.blow)));
         lane.set(pack.bounce_impulse, impulse);
         push(bodies, lane(pack.normal) * (impulse - old));
         store(bodies);

@@ -48,10 +48,8 @@ void GroupSolver::load_bodies(const Part& part, const Job& job) {
             bodies_.motions[slot] = {.velocity = body.velocity, .spin = body.spin, .rotation = body.rotation};
             packs::Mass& mass = bodies_.masses[slot] = {.position = Vec3f(body.position - assembly.bodies[0].position)};
             if (body.is_driven != 0) continue;
-            const Mat3f axes = Mat3f::from(body.rotation);
-            const Mat3f inertia = axes * assembly.blueprint->bodies[i].inverse_inertia * transposed(axes);
-            mass.diagonal = {inertia.x.x, inertia.y.y, inertia.z.z};
-            mass.products = {inertia.x.y, inertia.x.z, inertia.y.z};
+            mass.inverse_inertia = &assembly.blueprint->bodies[i].inverse_inertia;
+            mass.turn_to(body.rotation);
             mass.inverse_mass = assembly.blueprint->bodies[i].inverse_mass;
         }
     }

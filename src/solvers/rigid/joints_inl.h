@@ -57,8 +57,8 @@ struct JointKernel {
         const Real sticking = hn::Max(all(1) - speed * all(1 / sticking_speed), zero()) * all(sticking_gain);
         const Real growth = all(1) + speed * all(1 / friction_doubling_speed) + sticking;
         lane.set(pack.most_friction, rest.v.y * growth * all(context.duration));
-        if constexpr (!IsHinge) lane.set(pack.friction_mass, inverse(both_inertias()));
         if (pack.has_spring) prepare_spring(rest.v.x);
+        weigh();
         follow_bodies();
     }
 
@@ -72,8 +72,16 @@ struct JointKernel {
         lane.set(pack.target_spin, spin.v * (damping_time / time));
         lane.set(pack.spring_rate, all(2) / time);
         lane.set(pack.spring_softness, softness);
-        lane.set(pack.spring_mass, inverse(plus_diagonal(both_inertias(), softness)) * is_on);
+
         lane.set(pack.spring_impulse, gather(states(), offsetof(JointState, spring_impulse)).v * is_on);
+    }
+
+    HWY_INLINE void weigh() const {
+        if constexpr (!IsHinge) lane.set(pack.friction_mass, inverse(both_inertias()));
+        if (!pack.has_spring) return;
+        const Real softness = lane(pack.spring_softness);
+        lane.set(pack.spring_mass,
+                 inverse(plus_diagonal(both_inertias(), softness)) * hn::IfThenElseZero(softness > zero(), all(1)));
     }
 
     /// Renews the arms, axes, errors and masses from where the bodies are now.
@@ -81,7 +89,14 @@ struct JointKernel {
         const Turn parent = gather(parents(), offsetof(Motion, rotation));
         const Turn child = gather(children(), offsetof(Motion, rotation));
         const Vec parent_arm = parent * lane(pack.parent_anchor), child_arm = child * lane(pack.child_anchor);
-        const Vec shift = gather(children(), offsetof(Motion, shift)).v - gather(parents(), offsetof(Motion, shift)).v;
+        const Turn parent_way = gather(parents(), offsetof(Motion, shift)),
+                   child_way = gather(children(), offsetof(Motion, shift));
+        const Vec shift = child_way.v - parent_way.v;
+        if (!hn::AllFalse(Tag(), hn::Min(parent_way.w, child_way.w) < zero())) {
+            load_inertia(context.bodies, parents(), lane, pack.parent);
+            load_inertia(context.bodies, children(), lane, pack.child);
+            weigh();
+        }
         lane.set(pack.parent_arm, parent_arm);
         lane.set(pack.child_arm, child_arm);
         lane.set(pack.gap, shift + (lane(pack.apart) + child_arm - parent_arm));

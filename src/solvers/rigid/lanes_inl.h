@@ -207,7 +207,7 @@ struct Softness {
 
 /// What all constraints of a stage share.
 struct Context {
-    const Bodies& bodies;
+    Bodies& bodies;
     /// Of a substep: seconds, and its reciprocal.
     float duration, rate;
     int substep;

@@ -2,6 +2,8 @@
 
 #include <tbb/parallel_for.h>
 
+#include "solvers/rigid/shape_contacts.h"
+
 namespace welter {
 namespace {
 
@@ -10,12 +12,13 @@ constexpr float least_slack = 0.008F;
 /// A blow to one body flings those joined to it, so each may also stray by this share of what the fastest travels.
 constexpr float fling = 0.2F;
 
-void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sweep) {
+/// `knock` is how far a blow may send it, besides its own travel.
+void sweep_out(const Assembly& assembly, const StepSettings& settings, float knock, Sweep& sweep) {
     const auto duration = float(settings.duration);
     const Vec3f fall(settings.gravity * (settings.duration / 2));
     float fastest = 0;
     for (const BodyState& body : assembly.bodies) fastest = std::max(fastest, length_squared(body.velocity));
-    const float slack = least_slack + fling * std::sqrt(fastest) * duration;
+    const float slack = least_slack + knock + fling * std::sqrt(fastest) * duration;
 
     sweep.origin = assembly.bodies[0].position;
     sweep.shapes.clear();
@@ -29,6 +32,8 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, Sweep& sw
         shape.travel = (body.velocity + fall) * duration;
         sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
         shape.slack = slack + std::min(length(body.spin) * duration, 2.0F) * solid.arm;
+        // With no joints to slow it, a blow to one end swings the other round as fast as the whole was going.
+        if (assembly.joints.empty()) shape.slack += std::min(solid.arm, length(shape.travel) + knock);
         const Boundsf bounds = shape.swept_bounds();
         sweep.shape_bounds.add(bounds);
         sweep.bounds.add(bounds);
@@ -42,12 +47,41 @@ void Neighbourhood::update(std::span<Assembly> all, const StepSettings& settings
     sweeps.resize(all.size());
     bounds_.resize(all.size());
     boxes_.resize(all.size());
-    tbb::parallel_for(std::size_t(0), all.size(), [&](std::size_t i) {
-        sweep_out(all[i], settings, sweeps[i]);
-        bounds_[i] = sweeps[i].bounds.as<double>().moved(sweeps[i].origin);
-        boxes_[i] = enclosing(bounds_[i]);
-    });
-    tree_.refit(boxes_);
+    const auto place_all = [&](const std::vector<float>& knocks) {
+        tbb::parallel_for(std::size_t(0), all.size(), [&](std::size_t i) {
+            if (!knocks.empty() && knocks[i] == 0) return;
+            sweep_out(all[i], settings, knocks.empty() ? 0 : knocks[i], sweeps[i]);
+            bounds_[i] = sweeps[i].bounds.as<double>().moved(sweeps[i].origin);
+            boxes_[i] = enclosing(bounds_[i]);
+        });
+        tree_.refit(boxes_);
+    };
+    place_all({});
+
+    // A loose prop that is about to be struck hard could be sent clean through what lies behind it.
+    const auto is_prop = [](const Assembly& assembly) { return assembly.bodies.size() == 1; };
+    if (std::ranges::none_of(all, is_prop)) return;
+    std::vector<float> knocks(all.size());
+    tbb::parallel_for(std::size_t(0), all.size(),
+                      [&](std::size_t i) { knocks[i] = is_prop(all[i]) ? knock_on(i) : 0; });
+    place_all(knocks);
+}
+
+float Neighbourhood::knock_on(std::size_t index) const {
+    thread_local std::vector<std::uint32_t> neighbours;
+    find_neighbours(index, neighbours);
+    float farthest = 0;
+    Manifold points;
+    for (const std::uint32_t other : neighbours) {
+        for_near_shapes(index, other, [&](std::uint32_t own, std::uint32_t /*theirs*/, const PlacedShape& striker) {
+            const Vec3f travel = striker.travel - sweeps[index].shapes[own].travel;
+            if (length(travel) < 4 * least_slack) return;
+            find_contacts(sweeps[index].shapes[own], striker, points);
+            for (const ContactPoint& point : points)
+                farthest = std::max(farthest, dot(travel, point.normal) - point.separation);
+        });
+    }
+    return farthest;
 }
 
 void Neighbourhood::find_neighbours(std::size_t index, std::vector<std::uint32_t>& found) const {

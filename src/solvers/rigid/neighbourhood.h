@@ -31,6 +31,9 @@ public:
     std::vector<Sweep> sweeps;
 
 private:
+    /// How far its neighbours will push an assembly in this step, if they keep their speed.
+    [[nodiscard]] float knock_on(std::size_t index) const;
+
     std::vector<Boundsd> bounds_;
     std::vector<Boundsf> boxes_;
     BoxTree tree_;

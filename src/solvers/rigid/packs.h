@@ -27,11 +27,12 @@ struct alignas(64) Motion {
     float unused_b = 0;
     /// From where it began the step.
     Vec3f shift;
-    float unused_c = 0;
+    /// Radians that it has turned since its `Mass` was worked out; negative in the substep that renews that.
+    float turned = 0;
     Quatf rotation;
 };
 
-/// What stays through a step: three runs of four floats.
+/// What stays through a step, unless the body turns fast: three runs of four floats.
 struct alignas(16) Mass {
     /// The inverse inertia along world axes: its diagonal, and then xy, xz and yz.
     Vec3f diagonal;
@@ -41,6 +42,15 @@ struct alignas(16) Mass {
     /// From its assembly's origin.
     Vec3f position;
     float unused_b = 0;
+    /// In the body's space; null if nothing moves it.
+    const Mat3f* inverse_inertia = nullptr;
+
+    void turn_to(const Quatf& rotation) {
+        if (inverse_inertia == nullptr) return;
+        const Mat3f axes = Mat3f::from(rotation), world = axes * *inverse_inertia * transposed(axes);
+        diagonal = {world.x.x, world.y.y, world.z.z};
+        products = {world.x.y, world.x.z, world.y.z};
+    }
 };
 
 /// Which constraints a pack holds. Lanes from `count` on hold one that does nothing, on a body that nothing moves.
@@ -104,8 +114,9 @@ struct Contacts : Members<Contact> {
     ContactSide first_side;
 
     bool has_bounce;
-    /// The speed at which to part after a blow, and the largest impulse of the step, which tells that there was one.
-    Column bounce, peak_impulse;
+    /// The speed at which to part after a blow, and all that the contact has given in the step, which bounds the
+    /// bounce.
+    Column bounce, blow;
     Column bounce_impulse;
 };
 
@@ -165,6 +176,6 @@ struct Bodies {
 enum class Stage { prepare, start, solve_border, solve_and_move, relax_border, bounce, bounce_border, finish };
 
 /// Runs a stage on the widest SIMD that the processor has. All widths give the same bits.
-void run_stage(Stage stage, Batch& batch, const Bodies& bodies, const StepSettings& settings, int substep);
+void run_stage(Stage stage, Batch& batch, Bodies& bodies, const StepSettings& settings, int substep);
 
 }  // namespace welter::packs

@@ -39,18 +39,42 @@ std::optional<Rescue> find_rescue(const PlacedShape& shape, const Vec3f& end, st
     return rescue;
 }
 
-/// A shape that stayed where contacts were looked for can only have been squeezed through.
+/// A shape that went about where it was heading can only have been squeezed through.
 bool may_have_crossed(const Sweep& sweep, const PlacedShape& shape, const Vec3f& end) {
-    return length_squared(end - shape.center - shape.travel) > squared(shape.slack) ||
+    return length_squared(end - shape.center - shape.travel) > squared(0.005F + 0.25F * shape.radius) ||
            std::ranges::any_of(sweep.surface_contacts, [&](const Contact& contact) {
                return contact.first_body == shape.solid->body && (contact.is_deep() || contact.path >= 0);
            });
 }
 
+/// Puts a root body that has gone through a collider back where it came from, along with all that hangs from it.
+void bring_back(Assembly& assembly, std::size_t root, const Sweep& sweep, const Collider& collider, float duration,
+                std::vector<Triangle>& triangles) {
+    const Blueprint& blueprint = *assembly.blueprint;
+    BodyState& body = assembly.bodies[root];
+    const PlacedShape& shape = sweep.shapes[blueprint.bodies[root].shape];
+    Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
+    if (!may_have_crossed(sweep, shape, end)) return;
+    // Coming out of a moving triangle may take it through a still one, which then has the last word.
+    for (int attempt = 0; attempt < 2; ++attempt) {
+        collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
+        if (attempt > 0) std::erase_if(triangles, [](const Triangle& triangle) { return triangle.wander > 0; });
+        const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, duration);
+        if (!rescue) return;
+        end += rescue->shift;
+        body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
+        // A root's tree follows it in the outward order, up to the next root.
+        auto next = std::ranges::find(blueprint.outward_order, root);
+        do {
+            assembly.bodies[*next].position += Vec3d(rescue->shift);
+        } while (++next != blueprint.outward_order.end() && blueprint.bodies[*next].parent >= 0);
+    }
+}
+
 /// Closes joints that a violent blow has left open, by shifting bodies without turning them or changing their speed.
 /// The substeps would close them within milliseconds, but a frame may be recorded first.
 void close_joints(Assembly& assembly, const Sweep& sweep) {
-    constexpr float widest_gap = 0.003F;
+    constexpr float widest_gap = 0.004F;
     const Blueprint& blueprint = *assembly.blueprint;
     const auto excess = [&](std::size_t joint) {
         const Vec3f gap = assembly.joint_gap(joint);
@@ -59,31 +83,40 @@ void close_joints(Assembly& assembly, const Sweep& sweep) {
     const auto joints = std::views::iota(std::size_t(0), assembly.joints.size());
     if (std::ranges::all_of(joints, [&](std::size_t joint) { return excess(joint) == Vec3f{}; })) return;
 
+    // Loops, and several trees, cannot always be closed in this way.
+    const auto is_root = [](const Blueprint::Body& body) { return body.parent < 0 && body.shape >= 0; };
+    if (assembly.joints.size() + 1 != assembly.bodies.size() || std::ranges::count_if(blueprint.bodies, is_root) != 1)
+        return;
+
     std::vector<Vec3f> shifts(assembly.bodies.size());
     Vec3f moment;
     float mass = 0;
-    std::size_t tree_joints = 0;
     for (const std::uint16_t index : blueprint.outward_order) {
         const Blueprint::Body& body = blueprint.bodies[index];
         if (assembly.bodies[index].is_driven != 0) continue;
         if (body.parent >= 0) {
             const bool is_child = blueprint.joints[body.parent_joint].child == index;
             shifts[index] = shifts[body.parent] + (is_child ? -excess(body.parent_joint) : excess(body.parent_joint));
-            ++tree_joints;
         }
         moment += shifts[index] / body.inverse_mass;
         mass += 1 / body.inverse_mass;
     }
-    // Only a free tree can always be closed in this way.
-    if (tree_joints != assembly.joints.size() || tree_joints + 1 != assembly.bodies.size()) return;
-
-    // The whole keeps its centre of mass, except to stay out of the surfaces that it is pressed against.
+    // A tree that hangs from the world is closed towards it. A free one keeps its centre of mass.
     Vec3f whole = -moment / mass;
+    const auto is_driven = [&](std::uint16_t body) { return assembly.bodies[body].is_driven != 0; };
+    for (const std::size_t joint : joints) {
+        const Blueprint::Link& link = blueprint.joints[joint];
+        if (is_driven(link.parent)) whole = -excess(joint) - shifts[link.child];
+        if (is_driven(link.child)) whole = excess(joint) - shifts[link.parent];
+    }
+    // Either stays out of the surfaces that it is pressed against.
     for (const Contact& contact : sweep.surface_contacts) {
         const float inward = -dot(whole + shifts[contact.first_body], contact.normal);
         if (contact.impulse > 0 && inward > 0) whole += contact.normal * inward;
     }
-    for (std::size_t i = 0; i < shifts.size(); ++i) assembly.bodies[i].position += Vec3d(whole + shifts[i]);
+    for (const std::uint16_t body : blueprint.outward_order) {
+        if (!is_driven(body)) assembly.bodies[body].position += Vec3d(whole + shifts[body]);
+    }
 }
 
 /// The spin of a free body after a step, found implicitly so that it wobbles as it should and never gains energy.
@@ -113,19 +146,12 @@ void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motio
         body.spin = motion.spin + Vec3f{};
         if (assembly.joints.empty())
             body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
-        if (blueprint.bodies[i].parent >= 0) continue;
-
-        const PlacedShape& shape = sweep.shapes[blueprint.bodies[i].shape];
-        const Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
-        if (!may_have_crossed(sweep, shape, end)) continue;
-        collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
-        if (const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, float(settings.duration))) {
-            body.position += Vec3d(rescue->shift);
-            body.velocity +=
-                rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
-        }
     }
     close_joints(assembly, sweep);
+    for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
+        const bool is_root = blueprint.bodies[i].parent < 0 && assembly.bodies[i].is_driven == 0;
+        if (is_root) bring_back(assembly, i, sweep, collider, float(settings.duration), triangles);
+    }
 }
 
 }  // namespace welter

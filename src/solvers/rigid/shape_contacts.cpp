@@ -1,6 +1,7 @@
 #include "solvers/rigid/shape_contacts.h"
 
 #include "geometry/closest.h"
+#include "solvers/rigid/approach.h"
 #include "solvers/rigid/polytope.h"
 
 namespace welter {
@@ -25,21 +26,9 @@ void capsule_with_capsule(const PlacedShape& first, const PlacedShape& second, M
     const Vec3f start_a = first.center - first.half_axis, along_a = first.half_axis * 2;
     const Vec3f start_b = second.center - second.half_axis, along_b = second.half_axis * 2;
     const float radii = first.radius + second.radius;
-    const auto nearest_after = [&](const Vec3f& shift) {
-        const auto [s, t] = nearest_between_segments(start_a + shift, along_a, start_b, along_b);
-        return between_spheres(start_a + shift + along_a * s, start_b + along_b * t, radii);
-    };
-    ContactPoint main = nearest_after({});
+    const auto [s, t] = nearest_between_segments(start_a, along_a, start_b, along_b);
+    const ContactPoint main = between_spheres(start_a + along_a * s, start_b + along_b * t, radii);
     if (main.separation >= reach(first, second, main.normal)) return;
-
-    // A gap that will close is judged from where it closes. From here, a near miss would look like a hit.
-    const Vec3f travel = first.travel - second.travel;
-    if (const float closing = -dot(travel, main.normal); main.separation > 0.005F && closing > main.separation) {
-        const Vec3f shift = travel * (main.separation / closing);
-        main = nearest_after(shift);
-        main.on_first -= shift;
-        main.separation -= dot(shift, main.normal);
-    }
     points.add(main);
 
     // Capsules that lie side by side would rock on one point, so the ends of their overlap touch too.
@@ -110,9 +99,7 @@ void box_with_box(const PlacedShape& first, const PlacedShape& second, Manifold&
     if (axis.separation < margin) points = facing_points(a, b, axis, margin);
 }
 
-}  // namespace
-
-void find_contacts(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
+void contacts_as_placed(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
     points.clear();
     if (!first.is_box() && !second.is_box()) {
         capsule_with_capsule(first, second, points);
@@ -126,14 +113,38 @@ void find_contacts(const PlacedShape& first, const PlacedShape& second, Manifold
     }
 }
 
+const ContactPoint& nearest_of(const Manifold& points) {
+    return *std::ranges::min_element(points, {}, &ContactPoint::separation);
+}
+
+}  // namespace
+
+void find_contacts(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
+    contacts_as_placed(first, second, points);
+    if (points.empty()) return;
+    const ContactPoint now = nearest_of(points);
+    const Vec3f shift = judging_shift(first.travel - second.travel, now, [&](const Vec3f& tried) {
+        Manifold there;
+        PlacedShape ahead = first.moved(tried);
+        ahead.slack = float_infinity;
+        contacts_as_placed(ahead, second, there);
+        return there.empty() ? now : nearest_of(there);
+    });
+    if (shift == Vec3f{}) return;
+    Manifold there;
+    contacts_as_placed(first.moved(shift), second, there);
+    points.clear();
+    for (const ContactPoint& point : there) {
+        if (moved_back(point, shift).separation > 0) points.add(moved_back(point, shift));
+    }
+}
+
 float separation(PlacedShape first, PlacedShape second) {
     first.travel = second.travel = {};
     first.slack = float_infinity;
     Manifold points;
-    find_contacts(first, second, points);
-    float least = float_infinity;
-    for (const ContactPoint& point : points) least = std::min(least, point.separation);
-    return least;
+    contacts_as_placed(first, second, points);
+    return points.empty() ? float_infinity : nearest_of(points).separation;
 }
 
 }  // namespace welter

@@ -10,6 +10,10 @@ HWY_BEFORE_NAMESPACE();
 namespace welter::packs::HWY_NAMESPACE {
 namespace {
 
+/// A body's inertia along the world's axes and the arms of its contacts are renewed when it has turned this far, which
+/// few do within a step. Radians.
+constexpr float stale_angle = 0.2F;
+
 enum class Pass { prepare, warm_start, solve, relax, bounce, finish };
 
 template <Pass Which, class Kernel, class Pack>
@@ -56,18 +60,25 @@ void move_bodies(std::span<Motion> motions, const Context& context) {
     for (std::size_t first = 0; first + lane_count <= motions.size(); first += lane_count) {
         for (std::size_t i = 0; i < lane_count; ++i) bodies[i] = &motions[first + i];
         const Velocity velocity = load_velocity(bodies.data());
-        const Vec shift = gather(bodies.data(), offsetof(Motion, shift)).v + velocity.linear * all(context.duration);
+        const Turn way = gather(bodies.data(), offsetof(Motion, shift));
+        const Vec shift = way.v + velocity.linear * all(context.duration);
+        const Real angle = hn::Max(way.w, zero()) + hn::Sqrt(dot(velocity.spin, velocity.spin)) * all(context.duration);
+        const auto is_stale = angle > all(stale_angle);
         const Turn old = gather(bodies.data(), offsetof(Motion, rotation));
         const Turn turned = Turn{velocity.spin * all(context.duration / 2), all(1)} * old;
         const Real scale = all(1) / hn::Sqrt(dot(turned.v, turned.v) + turned.w * turned.w);
-        scatter({shift, zero()}, bodies.data(), offsetof(Motion, shift));
+        scatter({shift, hn::IfThenElse(is_stale, all(-1), angle)}, bodies.data(), offsetof(Motion, shift));
         scatter({turned.v * scale, turned.w * scale}, bodies.data(), offsetof(Motion, rotation));
+        if (hn::AllFalse(Tag(), is_stale)) continue;
+        for (const Motion* body : bodies) {
+            if (body->turned < 0) context.bodies.masses[body - context.bodies.motions.data()].turn_to(body->rotation);
+        }
     }
 }
 
 }  // namespace
 
-void run_stage_here(Stage stage, Batch& batch, const Bodies& bodies, const StepSettings& settings, int substep) {
+void run_stage_here(Stage stage, Batch& batch, Bodies& bodies, const StepSettings& settings, int substep) {
     const double duration = settings.duration / settings.substeps;
     const Context context{bodies, float(duration), float(1 / duration), substep};
     switch (stage) {
@@ -104,7 +115,7 @@ namespace welter::packs {
 
 HWY_EXPORT(run_stage_here);
 
-void run_stage(Stage stage, Batch& batch, const Bodies& bodies, const StepSettings& settings, int substep) {
+void run_stage(Stage stage, Batch& batch, Bodies& bodies, const StepSettings& settings, int substep) {
     HWY_DYNAMIC_DISPATCH(run_stage_here)(stage, batch, bodies, settings, substep);
 }
 

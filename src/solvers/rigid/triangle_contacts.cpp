@@ -1,5 +1,6 @@
 #include "solvers/rigid/triangle_contacts.h"
 
+#include "solvers/rigid/approach.h"
 #include "solvers/rigid/polytope.h"
 
 namespace welter {
@@ -54,17 +55,18 @@ bool is_hidden(std::span<const TriangleContact> planes, const Triangle& triangle
 
 Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& from, const Vec3f& to) {
     Crossing first;
-    float earliest = float_infinity;
+    float earliest = float_infinity, latest = 0;
     for (const Triangle* triangle : triangles) {
         const float a = triangle->height_of(from), b = triangle->height_of(to);
         if ((a >= 0) == (b >= 0) || triangle->is_floor) continue;
         const float t = a / (a - b);
-        if (t < earliest && triangle->bearing_of(lerp(from, to, t)).is_over()) {
-            earliest = t;
-            first = {triangle, a >= 0 ? 1.0F : -1.0F};
-        }
+        if (!triangle->bearing_of(lerp(from, to, t)).is_over()) continue;
+        if (t < earliest) first = {triangle, a >= 0 ? 1.0F : -1.0F};
+        earliest = std::min(earliest, t);
+        latest = std::max(latest, t);
     }
-    return first;
+    // In and out again, past a corner or through something thin, leaves it in the open.
+    return latest - earliest > 0.01F ? Crossing{} : first;
 }
 
 void TriangleContactFinder::use(std::span<const Triangle> triangles) {
@@ -184,8 +186,9 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
         const float until_touch = closing > std::max(face.point.separation, 0.0F) ? face.point.separation / closing : 1;
         const Vec3f ahead = tip.center + travel * clamp01(until_touch);
         const Vec3f foot = ahead - triangle.normal() * triangle.height_of(ahead);
+        const float leeway = seam != planes.end() ? shape_->slack : tip.radius;
         const float deepest = planes.empty() ? 0 : std::min(0.0F, planes.front().point.separation);
-        if (length_squared(nearest_on_triangle(triangle.corners, ahead) - foot) <= squared(shape_->slack) &&
+        if (length_squared(nearest_on_triangle(triangle.corners, ahead) - foot) <= squared(leeway) &&
             face.point.separation >= deepest - 10 * flatness) {
             contacts_.add(face);
             return;
@@ -194,17 +197,13 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
         if (shape_->is_box() || dot(contact.move - seam->move, seam->point.normal) < 0.01F) return;
     }
     if (contact.point.separation >= reach(triangle, contact.point.normal)) return;
-
-    // A gap that will close is judged from where it closes. From here, a near miss would look like a hit.
-    TriangleContact result = contact;
-    for (int i = 0; i < 2; ++i) {
-        const float closing = -dot(travel, result.point.normal);
-        if (result.point.separation <= flatness || closing <= result.point.separation) break;
-        const Vec3f ahead = tip.center + travel * (result.point.separation / closing);
-        result = on_point(triangle, nearest_on_triangle(triangle.corners, ahead), ahead, tip.radius);
-        result.point.on_first = tip.center;
-        result.point.separation = height_over(result, tip.center) - tip.radius;
-    }
+    const auto after = [&](const Vec3f& shift) {
+        return on_point(triangle, nearest_on_triangle(triangle.corners, tip.center + shift), tip.center + shift,
+                        tip.radius);
+    };
+    const Vec3f shift = judging_shift(travel, contact.point, [&](const Vec3f& tried) { return after(tried).point; });
+    TriangleContact result = shift == Vec3f{} ? contact : after(shift);
+    result.point = moved_back(result.point, shift);
     contacts_.add(result);
 }
 
@@ -219,34 +218,49 @@ bool TriangleContactFinder::shields_whole_shape(const TriangleContact& plane) co
     });
 }
 
-void TriangleContactFinder::list_side_candidates(const Triangle& triangle) {
-    if (shape_->is_box()) {
-        const Polytope box = Polytope::box(*shape_), face = Polytope::triangle(triangle.corners, triangle.normal());
-        const Axis axis = separating_axis(box, face);
-        const float margin = reach(triangle, axis.normal);
-        if (axis.separation >= margin) return;
-        const Manifold points = facing_points(box, face, axis, margin);
-        for (const ContactPoint& point : points) {
-            candidates_.push_back({{point, &triangle, triangle.move_at(point.on_second), 0},
-                                   std::abs(dot(axis.normal, triangle.normal())) > 0.9999F});
-        }
-        return;
+void TriangleContactFinder::list_box_candidates(const Triangle& triangle) {
+    const Polytope face = Polytope::triangle(triangle.corners, triangle.normal());
+    const auto axis_after = [&](const Vec3f& shift) {
+        return separating_axis(Polytope::box(shape_->moved(shift)), face);
+    };
+    Axis axis = axis_after({});
+    if (axis.separation >= reach(triangle, axis.normal)) return;
+    const Vec3f shift = judging_shift(
+        shape_->travel - triangle.move_at(nearest_on_triangle(triangle.corners, shape_->center)), axis, axis_after);
+    if (shift != Vec3f{}) axis = axis_after(shift);
+    const Manifold points =
+        facing_points(Polytope::box(shape_->moved(shift)), face, axis, reach(triangle, axis.normal));
+    for (const ContactPoint& point : points) {
+        candidates_.push_back({{moved_back(point, shift), &triangle, triangle.move_at(point.on_second), 0},
+                               std::abs(dot(axis.normal, triangle.normal())) > 0.9999F});
     }
+}
+
+void TriangleContactFinder::list_capsule_candidates(const Triangle& triangle) {
     const Vec3f start = tips_[0].center, along = shape_->half_axis * 2;
     const Four a = triangle.bearing_of(start).distances, b = triangle.bearing_of(start + along).distances;
     for (int i = 0; i < 3; ++i) {
         // Where both ends are over the face, one of them is nearer to it than any point is to this edge.
         if (std::max(a[i], b[i]) < 0) continue;
         const Vec3f &from = triangle.corners[i], edge = triangle.corners[(i + 1) % 3] - from;
-        const auto [s, t] = nearest_between_segments(start, along, from, edge);
-        if (s <= 0 || s >= 1) continue;
-        const Vec3f on_axis = start + along * s, on_edge = from + edge * t;
-        const Vec3f normal = normalized(on_axis - on_edge);
-        if (dot(on_axis - on_edge, normal) - shape_->radius >= reach(triangle, normal)) continue;
+        bool is_at_tip = false;
+        const auto after = [&](const Vec3f& shift) {
+            const auto [s, t] = nearest_between_segments(start + shift, along, from, edge);
+            const Vec3f on_axis = start + shift + along * s, on_edge = from + edge * t;
+            const Vec3f normal = normalized(on_axis - on_edge, triangle.normal());
+            is_at_tip = s <= 0 || s >= 1;
+            return ContactPoint{normal, dot(on_axis - on_edge, normal) - shape_->radius, on_axis, on_edge};
+        };
+        ContactPoint point = after({});
+        if (point.separation >= reach(triangle, point.normal) ||
+            (is_at_tip && travel_length_ + triangle.wander < shape_->radius))
+            continue;
+        const Vec3f shift = judging_shift(shape_->travel - triangle.move_at(point.on_second), point, after);
+        point = moved_back(after(shift), shift);
         // If the triangle leans towards the capsule from here, another part of it is nearer.
-        const Vec3f inward = triangle.corners[(i + 2) % 3] - on_edge;
-        if (dot(inward, normal) > 0.02F * length(inward)) continue;
-        candidates_.push_back({on_point(triangle, on_edge, on_axis, shape_->radius), false});
+        const Vec3f inward = triangle.corners[(i + 2) % 3] - point.on_second;
+        if (is_at_tip || dot(inward, point.normal) > 0.02F * length(inward)) continue;
+        candidates_.push_back({{point, &triangle, triangle.move_at(point.on_second), shape_->radius}, false});
     }
 }
 
@@ -257,7 +271,12 @@ void TriangleContactFinder::touch_with_sides() {
     }
     candidates_.clear();
     for (const Triangle* triangle : triangles_) {
-        if (!triangle->is_floor && !is_hidden(shields, *triangle)) list_side_candidates(*triangle);
+        if (triangle->is_floor || is_hidden(shields, *triangle)) continue;
+        if (shape_->is_box()) {
+            list_box_candidates(*triangle);
+        } else {
+            list_capsule_candidates(*triangle);
+        }
     }
     if (candidates_.empty()) return;
     flatten_seams();

@@ -24,7 +24,7 @@ struct Crossing {
     float side = 1;
 };
 
-/// The first of `triangles` that the segment passes through, and the side that `from` is on.
+/// The one of `triangles` that the segment passes through, if it is only one, and the side that `from` is on.
 [[nodiscard]] Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& from, const Vec3f& to);
 
 /// Finds where a shape touches a surface of triangles, or may within the step.
@@ -58,7 +58,8 @@ private:
     void keep_near(const Boundsf& bounds);
     void touch_with_tip(Tip& tip);
     void consider_rim(const Tip& tip, const TriangleContact& contact);
-    void list_side_candidates(const Triangle& triangle);
+    void list_box_candidates(const Triangle& triangle);
+    void list_capsule_candidates(const Triangle& triangle);
     void touch_with_sides();
     void flatten_seams();
     void take_spread_out();

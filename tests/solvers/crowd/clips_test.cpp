@@ -1,5 +1,5 @@
 #include "solvers/crowd/muscles.h"
-#include "watching.h"
+#include "support/show.h"
 
 namespace welter::testing {
 namespace {

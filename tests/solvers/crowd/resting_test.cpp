@@ -29,6 +29,7 @@ TEST(Resting, HeapSettles) {
 
 TEST(Resting, StackOfCratesStands) {
     std::vector<AgentSettings> crates;
+    crates.reserve(8);
     for (int i = 0; i < 8; ++i) {
         crates.push_back({.name = std::to_string(i),
                           .asset = lone_body(box_shape({0.8, 0.5, 0.8})),
