@@ -65,10 +65,17 @@ void compare(const std::string& scene, const Options& options) {
         "\n{} ragdolls, {}\n\n| Engine | Settings | ms a frame | Gap, mm | Depth, mm | Ratio "
         "|\n|---|---|--:|--:|--:|---|\n",
         options.agents, scene);
-    const Trial ours = run_trial(make_welter, stage, {});
+    // Ours are short enough for a busy moment to matter, so each is the median of three, taken in turn.
+    std::array<Trial, 3> alone, together;
+    for (std::size_t i = 0; i < alone.size(); ++i) {
+        alone[i] = run_trial(make_welter, stage, {});
+        if (options.wants("threads")) together[i] = run_trial(make_welter, stage, {}, 2);
+    }
+    std::ranges::sort(alone, {}, &Trial::seconds);
+    std::ranges::sort(together, {}, &Trial::seconds);
+    const Trial &ours = alone[1], &both = together[1];
     print_row(stdout, "welter", "defaults", ours, ours.passes ? "1" : "misses the bounds");
     if (options.wants("threads")) {
-        const Trial both = run_trial(make_welter, stage, {}, 2);
         print_row(stdout, "welter", "2 threads", both, fmt::format("{:.2f}× as fast", ours.seconds / both.seconds));
     }
     if (options.wants("size")) {

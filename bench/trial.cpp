@@ -91,7 +91,7 @@ Trial find_cheapest(MakeEngine make, std::span<const Tuning> families, const Sta
     }
     for (auto rate = std::ranges::find(rates, tuning.rate);; ++rate) {
         tuning.rate = *rate;
-        const Trial trial = run_trial(make, stage, tuning);
+        const Trial trial = run_trial(make, stage, tuning, 1, most_overlaps(stage));
         if (trial.passes || *rate == rates.back()) return trial;
         report(trial);
     }

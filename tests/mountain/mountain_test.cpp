@@ -18,7 +18,7 @@ public:
         tree_.build(boxes);
     }
 
-    /// How far a point is under it, at right angles to it; negative above, and 0 beside it.
+    /// How far a point is under it, at right angles to it; negative above, and 0 at its rim.
     [[nodiscard]] double depth_of(const Vec3f& point) const {
         const auto flat = [](const Vec3f& p) { return Vec3f{p.x, 0, p.z}; };
         double depth = 0;
@@ -28,7 +28,11 @@ public:
             if (is_inside(weights))
                 depth = (blend(triangles_[i], weights).y - point.y) * std::abs(normalized(cross(b - a, c - a)).y);
         });
-        return depth;
+        // A body that slides off the rim may swing under it.
+        return tree_.bounds().contains(flat(point) + Vec3f{3, 0, 3}) &&
+                       tree_.bounds().contains(flat(point) - Vec3f{3, 0, 3})
+                   ? depth
+                   : 0;
     }
 
 private:

@@ -61,7 +61,8 @@ void GroupSolver::load_bodies(const Part& part, const Job& job) {
 
 void GroupSolver::pack_inside(Part& part, const Job& job) {
     for (auto* list : {&part.balls, &part.hinges}) list->clear();
-    for (auto* list : {&part.inner, &part.moving, &part.still, &part.leaving, &part.border}) list->clear();
+    for (auto* list : {&part.distant, &part.inner, &part.moving, &part.still, &part.leaving, &part.border})
+        list->clear();
     part.has_bounce = false;
     for (const Member& member : part.members) {
         Assembly& assembly = job.world.assemblies[member.assembly];
@@ -75,7 +76,10 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
         for (Contact& contact : sweep.body_contacts) {
             const bool stays = job.islands.tile_of(contact.second_assembly) == job.islands.tile_of(member.assembly);
             const std::uint32_t second = job.first_bodies[contact.second_assembly] + contact.second_body;
-            (stays ? part.inner : part.leaving).push_back({&contact, first + contact.first_body, second});
+            (!stays                 ? part.leaving
+             : contact.is_distant() ? part.distant
+                                    : part.inner)
+                .push_back({&contact, first + contact.first_body, second});
             part.has_bounce = part.has_bounce || contact.restitution > 0;
         }
         for (Contact& contact : sweep.surface_contacts) {
@@ -85,6 +89,7 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
             part.has_bounce = part.has_bounce || contact.restitution > 0;
         }
     }
+    part.inner.insert(part.inner.end(), part.distant.begin(), part.distant.end());
     part.idle_path.resize(std::size_t(job.settings.substeps) + 1);
     const JointItem no_joint{&part.idle_joint, part.idle_body(), part.idle_body()};
     const ContactItem no_contact{&part.idle_contact, part.idle_body(), part.idle_body(), part.idle_path.data()};
@@ -130,7 +135,9 @@ void GroupSolver::solve(const Group& group, const Job& job, int threads) {
     });
     share_border();
     for_parts(threads, [&](Part& part) {
-        std::ranges::stable_sort(part.border, {}, [](const ContactItem& item) { return item.source->holder; });
+        std::ranges::stable_sort(part.border, {}, [](const ContactItem& item) {
+            return std::pair(item.source->is_distant(), item.source->holder);
+        });
         part.packer.deal(std::span<const ContactItem>(part.border),
                          {&part.idle_contact, part.idle_body(), part.idle_body()}, bodies_.motions,
                          part.batch.border_contacts);

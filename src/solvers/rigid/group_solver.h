@@ -34,7 +34,7 @@ private:
         packs::Batch batch;
         packs::Packer packer;
         std::vector<JointItem> balls, hinges;
-        std::vector<ContactItem> inner, moving, still, leaving, border;
+        std::vector<ContactItem> inner, distant, moving, still, leaving, border;
         bool has_bounce = false;
 
         JointState idle_joint;

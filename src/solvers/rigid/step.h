@@ -45,6 +45,8 @@ struct Contact {
     /// Against a surface that moves: where its path begins in `Sweep::paths`. Otherwise -1.
     std::int32_t path = -1;
 
+    /// Most such contacts do nothing in the step. Packed apart from the rest, they are mostly skipped.
+    [[nodiscard]] bool is_distant() const { return impulse == 0 && separation > 0.002F; }
     /// Deeper than any load that it can bear would press it.
     [[nodiscard]] bool is_deep() const { return separation < -0.002F - 0.2F * first_radius; }
 };
