@@ -10,8 +10,6 @@ namespace welter {
 
 /// A scene whose meshes push and are never pushed.
 struct ColliderSource {
-    /// For messages.
-    std::string name;
     ScenePtr scene;
     /// >= 0.
     double friction = 0.6;

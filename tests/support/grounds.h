@@ -47,7 +47,7 @@ inline ColliderSource ground(std::pair<std::vector<Mesh>, std::vector<double>> m
     const auto scene = std::make_shared<MemoryScene>();
     const ObjectId parent = scene->add_transform(no_object, "ground", transforms.first, transforms.second);
     scene->add_mesh(parent, "mesh", std::move(meshes.first), std::move(meshes.second));
-    return {"ground", scene};
+    return {scene};
 }
 
 inline ColliderSource still_ground(const Mesh& mesh, const Affine& placement = {}) {

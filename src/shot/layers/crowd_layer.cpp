@@ -135,8 +135,7 @@ private:
     [[nodiscard]] CrowdSettings resolve(const LayerOutputs& outputs) const {
         CrowdSettings settings = settings_;
         for (const auto& [name, input, touch] : colliders_) {
-            settings.colliders.push_back(
-                {name, input.resolve(outputs), touch.friction, touch.restitution, touch.floor});
+            settings.colliders.push_back({input.resolve(outputs), touch.friction, touch.restitution, touch.floor});
         }
         const std::vector<Region> regions = regions_.resolve(outputs);
         for (const PlannedAgent& agent : agents_) {

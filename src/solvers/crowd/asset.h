@@ -65,7 +65,7 @@ struct AssetConstraint {
     /// The middle of the swing, on the first body; by default `axis`. Unit. Twist is 0 where the second body has gone
     /// from rest by the shortest turn that takes `axis` here, and from there by the shortest turn to where it points.
     std::optional<Vec3d> swing_center;
-    /// The torque that it takes to turn it slowly; faster turns take more, as in flesh. N m, >= 0.
+    /// The torque that resists a slow turn. Starting one takes more, and so does a fast one, as in flesh. N m, >= 0.
     double friction = 0;
 };
 

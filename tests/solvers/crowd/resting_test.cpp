@@ -3,28 +3,13 @@
 namespace welter::testing {
 namespace {
 
-TEST(Resting, FallenBodiesLieStillAndWhole) {
-    const CrowdSettings settings = scattered_crowd(100);
-    Show show(settings);
-    show.run_to(192);
-    int still = 0;
-    for (std::size_t i = 0; i < settings.agents.size(); ++i) {
-        still += show.unrest(i) < 1e-3 ? 1 : 0;
+TEST(Resting, FallenBodiesLieStillAndWholeAloneAndInAHeap) {
+    for (const CrowdSettings& settings : {scattered_crowd(100), piled_crowd(108)}) {
+        Show show(settings);
+        show.run_to(192);
+        for (std::size_t i = 0; i < settings.agents.size(); ++i) EXPECT_LT(show.unrest(i), 1e-3) << i;
+        EXPECT_LT(show.quality().worst_joint_gap, 0.005);
     }
-    EXPECT_EQ(still, 100);
-    EXPECT_LT(show.quality().worst_joint_gap, 0.005);
-}
-
-TEST(Resting, HeapSettles) {
-    const CrowdSettings settings = piled_crowd(108);
-    Show show(settings);
-    show.run_to(192);
-    int still = 0;
-    for (std::size_t i = 0; i < settings.agents.size(); ++i) {
-        still += show.unrest(i) < 1e-3 ? 1 : 0;
-    }
-    EXPECT_EQ(still, 108);
-    EXPECT_LT(show.quality().worst_joint_gap, 0.005);
 }
 
 TEST(Resting, StackOfCratesStands) {

@@ -110,7 +110,8 @@ TEST(SameBits, AsWhenTheSolverGotItsVersion) {
     ByteWriter all;
     for (const auto& [name, state] : final_states(busy_shot(), 2)) all.put(state);
     // If a change to the solver is meant to change this, raise Crowd::version with it.
-    EXPECT_EQ(std::pair(Crowd::version, hash_of(all.bytes()).text()), std::pair(1, std::string("8a9d4055faa5f37ef4eac42143810dd1")));
+    EXPECT_EQ(std::pair(Crowd::version, hash_of(all.bytes()).text()),
+              std::pair(1, std::string("8a9d4055faa5f37ef4eac42143810dd1")));
 }
 
 }  // namespace
