@@ -64,10 +64,11 @@ void bring_back(Assembly& assembly, std::size_t root, const Sweep& sweep, const 
         end += rescue->shift;
         body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
         // A root's tree follows it in the outward order, up to the next root.
-        auto next = std::ranges::find(blueprint.outward_order, root);
-        do {
+        const std::vector<std::uint16_t>& order = blueprint.outward_order;
+        for (auto next = std::ranges::find(order, root); next != order.end(); ++next) {
+            if (*next != root && blueprint.bodies[*next].parent < 0) break;
             assembly.bodies[*next].position += Vec3d(rescue->shift);
-        } while (++next != blueprint.outward_order.end() && blueprint.bodies[*next].parent >= 0);
+        }
     }
 }
 
