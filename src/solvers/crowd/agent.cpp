@@ -133,10 +133,26 @@ void Agent::react(const Moment& moment) {
     if (blow_) go_over(*std::exchange(blow_, std::nullopt), moment);
 }
 
+/// Ground that comes up beside an agent lifts it clear at once. That is no speed of its own, and would launch it.
+void Agent::drop_lifting_speed(const Moment& moment) {
+    std::vector<Rigidf> pose(bodies().size());
+    const auto height_at = [&](double play_time) {
+        role_->sample(role_->motion->clip_time(play_time), float(settings_->scale), pose);
+        return pose[0].position.y;
+    };
+    const float own =
+        (height_at(walker_->progress().play_time) - height_at(departure_.play_time)) / float(moment.duration);
+    constexpr float leeway = 1.5F;
+    const float excess = bodies()[0].velocity.y - assembly_->travel.y - own;
+    if (excess <= leeway) return;
+    for (BodyState& body : bodies()) body.velocity.y -= excess;
+}
+
 void Agent::go_over(const Cause& cause, const Moment& moment) {
     state_.trigger_frame = moment.frame;
     event_ = Event{moment.time, "trigger", settings_->name, cause.name, cause.position, cause.strength};
     for (BodyState& body : bodies()) body.is_driven = 0;
+    drop_lifting_speed(moment);
     assembly_->travel = {};
     admit_pose(*assembly_);
     muscles_.take_over(*assembly_, *role_, state_.detail_time);

@@ -60,6 +60,7 @@ private:
     [[nodiscard]] std::optional<Cause> place_or_time_trigger(const Moment& moment) const;
     [[nodiscard]] std::optional<Cause> collider_blow(const Sweep& sweep, const Collider& collider,
                                                      double duration) const;
+    void drop_lifting_speed(const Moment& moment);
     void go_over(const Cause& cause, const Moment& moment);
     void tense(const Moment& moment);
 
