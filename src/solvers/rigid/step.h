@@ -74,10 +74,4 @@ struct Sweep {
     std::vector<Vec3f> paths;
 };
 
-/// A turn by `spin` for `seconds`, accurate for small angles and with no trigonometry.
-[[nodiscard]] inline Quatf small_turn(const Vec3f& spin, float seconds) {
-    const Vec3f half = spin * (seconds / 2);
-    return normalized(Quatf{half * (1 + length_squared(half) / 3), 1});
-}
-
 }  // namespace welter
