@@ -12,6 +12,38 @@ struct RunOptions {
     bool dry_run = false;
 };
 
+/// Why an agent was simulated, or in a dry run is out of date.
+struct StaleAgent {
+    std::string name;
+    /// The first at which it may differ from what was reused.
+    double frame = 0;
+    /// What follows its name, such as "moved", "is new", "is over ground that changed" or "was reached".
+    std::string reason;
+    /// The agent that reached it, if one did.
+    std::string by;
+};
+
+/// How much of a layer came from earlier runs.
+struct Reuse {
+    /// Whether nothing had to be simulated or read. In a dry run: whether nothing is out of date.
+    bool is_total = false;
+    /// Those that it drew on, increasing; 0 stands for a run that was interrupted.
+    std::vector<int> takes;
+    /// Why whole frames of it, or all of it, had to run: such as "there is no earlier take" or "substeps changed".
+    std::vector<std::string> reasons;
+    /// Agents times frames, with preroll: in all, and simulated. A dry run gives the least that will be.
+    std::int64_t agent_frames = 0;
+    std::int64_t simulated_agent_frames = 0;
+    /// With those that only had to be there for others to meet.
+    std::size_t simulated_agents = 0;
+    /// From the first to the last at which anything was simulated.
+    std::optional<FrameRange> simulated_frames;
+    /// Those that `reasons` do not account for, by frame and then by name.
+    std::vector<StaleAgent> stale;
+    /// Agents that an earlier take had, and that are gone.
+    std::vector<std::string> removed;
+};
+
 /// What one layer did, or in a dry run would do.
 struct LayerResult {
     std::string name;
@@ -25,6 +57,10 @@ struct LayerResult {
     /// Agents that went from their clips over to physics.
     std::size_t triggers = 0;
     CrowdQuality quality;
+    Reuse reuse;
+    /// Agents under a lock, and those of them that replay their take because they would differ from it.
+    std::size_t locked_agents = 0;
+    std::size_t replayed_agents = 0;
 };
 
 struct RunResult {

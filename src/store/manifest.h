@@ -15,6 +15,21 @@ enum class LayerForm : std::uint32_t { scene, puppets };
 struct LayerRoot {
     LayerForm form = LayerForm::scene;
     Hash chunk;
+    /// The root chunk of a simulated layer's `History`.
+    std::optional<Hash> history;
+};
+
+enum class MemoForm : std::uint32_t { plain, scene, model };
+
+/// Something that was worked out from a shot's inputs, kept so that a later run need not work it out again.
+struct Memo {
+    /// Stands for all that it was made from.
+    Hash key;
+    /// What `chunk` is: bytes that name no others, the root of a scene layer, or a model.
+    MemoForm form = MemoForm::plain;
+    Hash chunk;
+    /// Whatever else its maker wants back. It names no chunk.
+    Bytes note;
 };
 
 /// The file of one take: what it says of itself, and the chunks from which all its others are reached.
@@ -27,6 +42,9 @@ struct Manifest {
     std::vector<LayerRoot> roots;
     /// A layer of the form `scene`.
     std::optional<Hash> camera;
+    std::vector<Memo> memos;
+    /// The takes of the same shot to which it was locked.
+    std::vector<int> locked_takes;
 };
 
 [[nodiscard]] Bytes manifest_bytes(const Manifest& manifest);

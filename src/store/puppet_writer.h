@@ -1,0 +1,32 @@
+#pragma once
+
+#include "scene/puppet_scene.h"
+#include "store/chunks.h"
+
+namespace welter {
+
+/// Appends a pose to the bytes of a chunk of poses, which holds one agent's samples in one block.
+void append_pose(Bytes& poses, const PuppetPose& pose);
+/// The bytes of one pose of that many joints: the stride of a chunk of poses.
+[[nodiscard]] std::size_t pose_size(std::size_t joints);
+
+/// Makes a layer of puppets, block by block, from chunks of poses that the store already has.
+class PuppetWriter {
+public:
+    /// Agents that share a puppet by pointer share its work. `sink` must outlive it.
+    PuppetWriter(ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents);
+    ~PuppetWriter();
+
+    /// The next block: the frames of its samples, at least one and increasing, and each agent's chunk of poses.
+    void add_block(std::span<const double> frames, std::span<const Hash> poses);
+    /// Events in any order, each naming an agent.
+    void add_events(std::span<const Event> events);
+    /// The root chunk of the layer as it stands, with at least one block. More may be added afterwards.
+    [[nodiscard]] Hash write_root();
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace welter
