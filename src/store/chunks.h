@@ -9,6 +9,12 @@
 
 namespace welter {
 
+/// A chunk is damaged or missing.
+class DamagedChunk : public InputError {
+public:
+    using InputError::InputError;
+};
+
 /// Every chunk that a store had when this was made, by hash. Safe on any thread.
 class Chunks {
 public:
@@ -17,6 +23,7 @@ public:
 
     /// From any pack that has it undamaged. Throws InputError if none does.
     [[nodiscard]] Bytes read(const Hash& hash) const;
+    [[nodiscard]] bool has(const Hash& hash) const;
     /// Whether there is an undamaged copy. Warns if there are only damaged ones.
     [[nodiscard]] bool has_whole(const Hash& hash, Reporter& reporter) const;
     /// Warns of packs that cannot be read. Throws InputError if one is of a newer version.

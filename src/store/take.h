@@ -4,8 +4,8 @@
 
 #include "core/bytes.h"
 #include "scene/puppet_scene.h"
-#include "store/store.h"
-#include "store/take_info.h"
+#include "store/history.h"
+#include "store/past.h"
 
 namespace welter {
 
@@ -15,6 +15,8 @@ class Take {
 public:
     /// By default the latest. Throws InputError if there is no such take, or it is damaged or of a newer version.
     explicit Take(const Store& store, std::optional<int> number = {});
+    /// The same, without reading the index of the store's chunks again.
+    Take(const Past& past, int number);
 
     [[nodiscard]] int number() const;
     /// Such as "shot.toml@3".
@@ -24,6 +26,12 @@ public:
     [[nodiscard]] const std::vector<LayerInfo>& layers() const;
     /// The index of a layer. Throws InputError, with the names that there are, if none has this one.
     [[nodiscard]] std::size_t find_layer(const std::string& name) const;
+
+    [[nodiscard]] const Manifest& manifest() const;
+    [[nodiscard]] const ChunksPtr& chunks() const;
+    [[nodiscard]] const LayerRoot& root(std::size_t layer) const;
+    /// Null if the layer has none.
+    [[nodiscard]] std::shared_ptr<const History> history(std::size_t layer) const;
 
     /// A layer with its events. Each element is at the top of the scene.
     [[nodiscard]] ScenePtr scene(std::size_t layer) const;
@@ -40,5 +48,12 @@ private:
     struct State;
     std::shared_ptr<const State> state_;
 };
+
+/// The agents and poses of the layer of puppets with that root, in order of name.
+[[nodiscard]] PuppetCrowd read_puppet_layer(ChunksPtr chunks, const Hash& root);
+
+/// The number of the take that `number_or_name` stands for, such as "3" or "approved". Throws InputError at `place`,
+/// with the takes or names that there are, if the shot has no such take.
+[[nodiscard]] int find_take(const Store& store, std::string_view number_or_name, const Place& place);
 
 }  // namespace welter
