@@ -28,6 +28,8 @@ struct Phase {
     Direction direction;
     /// The take to which it is locked, or 0.
     int take = 0;
+    /// The take in which the locked motion was simulated: an earlier one if `take` was itself locked here.
+    int origin = 0;
 };
 
 struct Recipe {
@@ -41,7 +43,7 @@ struct Recipe {
     bool snap = true;
     Vec3d velocity;
     /// In order. The first has no beginning, and the last no end.
-    std::vector<Phase> phases{1};
+    std::vector<Phase> phases = std::vector<Phase>(1);
 
     /// The index of the phase that holds the way from `frame` to the next.
     [[nodiscard]] std::size_t phase_at(int frame) const;
@@ -65,8 +67,8 @@ struct Stretch {
     int steps = 1;
     /// If the agent starts at `frames.first`, the frame at which it is where it was placed.
     std::optional<int> placed_frame;
-    /// When it went over to physics under the earlier recipe, or infinity.
-    double trigger_frame = 0;
+    /// When it went over to physics under the earlier recipe, or infinity. Nothing if that is not known.
+    std::optional<double> trigger_frame;
 };
 
 /// The first thing in a stretch that an agent is told differently. If there is none, then from the same state and
