@@ -7,6 +7,9 @@
 namespace welter {
 namespace {
 
+/// For the samples of earlier steps, shared among the deforming meshes.
+constexpr std::size_t spare_bytes = std::size_t(128) << 20;
+
 /// A triangle of an endless floor that covers `box` with room to spare.
 Triangle floor_under(const ColliderSource& floor, const Vec3d& origin, const Boundsf& box) {
     const Vec3d middle{box.center().x, *floor.floor - origin.y, box.center().z};
@@ -25,21 +28,22 @@ bool comes_before(const Triangle& a, const Triangle& b) {
             if (p != q) return std::tie(p.x, p.y, p.z) < std::tie(q.x, q.y, q.z);
         }
     }
-    return std::tie(a.friction, a.restitution) < std::tie(b.friction, b.restitution);
+    return std::tie(a.friction, a.restitution, a.wander) < std::tie(b.friction, b.restitution, b.wander);
 }
 
 }  // namespace
 
 Collider::Collider(std::span<const ColliderSource> sources) {
     for (const ColliderSource& source : sources) {
-        if (source.floor) {
-            floors_.push_back(source);
-            continue;
-        }
-        for (ObjectId id = 0; id < std::ssize(source.scene->objects()); ++id) {
-            if (source.scene->objects()[id].kind == ObjectKind::mesh) pieces_.emplace_back(source, id);
-        }
+        if (source.floor) floors_.push_back(source);
     }
+    const std::vector<ColliderMesh> meshes = meshes_of(sources);
+    const auto deforms = [](const ColliderMesh& mesh) {
+        return mesh.source->scene->objects()[mesh.object].change == Change::values;
+    };
+    const std::size_t share = spare_bytes / std::max<std::size_t>(1, std::ranges::count_if(meshes, deforms));
+    pieces_.reserve(meshes.size());
+    for (const ColliderMesh& mesh : meshes) pieces_.emplace_back(*mesh.source, mesh.object, share);
     piece_bounds_.resize(pieces_.size());
 }
 

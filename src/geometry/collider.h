@@ -29,6 +29,7 @@ public:
     ~Collider();
 
     /// Makes the queries answer for the step from `start` to `end` seconds, cut into `substeps` equal parts.
+    /// Steps may come in any order, and going back a few frames reads nothing again.
     void set_step(double start, double end, int substeps);
 
     /// Replaces `found` with the triangles that sweep through `box`, which is measured from `origin`, in the order of

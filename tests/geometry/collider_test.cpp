@@ -1,8 +1,10 @@
 #include "geometry/collider.h"
 
 #include <gtest/gtest.h>
+#include <tbb/parallel_for.h>
 
-#include "support/grounds.h"
+#include "geometry/triangle_tree.h"
+#include "random_grounds.h"
 
 namespace welter::testing {
 namespace {
@@ -80,6 +82,79 @@ TEST(Collider, PlaneOfAHugeTriangleIsExactNearTheQuery) {
     Collider collider(sources);
     collider.set_step(0, 1, 1);
     EXPECT_NEAR(gathered(collider, tilt * Vec3d{7, 0.25, 9000}).at(0).height_of({}), 0.25, 1e-6);
+}
+
+TEST(Collider, AnswerDoesNotDependOnTheStepsThatCameBefore) {
+    int filled = 0;
+    for (std::uint32_t seed = 0; seed < 60; ++seed) {
+        Dice dice(seed);
+        const std::vector<GroundPlan> plans{random_plan(dice), random_plan(dice), random_plan(dice)};
+        const std::vector<ColliderSource> sources = sources_of(plans);
+        Collider used(sources);
+        int step = 0;
+        for (int visit = 0; visit < 12; ++visit) {
+            step = visit % 3 == 0 ? int(dice.between(-5, 75)) : step + 1;
+            Collider fresh(sources);
+            for (Collider* collider : {&used, &fresh}) collider->set_step(step / 72.0, (step + 1) / 72.0, 4);
+            for (int query = 0; query < 12; ++query) {
+                const Boundsf box = random_box(plans[query % 3], dice);
+                const std::vector<float> expected = answer(fresh, box, 4);
+                ASSERT_EQ(answer(used, box, 4), expected) << "seed " << seed << ", step " << step;
+                filled += int(!expected.empty());
+            }
+        }
+    }
+    EXPECT_GT(filled, 1000);
+}
+
+TEST(Collider, GoesBackSixteenFramesWithoutReadingAgain) {
+    struct Counting : SceneView {
+        explicit Counting(ScenePtr source) : SceneView(std::move(source)) {}
+        [[nodiscard]] Mesh mesh(ObjectId id, double time) const override {
+            ++reads;
+            return SceneView::mesh(id, time);
+        }
+        mutable std::atomic<int> reads = 0;
+    };
+    const auto scene = std::make_shared<Counting>(source_of({.rise = 1, .rate = 96}).scene);
+    Collider collider(std::array{ColliderSource{scene}});
+    const auto play = [&](int first, int end) {
+        for (int frame = first; frame < end; ++frame) collider.set_step(frame / 96.0, (frame + 1) / 96.0, 4);
+    };
+    play(0, 80);
+    play(64, 96);
+    EXPECT_EQ(scene->reads, 97);
+}
+
+TEST(TriangleTree, FindsExactlyTheTrianglesThatOverlapOnManyThreadsHoweverTheyScatter) {
+    Dice dice(1);
+    const Mesh mesh = terrain(40, 0.5, hill_height);
+    std::vector<std::array<std::int32_t, 3>> list;
+    for (std::size_t i = 0; i < mesh.corners.size(); i += 3) {
+        list.push_back({mesh.corners[i], mesh.corners[i + 1], mesh.corners[i + 2]});
+    }
+    const TrianglePoints triangles = list;
+    std::array samples{mesh.positions, mesh.positions};
+    TriangleTree tree;
+    for (const double stray : {0.0, 0.1, 0.1, 8.0, 0.1, 1e6}) {
+        std::vector<Vec3f> positions = samples[1].copy();
+        for (Vec3f& position : positions) position += Vec3f(dice.within(stray));
+        samples = {samples[1], positions};
+        tree.fit(triangles, samples);
+        std::vector<Boundsf> wanted(20);
+        for (Boundsf& box : wanted) box = random_box({}, dice);
+        tbb::parallel_for(std::size_t(0), wanted.size(), [&](std::size_t query) {
+            std::vector<std::uint32_t> expected, found;
+            for (std::uint32_t i = 0; i < list.size(); ++i) {
+                Boundsf box;
+                for (int corner = 0; corner < 6; ++corner) box.add(samples[corner / 3][list[i][corner % 3]]);
+                if (box.overlaps(wanted[query])) expected.push_back(i);
+            }
+            tree.query(wanted[query], [&](std::uint32_t i) { found.push_back(i); });
+            std::ranges::sort(found);
+            EXPECT_EQ(found, expected);
+        });
+    }
 }
 
 }  // namespace
