@@ -10,14 +10,20 @@ namespace welter::testing {
 /// A crowd, and the ways that tests look at it.
 class Show : public Crowd {
 public:
-    explicit Show(const CrowdSettings& settings) : Crowd(settings, quiet), settings_(settings) {}
+    explicit Show(const CrowdSettings& settings) : Crowd(settings), settings_(settings) {}
 
+    void advance() {
+        Crowd::advance();
+        for (std::size_t i = 0; i < settings_.agents.size(); ++i) quality_.add(footprint(i).quality);
+    }
     void run_to(int last) {
         while (frame() < last) {
             advance();
             log.insert(log.end(), events().begin(), events().end());
         }
     }
+    /// Over all frames so far.
+    [[nodiscard]] const CrowdQuality& quality() const { return quality_; }
     /// The joint that a body drives, which for a body with none is its own space.
     [[nodiscard]] Rigidd joint(std::size_t agent, std::size_t body = 0, double frames_ago = 0) const {
         const PuppetPose now = pose(agent, frames_ago);
@@ -55,8 +61,8 @@ public:
     std::vector<Event> log;
 
 private:
-    static inline Reporter quiet;
     CrowdSettings settings_;
+    CrowdQuality quality_;
 };
 
 inline double level(double /*x*/, double /*z*/) { return 0; }

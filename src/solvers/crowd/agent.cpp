@@ -23,20 +23,34 @@ Agent::Agent(const AgentSettings& settings, const Physique& physique, const Role
     if (role.motion) walker_.emplace(settings, role);
 }
 
-bool Agent::start(const Collider& collider, const Moment& first, int preroll, double gravity) {
+void Agent::start(const Collider& collider, const Moment& first, int preroll, double gravity) {
     if (!walker_) {
         state_.trigger_frame = first.frame;
         for (BodyState& body : bodies()) body.velocity = Vec3f(settings_->velocity);
-        return true;
+        return;
     }
-    const bool has_ground = walker_->start(collider, first, preroll);
+    footprint_.is_stranded = !walker_->start(collider, first, preroll);
     for (BodyState& body : bodies()) body.is_driven = 1;
     take_pose(*walker_);
     // A trial step gives it the velocity that it needs if its trigger fires at once.
+    footprint_.reach = walker_->reach();
     Walker trial = *walker_;
     trial.advance(collider, first, gravity);
     aim_at(trial, walker_->progress().base, first.duration, 1);
-    return has_ground;
+    footprint_.reach.add(trial.reach());
+}
+
+void Agent::begin_frame() {
+    footprint_.clear();
+    if (script_ == nullptr && is_replaying()) leave_script();
+}
+
+void Agent::end_frame() {
+    if (std::exchange(script_, nullptr) != nullptr || !has_left_clip()) return;
+    for (std::size_t joint = 0; joint < assembly_->joints.size(); ++joint) {
+        const double gap = length(assembly_->joint_gap(joint));
+        footprint_.quality.add({1, gap > 0.005 ? 1 : 0, gap});
+    }
 }
 
 void Agent::take_pose(const Walker& walker) {
@@ -76,12 +90,17 @@ std::optional<Cause> Agent::place_or_time_trigger(const Moment& moment) const {
 
 void Agent::set_out(const Collider& collider, const Moment& moment, double gravity) {
     if (walker_) departure_ = walker_->progress();
-    if (is_simulated()) {
+    if (script_ != nullptr) {
+        set_out_on_script(collider, moment, gravity);
+        return;
+    }
+    if (has_left_clip()) {
         if (walker_) walker_->play(moment, state_.trigger_frame);
         tense(moment);
         return;
     }
     const bool is_supported = walker_->advance(collider, moment, gravity);
+    footprint_.reach.add(walker_->reach());
     std::optional<Cause> cause = place_or_time_trigger(moment);
     // Its velocity now is the mean of the last step's and the next's, unless the ground has no part in the next.
     if (is_supported || (!cause && !settings_->triggers.unsupported)) {
@@ -123,8 +142,9 @@ std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& co
 
 void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment) {
     const Triggers& triggers = settings_->triggers;
-    if (is_simulated() || (!triggers.impact && !triggers.unsupported)) return;
+    if (has_left_clip() || is_replaying() || (!triggers.impact && !triggers.unsupported)) return;
     const Blow blow = triggers.impact ? world.blow_on(index, *triggers.impact) : Blow{};
+    if (blow.speed > 0) footprint_.meet(blow.striker, true);
     blow_ = blow.speed > 0 ? Cause{"impact", blow.position, blow.speed}
                            : collider_blow(world.sweep_of(index), collider, moment.duration);
 }
@@ -151,12 +171,16 @@ void Agent::drop_lifting_speed(const Moment& moment) {
 void Agent::go_over(const Cause& cause, const Moment& moment) {
     state_.trigger_frame = moment.frame;
     event_ = Event{moment.time, "trigger", settings_->name, cause.name, cause.position, cause.strength};
-    for (BodyState& body : bodies()) body.is_driven = 0;
     drop_lifting_speed(moment);
-    assembly_->travel = {};
-    admit_pose(*assembly_);
+    hand_over();
     muscles_.take_over(*assembly_, *role_, state_.detail_time);
     tense(moment);
+}
+
+void Agent::hand_over() {
+    for (BodyState& body : bodies()) body.is_driven = 0;
+    assembly_->travel = {};
+    admit_pose(*assembly_);
 }
 
 void Agent::tense(const Moment& moment) {
@@ -166,8 +190,23 @@ void Agent::tense(const Moment& moment) {
     muscles_.pull(*assembly_, *physique_, *role_, strength, clip_times, moment.duration);
 }
 
-void Agent::arrive() {
-    if (!is_simulated()) take_pose(*walker_);
+void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) {
+    const Boundsd swept = sweep.bounds.as<double>().moved(sweep.origin);
+    footprint_.bounds.add(swept);
+    footprint_.reach.add(swept);
+    footprint_.reach.add(sweep.searched.as<double>().moved(sweep.origin));
+    for (const std::uint32_t other : sweep.knockers) footprint_.meet(other, false);
+    for (const std::vector<Contact>* contacts : {&sweep.body_contacts, &sweep.surface_contacts}) {
+        for (const Contact& contact : *contacts) {
+            if (contact.partner != 0 && contact.second_assembly != index)
+                footprint_.meet(contact.second_assembly, contact.impulse > 0);
+        }
+    }
+    if (script_ != nullptr) {
+        arrive_on_script(moment);
+    } else if (!has_left_clip()) {
+        take_pose(*walker_);
+    }
 }
 
 void Agent::get_pose(PuppetPose& pose) const {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "solvers/crowd/crowd.h"
 #include "solvers/crowd/muscles.h"
 #include "solvers/crowd/walker.h"
 #include "solvers/rigid/world.h"
@@ -22,8 +23,13 @@ public:
     /// All that it is given must outlive it.
     Agent(const AgentSettings& settings, const Physique& physique, const Role& role, Assembly& assembly, double fps);
 
-    /// Puts it in its initial state. Returns whether it has the ground that it needs.
-    bool start(const Collider& collider, const Moment& first, int preroll, double gravity);
+    /// Puts it in its initial state.
+    void start(const Collider& collider, const Moment& first, int preroll, double gravity);
+
+    /// Makes it follow `script` in the next frame.
+    void replay(const Script& script) { script_ = &script; }
+    void begin_frame();
+    void end_frame();
 
     /// The first part of a step: sets out along its clip unless a trigger fires, or tenses its muscles.
     void set_out(const Collider& collider, const Moment& moment, double gravity);
@@ -31,13 +37,15 @@ public:
     void watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment);
     /// Goes over to physics if `watch` saw a reason.
     void react(const Moment& moment);
-    /// The last part of a step: if it is still on its clip, it arrives.
-    void arrive();
+    /// The last part of a step: notes what it met, and if it is driven, it arrives.
+    void arrive(const Sweep& sweep, std::size_t index, const Moment& moment);
 
-    [[nodiscard]] bool is_simulated() const { return state_.trigger_frame < infinity; }
+    [[nodiscard]] const std::string& name() const { return settings_->name; }
+    [[nodiscard]] double trigger_frame() const { return state_.trigger_frame; }
+    [[nodiscard]] bool is_replaying() const { return state_.is_replaying != 0; }
+    [[nodiscard]] const Footprint& footprint() const { return footprint_; }
     /// The trigger that fired since this was last called, if one did.
     [[nodiscard]] std::optional<Event> take_event() { return std::exchange(event_, std::nullopt); }
-    [[nodiscard]] const std::shared_ptr<const Puppet>& puppet() const { return role_->puppet; }
     void get_pose(PuppetPose& pose) const;
 
     void save(ByteWriter& out) const;
@@ -49,8 +57,10 @@ private:
         double trigger_frame = infinity;
         /// The time of the clip that poses the joints with no body of their own. It stops at the trigger.
         double detail_time = 0;
+        std::uint64_t is_replaying = 0;
     };
 
+    [[nodiscard]] bool has_left_clip() const { return state_.trigger_frame < infinity; }
     [[nodiscard]] std::span<BodyState> bodies() const {
         return std::span(assembly_->bodies).first(physique_->rest.size());
     }
@@ -62,7 +72,16 @@ private:
                                                      double duration) const;
     void drop_lifting_speed(const Moment& moment);
     void go_over(const Cause& cause, const Moment& moment);
+    void hand_over();
     void tense(const Moment& moment);
+
+    /// These are in agent_replay.cpp.
+    [[nodiscard]] Rigidd body_in(const PuppetPose& pose, std::size_t body) const;
+    void take_pose(const PuppetPose& pose);
+    void take_velocity(const PuppetPose& from, const PuppetPose& to, double duration);
+    void set_out_on_script(const Collider& collider, const Moment& moment, double gravity);
+    void arrive_on_script(const Moment& moment);
+    void leave_script();
 
     const AgentSettings* settings_;
     const Physique* physique_;
@@ -72,6 +91,10 @@ private:
     State state_;
     std::optional<Walker> walker_;
     Muscles muscles_;
+
+    /// Within a frame.
+    const Script* script_ = nullptr;
+    Footprint footprint_;
 
     /// Within a step: where the walker was when it began, and what `watch` saw.
     Walker::Progress departure_;

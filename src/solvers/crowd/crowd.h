@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/bytes.h"
-#include "core/reporter.h"
-#include "scene/puppet.h"
+#include "solvers/crowd/script.h"
 #include "solvers/crowd/settings.h"
 
 namespace welter {
 
-/// How well the simulated agents have held together, over all frames advanced.
+class Venue;
+
+/// How well simulated agents have held together.
 struct CrowdQuality {
     /// Joints times frames measured.
     std::int64_t joint_frames = 0;
@@ -15,6 +16,51 @@ struct CrowdQuality {
     std::int64_t joint_frames_over_5mm = 0;
     /// Metres.
     double worst_joint_gap = 0;
+
+    void add(const CrowdQuality& more) {
+        joint_frames += more.joint_frames;
+        joint_frames_over_5mm += more.joint_frames_over_5mm;
+        worst_joint_gap = std::max(worst_joint_gap, more.worst_joint_gap);
+    }
+};
+
+/// Another agent that came within contact range of one.
+struct Encounter {
+    std::uint32_t other = 0;
+    /// Whether either pressed on the other or struck it.
+    bool pressed = false;
+};
+
+/// All that one agent had to do with in one frame. Nothing outside it has borne on the agent's motion.
+struct Footprint {
+    /// Around all that it swept, in the world. Two agents can meet only if theirs overlap.
+    Boundsd bounds;
+    /// Around all the places in which it looked for colliders.
+    Boundsd reach;
+    /// Each other agent once. An encounter may be listed by only one of the two.
+    std::vector<Encounter> encounters;
+    CrowdQuality quality;
+    /// Whether it started with no ground to stand on.
+    bool is_stranded = false;
+
+    /// Empties it, and keeps its memory.
+    void clear() {
+        encounters.clear();
+        *this = {.encounters = std::move(encounters)};
+    }
+    void meet(std::uint32_t other, bool pressed) {
+        const auto known = std::ranges::find(encounters, other, &Encounter::other);
+        (known != encounters.end() ? *known : encounters.emplace_back(Encounter{other})).pressed |= pressed;
+    }
+};
+
+/// An agent's motion has stopped being finite.
+class MotionError : public std::runtime_error {
+public:
+    MotionError(const std::string& message, int last_frame) : std::runtime_error(message), frame(last_frame) {}
+
+    /// The last that was finished.
+    int frame;
 };
 
 /// Simulates agents frame by frame. Agents are numbered as in the settings.
@@ -24,21 +70,29 @@ struct CrowdQuality {
 class Crowd {
 public:
     /// Changes whenever the same settings would give other bits, or checkpoints change their layout.
-    static constexpr int version = 1;
+    static constexpr int version = 2;
 
-    /// The crowd at its first frame. Warns of agents that have no ground to stand on.
-    Crowd(const CrowdSettings& settings, Reporter& reporter);
-    /// The crowd at `frame`, from one checkpoint for each agent, taken at that frame.
-    Crowd(const CrowdSettings& settings, int frame, std::span<const Bytes> checkpoints);
+    /// The crowd at its first frame.
+    explicit Crowd(const CrowdSettings& settings);
+    /// Some agents at `frame`, from one checkpoint each, or with none at the first frame. They take the place of the
+    /// venue's own, and must outlive the crowd.
+    Crowd(std::shared_ptr<Venue> venue, std::span<const AgentSettings* const> agents, int frame,
+          std::span<const Bytes> checkpoints);
     ~Crowd();
 
     [[nodiscard]] int frame() const;
-    /// Goes on by one frame, on the threads of the current oneTBB arena. Throws std::runtime_error, naming the agent
-    /// and the frame, if motion stops being finite.
+    /// Goes on by one frame, on the threads of the current oneTBB arena. Throws MotionError, naming the agent and the
+    /// frame.
     void advance();
 
-    /// The same pointer for agents of one asset and motion.
-    [[nodiscard]] std::shared_ptr<const Puppet> puppet(std::size_t agent) const;
+    /// In the next advance the agent follows `script` as driven bodies. In the first advance for which this is not
+    /// called it carries on from there, on its clip or simulated as the script left it.
+    void replay(std::size_t agent, const Script& script);
+    /// Whether it replayed in the last advance, be that before its checkpoint.
+    [[nodiscard]] bool is_replaying(std::size_t agent) const;
+    /// When it went over to physics; infinite while it is on its clip.
+    [[nodiscard]] double trigger_frame(std::size_t agent) const;
+
     /// The pose at `frame() - frames_ago`, for `frames_ago` from 0 to 1; before any advance, the pose now.
     /// Safe on many threads, like every const function here.
     [[nodiscard]] PuppetPose pose(std::size_t agent, double frames_ago = 0) const;
@@ -46,10 +100,13 @@ public:
     [[nodiscard]] Bytes checkpoint(std::size_t agent) const;
     /// What happened during the last advance, by time and then by agent's name.
     [[nodiscard]] const std::vector<Event>& events() const;
-    [[nodiscard]] CrowdQuality quality() const;
+    /// Of the last advance; before any, of starting.
+    [[nodiscard]] const Footprint& footprint(std::size_t agent) const;
 
 private:
     struct State;
+    explicit Crowd(const std::shared_ptr<Venue>& venue);
+
     std::unique_ptr<State> state_;
 };
 

@@ -52,6 +52,25 @@ Split joined(const Split& before, const Split& middle, const Split& after) {
 
 }  // namespace
 
+Motion::Motion(ByteReader& in)
+    : on_the_spot_{{}, in.get<double>(), in.get<std::uint64_t>(), in.get_list<Rigidf>()},
+      track_(in.get_list<Stance>()),
+      start_(in.get<double>()),
+      before_(in.get<Cycle>()),
+      after_(in.get<Cycle>()),
+      speed_(in.get<double>()) {}
+
+void Motion::save(ByteWriter& out) const {
+    out.put(on_the_spot_.rate);
+    out.put(std::uint64_t(on_the_spot_.joint_count));
+    out.put_list(on_the_spot_.poses);
+    out.put_list(track_);
+    out.put(start_);
+    out.put(before_);
+    out.put(after_);
+    out.put(speed_);
+}
+
 Motion::Motion(const Model& model, const Clip& clip, const MotionSettings& settings) {
     const Clip played = played_part(model, clip, settings.range);
     if (played.joint_count == 0) {

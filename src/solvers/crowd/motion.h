@@ -3,6 +3,7 @@
 #include <array>
 #include <optional>
 
+#include "core/bytes.h"
 #include "scene/model.h"
 
 namespace welter {
@@ -30,6 +31,11 @@ public:
     /// `clip` is on the skeleton of `model`, whose skin, if it has one, helps to find the floor.
     /// Throws InputError, with no place, if the range does not lie in the clip.
     Motion(const Model& model, const Clip& clip, const MotionSettings& settings);
+    /// Reads what `save` wrote. Throws InputError if that is cut short.
+    explicit Motion(ByteReader& in);
+
+    /// All but its name. Takes keep these bytes for their locks, so every release must read them.
+    void save(ByteWriter& out) const;
 
     /// The poses, in the space of the track's stance, at 100 frames a second or more. Around the range they hold
     /// the blends into the cycles before and after it, so playing time 0 need not be their time 0.

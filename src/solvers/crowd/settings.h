@@ -67,6 +67,11 @@ struct CrowdSettings {
     /// In any order.
     std::vector<AgentSettings> agents;
     std::vector<ColliderSource> colliders;
+
+    [[nodiscard]] int steps_in_frame() const {
+        constexpr double default_step_rate = 60;
+        return std::max(1, steps.value_or(int(std::ceil(default_step_rate / rate.fps() - 0.01))));
+    }
 };
 
 }  // namespace welter

@@ -13,6 +13,9 @@ constexpr double balance = 0.3;
 constexpr double dropping_speed = 0.5;
 constexpr double heaving_speed = 1.5;
 
+/// Beyond any height that a shot can give. Metres.
+constexpr double highest_ground = 1e12;
+
 Quatd about_y(double radians) { return Quatd::about({0, 1, 0}, radians); }
 
 }  // namespace
@@ -34,13 +37,15 @@ Vec3d Walker::way(double from, double to, const Moment& moment) const {
     return about_y(settings_->heading) * Vec3d{0, 0, settings_->travel->at(middle, middle) * moment.duration};
 }
 
-Stride Walker::stride(const Collider& collider, bool is_at_end, float duration, float distance) const {
+Stride Walker::stride(const Collider& collider, bool is_at_end, float duration, float distance) {
     const auto scale = float(settings_->scale);
     const Vec3f size = role_->size * scale;
     const float around = 0.6F * std::max(size.y, size.z) + distance;
     const float deep = size.y + steepest_cliff * around;
     thread_local std::vector<Triangle> triangles;
-    collider.gather(progress_.base, {{-around, -deep, -around}, {around, deep, around}}, triangles);
+    const Boundsf box{{-around, -deep, -around}, {around, deep, around}};
+    collider.gather(progress_.base, box, triangles);
+    reach_ = box.as<double>().moved(progress_.base);
     const Quatd heading = settings_->travel ? about_y(settings_->heading)
                                             : track_turn_ * about_y(role_->motion->stance(progress_.play_time).heading);
     return {*role_, scale, triangles, is_at_end, Quatf(heading), duration};
@@ -72,11 +77,19 @@ bool Walker::start(const Collider& collider, const Moment& first, int preroll) {
         progress_.ground_velocity = Vec3d(ground->move) / first.duration;
     }
     take_pose(stride(collider, false, float_infinity, 0), {});
+    // Ground at any height could have been the nearest.
+    reach_.low.y = -highest_ground;
+    reach_.high.y = highest_ground;
     return ground || !settings_->snap;
 }
 
 void Walker::play(const Moment& moment, double trigger_frame) {
     progress_.play_time += settings_->clip_speed.at(moment.frame + moment.frames / 2, trigger_frame) * moment.duration;
+}
+
+void Walker::align_with(const Vec3d& root) {
+    progress_.base.x = root.x - pose_[0].position.x;
+    progress_.base.z = root.z - pose_[0].position.z;
 }
 
 bool Walker::advance(const Collider& collider, const Moment& moment, double gravity) {

@@ -37,10 +37,14 @@ public:
     bool advance(const Collider& collider, const Moment& moment, double gravity);
     /// Only the clip goes on, for muscles to follow.
     void play(const Moment& moment, double trigger_frame);
+    /// Moves it over the level until its first body is in line with `root`.
+    void align_with(const Vec3d& root);
 
     [[nodiscard]] const Progress& progress() const { return progress_; }
     /// The pose that `start` or `advance` made, measured from `progress().base`. It is not saved.
     [[nodiscard]] std::span<const Rigidf> pose() const { return pose_; }
+    /// Around the places in which `start` or `advance` looked for ground.
+    [[nodiscard]] const Boundsd& reach() const { return reach_; }
     [[nodiscard]] double clip_time() const { return role_->motion->clip_time(progress_.play_time); }
 
     void save(ByteWriter& out) const;
@@ -49,7 +53,7 @@ public:
 private:
     /// The way over level ground as the clip plays from one time to another.
     [[nodiscard]] Vec3d way(double from, double to, const Moment& moment) const;
-    [[nodiscard]] Stride stride(const Collider& collider, bool is_at_end, float duration, float distance) const;
+    [[nodiscard]] Stride stride(const Collider& collider, bool is_at_end, float duration, float distance);
     bool take_pose(const Stride& stride, const Vec3f& base);
 
     const AgentSettings* settings_;
@@ -59,6 +63,7 @@ private:
     Progress progress_;
     Footing footing_;
     std::vector<Rigidf> pose_;
+    Boundsd reach_;
 };
 
 }  // namespace welter

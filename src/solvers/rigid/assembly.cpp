@@ -97,6 +97,16 @@ void Assembly::forgive_overlaps() {
     }
 }
 
+void Assembly::forget_impulses() {
+    body_touches.clear();
+    surface_touches.clear();
+    for (JointState& joint : joints) {
+        joint.swing_impulse = {};
+        joint.twist_impulse = 0;
+        joint.impulse = joint.friction_impulse = joint.spring_impulse = {};
+    }
+}
+
 void Assembly::save(ByteWriter& out) const {
     out.put_list(bodies);
     out.put_list(joints);

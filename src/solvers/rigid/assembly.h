@@ -145,6 +145,8 @@ struct Assembly {
     [[nodiscard]] Vec3f joint_gap(std::size_t joint) const;
     /// Fills `forgiven_pairs` from the present pose.
     void forgive_overlaps();
+    /// The next step starts from no impulses.
+    void forget_impulses();
 
     /// All that a step changes.
     void save(ByteWriter& out) const;

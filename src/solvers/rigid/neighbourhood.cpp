@@ -23,7 +23,8 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, float kno
     sweep.origin = assembly.bodies[0].position;
     sweep.shapes.clear();
     sweep.shape_bounds.clear();
-    sweep.bounds = {};
+    sweep.bounds = sweep.searched = {};
+    if (knock == 0) sweep.knockers.clear();
     sweep.has_driven_shape = false;
     for (const Blueprint::Solid& solid : assembly.blueprint->shapes) {
         const BodyState& body = assembly.bodies[solid.body];
@@ -64,22 +65,25 @@ void Neighbourhood::update(std::span<Assembly> all, const StepSettings& settings
     std::vector<float> knocks(all.size());
     tbb::parallel_for(std::size_t(0), all.size(),
                       [&](std::size_t i) { knocks[i] = is_prop(all[i]) ? knock_on(i) : 0; });
-    place_all(knocks);
+    if (std::ranges::any_of(knocks, [](float knock) { return knock > 0; })) place_all(knocks);
 }
 
-float Neighbourhood::knock_on(std::size_t index) const {
+float Neighbourhood::knock_on(std::size_t index) {
     thread_local std::vector<std::uint32_t> neighbours;
     find_neighbours(index, neighbours);
     float farthest = 0;
     Manifold points;
     for (const std::uint32_t other : neighbours) {
+        float push = 0;
         for_near_shapes(index, other, [&](std::uint32_t own, std::uint32_t /*theirs*/, const PlacedShape& striker) {
             const Vec3f travel = striker.travel - sweeps[index].shapes[own].travel;
             if (length(travel) < 4 * least_slack) return;
             find_contacts(sweeps[index].shapes[own], striker, points);
             for (const ContactPoint& point : points)
-                farthest = std::max(farthest, dot(travel, point.normal) - point.separation);
+                push = std::max(push, dot(travel, point.normal) - point.separation);
         });
+        if (push > 0) sweeps[index].knockers.push_back(other);
+        farthest = std::max(farthest, push);
     }
     return farthest;
 }

@@ -31,8 +31,8 @@ public:
     std::vector<Sweep> sweeps;
 
 private:
-    /// How far its neighbours will push an assembly in this step, if they keep their speed.
-    [[nodiscard]] float knock_on(std::size_t index) const;
+    /// How far its neighbours will push an assembly in this step, if they keep their speed. Lists them in its sweep.
+    [[nodiscard]] float knock_on(std::size_t index);
 
     std::vector<Boundsd> bounds_;
     std::vector<Boundsf> boxes_;

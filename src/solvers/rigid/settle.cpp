@@ -48,7 +48,7 @@ bool may_have_crossed(const Sweep& sweep, const PlacedShape& shape, const Vec3f&
 }
 
 /// Puts a root body that has gone through a collider back where it came from, along with all that hangs from it.
-void bring_back(Assembly& assembly, std::size_t root, const Sweep& sweep, const Collider& collider, float duration,
+void bring_back(Assembly& assembly, std::size_t root, Sweep& sweep, const Collider& collider, float duration,
                 std::vector<Triangle>& triangles) {
     const Blueprint& blueprint = *assembly.blueprint;
     BodyState& body = assembly.bodies[root];
@@ -57,7 +57,9 @@ void bring_back(Assembly& assembly, std::size_t root, const Sweep& sweep, const 
     if (!may_have_crossed(sweep, shape, end)) return;
     // Coming out of a moving triangle may take it through a still one, which then has the last word.
     for (int attempt = 0; attempt < 2; ++attempt) {
-        collider.gather(sweep.origin, {min(shape.center, end), max(shape.center, end)}, triangles);
+        const Boundsf way{min(shape.center, end), max(shape.center, end)};
+        sweep.searched.add(way);
+        collider.gather(sweep.origin, way, triangles);
         if (attempt > 0) std::erase_if(triangles, [](const Triangle& triangle) { return triangle.wander > 0; });
         const std::optional<Rescue> rescue = find_rescue(shape, end, triangles, duration);
         if (!rescue) return;
@@ -133,7 +135,7 @@ Vec3f precessed(const BodyState& body, const Mat3f& inverse_inertia, float durat
 
 }  // namespace
 
-void settle(Assembly& assembly, const Sweep& sweep, std::span<const packs::Motion> motions, const Collider& collider,
+void settle(Assembly& assembly, Sweep& sweep, std::span<const packs::Motion> motions, const Collider& collider,
             const StepSettings& settings, std::vector<Triangle>& triangles) {
     const Blueprint& blueprint = *assembly.blueprint;
     for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {

@@ -40,7 +40,7 @@ struct Contact {
     std::uint32_t shapes = 0;
     std::uint16_t first_body = 0;
     std::uint16_t second_body = 0;
-    /// Against a simulated body: the index of its assembly.
+    /// Against a body: the index of its assembly.
     std::uint32_t second_assembly = 0;
     /// Against a surface that moves: where its path begins in `Sweep::paths`. Otherwise -1.
     std::int32_t path = -1;
@@ -58,6 +58,10 @@ struct Sweep {
     std::vector<PlacedShape> shapes;
     BoxList shape_bounds;
     Boundsf bounds;
+    /// The other assemblies for whose blows its bounds were widened.
+    std::vector<std::uint32_t> knockers;
+    /// Around where it looked for colliders, besides within `bounds`.
+    Boundsf searched;
     /// As the step began: bodies may since have gone over to physics.
     bool has_driven_shape = false;
     /// Whether any body is simulated, once contacts are found.

@@ -60,7 +60,7 @@ Blow RigidWorld::blow_on(std::size_t index, double least_speed) const {
                     const Vec3f velocity = body.is_driven != 0 ? striker.travel : body.velocity + cross(body.spin, arm);
                     const double speed = dot(velocity - struck.travel, point.normal);
                     if (speed >= least_speed && speed > hardest.speed)
-                        hardest = {speed, sweep.origin + Vec3d(point.on_first)};
+                        hardest = {speed, sweep.origin + Vec3d(point.on_first), other};
                 }
             });
     }

@@ -10,6 +10,8 @@ struct Blow {
     /// How fast it closes on the assembly as a whole. m/s; 0 for no blow.
     double speed = 0;
     Vec3d position;
+    /// The assembly that deals it.
+    std::uint32_t striker = 0;
 };
 
 /// Moves assemblies through steps of time, on the threads of the current oneTBB arena. It keeps nothing between steps
@@ -27,7 +29,7 @@ public:
     /// Safe on many threads while no assembly changes.
     [[nodiscard]] Blow blow_on(std::size_t assembly, double least_speed) const;
 
-    /// The shapes of an assembly as they set out on this step.
+    /// The shapes of an assembly as they set out on this step; once it is finished, its contacts too.
     [[nodiscard]] const Sweep& sweep_of(std::size_t assembly) const;
 
     /// Moves the simulated bodies to the end of the step. Driven bodies stay where they are, for their driver to move.

@@ -2,6 +2,7 @@
 #include <tbb/task_arena.h>
 
 #include "core/hash.h"
+#include "solvers/crowd/venue.h"
 #include "support/show.h"
 
 namespace welter::testing {
@@ -86,14 +87,17 @@ TEST(SameBits, ForAGroupResumedAloneFromItsCheckpoints) {
         for (const bool is_far : {false, true}) {
             CrowdSettings group = whole;
             group.agents.clear();
+            std::vector<const AgentSettings*> agents;
             std::vector<Bytes> checkpoints;
             for (std::size_t i = 0; i < whole.agents.size(); ++i) {
                 if ((whole.agents[i].position.x > 100) != is_far) continue;
                 group.agents.push_back(whole.agents[i]);
+                agents.push_back(&whole.agents[i]);
                 checkpoints.push_back(show.checkpoint(i));
             }
-            EXPECT_EQ(differences(final_states(group, Crowd(group, frame, checkpoints)), unbroken), 0)
-                << frame << " " << is_far;
+            const auto venue = std::make_shared<Venue>(group);
+            EXPECT_EQ(differences(final_states(group, Crowd(venue, agents, frame, checkpoints)), unbroken), 0)
+ << frame << " " << is_far;
         }
     }
 }

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "solvers/crowd/role.h"
+#include "solvers/crowd/settings.h"
+#include "solvers/rigid/world.h"
+
+namespace welter {
+
+/// What crowds under the same rules can share, one at a time: the colliders, and all that is derived from assets and
+/// motions. No result depends on what it was used for before.
+class Venue {
+public:
+    /// The assets and motions that it is asked about must outlive it.
+    explicit Venue(CrowdSettings rules) : settings(std::move(rules)), collider(settings.colliders) {}
+
+    [[nodiscard]] const Physique& physique(const Asset& asset, double scale);
+    [[nodiscard]] const Role& role(const Asset& asset, const std::shared_ptr<const Motion>& motion);
+
+    const CrowdSettings settings;
+    Collider collider;
+    RigidWorld world;
+
+private:
+    std::map<std::pair<const Asset*, double>, Physique> physiques_;
+    std::map<const Asset*, Puppet> puppets_;
+    std::map<std::pair<const Asset*, const Motion*>, Role> roles_;
+};
+
+}  // namespace welter
