@@ -1,0 +1,131 @@
+#include "shot/reuse/chapter_run.h"
+
+#include <tbb/parallel_for.h>
+
+#include <numeric>
+
+#include "shot/reuse/spread.h"
+#include "store/puppet_writer.h"
+
+namespace welter {
+namespace {
+
+std::size_t pose_size_of(const Performer& performer) {
+    return pose_size(performer.orders[0].settings.asset->bodies.size());
+}
+
+}  // namespace
+
+Troupe ChapterRun::muster(std::span<const std::size_t> agents) const {
+    std::vector<Bytes> checkpoints(starts.front() == Hash{} ? 0 : agents.size());
+    tbb::parallel_for(std::size_t(0), checkpoints.size(),
+                      [&](std::size_t i) { checkpoints[i] = sink.chunks()->read(starts[agents[i]]); });
+    return {production, venue, chapter, agents, std::move(checkpoints)};
+}
+
+void ChapterRun::run_to_end(Troupe& troupe) const {
+    while (troupe.frame() < chapter.frames.last) {
+        on_frame(troupe.frame());
+        troupe.attempt(false);
+        troupe.accept();
+    }
+}
+
+ChapterResult ChapterRun::from_scratch() const {
+    std::vector<std::size_t> all(production.cast.size());
+    std::iota(all.begin(), all.end(), 0);
+    Troupe troupe = muster(all);
+    run_to_end(troupe);
+    return {write(troupe.take_logs(), nullptr)};
+}
+
+ChapterResult ChapterRun::from(const Precedent& precedent, std::vector<Seed> seeds) const {
+    const int old_end = precedent.chapter.frames.last;
+    if (seeds.empty() && old_end == chapter.frames.last) return {write({}, &precedent)};
+
+    Spread spread(production, precedent, std::move(seeds), [&](auto agents) { return muster(agents); });
+    Troupe& troupe = spread.troupe();
+    while (troupe.frame() < old_end) {
+        on_frame(troupe.frame());
+        spread.advance();
+    }
+    ChapterResult result{.stale = spread.finish()};
+    for (std::size_t member = 0; member < troupe.size(); ++member) result.simulated.push_back(troupe.agent(member));
+    if (old_end < chapter.frames.last) {
+        troupe.join(old_logs(precedent, troupe));
+        run_to_end(troupe);
+    }
+    result.pages = write(troupe.take_logs(), &precedent);
+    return result;
+}
+
+Bytes ChapterRun::old_poses(const Precedent& precedent, std::size_t agent) const {
+    const std::vector<double>& samples = precedent.chapter.samples;
+    if (samples.empty()) return {};
+    const Bytes all = sink.chunks()->read(precedent.passage(agent)->poses);
+    const std::size_t size = pose_size_of(production.cast[agent]);
+    ByteWriter kept;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        if (std::ranges::binary_search(chapter.samples, samples[i])) kept.append(std::span(all).subspan(i * size, size));
+    }
+    return kept.take();
+}
+
+std::vector<Log> ChapterRun::old_logs(const Precedent& precedent, const Troupe& troupe) const {
+    std::vector<Log> logs(production.cast.size());
+    std::vector<bool> is_member(logs.size());
+    for (std::size_t member = 0; member < troupe.size(); ++member) is_member[troupe.agent(member)] = true;
+    for (std::size_t agent = 0; agent < logs.size(); ++agent) logs[agent].agent = agent;
+    for (const Event& event : precedent.pages->events) {
+        if (const auto agent = production.find(event.element)) logs[*agent].events.push_back(event);
+    }
+    std::erase_if(logs, [&](const Log& log) { return is_member[log.agent]; });
+    tbb::parallel_for(std::size_t(0), logs.size(), [&](std::size_t i) {
+        Log& log = logs[i];
+        log.passage = *precedent.passage(log.agent);
+        log.checkpoint = sink.chunks()->read(log.passage.end);
+        log.poses = old_poses(precedent, log.agent);
+        log.trace = precedent.trace(log.passage);
+    });
+    return logs;
+}
+
+Hash ChapterRun::put_poses(std::size_t agent, const Bytes& poses, ChunkSink::Batch& batch) const {
+    return poses.empty() ? Hash{} : batch.put(poses, pose_size_of(production.cast[agent]));
+}
+
+Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent) const {
+    Pages pages{std::vector<Passage>(production.cast.size())};
+    sink.in_parallel(logs.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
+        const Log& log = logs[i];
+        Passage& passage = pages.passages[log.agent] = log.passage;
+        passage.start = starts[log.agent];
+        passage.end = batch.put(log.checkpoint);
+        passage.poses = put_poses(log.agent, log.poses, batch);
+        passage.trace = put_trace(batch, log.trace);
+    });
+    for (const Log& log : logs) pages.events.insert(pages.events.end(), log.events.begin(), log.events.end());
+
+    if (precedent != nullptr) {
+        const auto is_kept = [&](std::size_t agent) { return pages.passages[agent].end == Hash{}; };
+        for (const Event& event : precedent->pages->events) {
+            const std::optional<std::size_t> agent = production.find(event.element);
+            if (agent && is_kept(*agent)) pages.events.push_back(event);
+        }
+        std::vector<std::size_t> kept;
+        for (std::size_t agent = 0; agent < production.cast.size(); ++agent) {
+            if (is_kept(agent)) pages.passages[kept.emplace_back(agent)] = *precedent->passage(agent);
+        }
+        if (precedent->chapter.samples != chapter.samples) {
+            sink.in_parallel(kept.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
+                pages.passages[kept[i]].poses = put_poses(kept[i], old_poses(*precedent, kept[i]), batch);
+            });
+        }
+    }
+    for (std::size_t agent = 0; agent < production.cast.size(); ++agent)
+        pages.passages[agent].lock = production.cast[agent].lock_in(chapter);
+    std::ranges::stable_sort(pages.events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
+    return pages;
+}
+
+}  // namespace welter

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+
+#include "shot/reuse/seeds.h"
+#include "shot/reuse/troupe.h"
+
+namespace welter {
+
+struct ChapterResult {
+    Pages pages;
+    /// Those that may differ from the precedent, each once.
+    std::vector<Seed> stale;
+    /// Those that were simulated through the precedent's frames.
+    std::vector<std::size_t> simulated;
+};
+
+/// Makes one chapter of a production and stores its chunks, on the threads of the current oneTBB arena.
+struct ChapterRun {
+    const Production& production;
+    std::shared_ptr<Venue> venue;
+    const Chapter& chapter;
+    /// Each agent's checkpoint, or zero where the production starts.
+    std::span<const Hash> starts;
+    ChunkSink& sink;
+    /// Told each frame that is about to be simulated.
+    std::function<void(int frame)> on_frame;
+
+    /// Simulates every agent.
+    [[nodiscard]] ChapterResult from_scratch() const;
+    /// Gives the same pages, simulating only what the seeds reach, and then all agents beyond the precedent's end.
+    [[nodiscard]] ChapterResult from(const Precedent& precedent, std::vector<Seed> seeds) const;
+
+private:
+    [[nodiscard]] Troupe muster(std::span<const std::size_t> agents) const;
+    void run_to_end(Troupe& troupe) const;
+    /// An agent's poses in the precedent, at those of the chapter's samples that it has.
+    [[nodiscard]] Bytes old_poses(const Precedent& precedent, std::size_t agent) const;
+    /// All agents that a troupe lacks, as the precedent left them.
+    [[nodiscard]] std::vector<Log> old_logs(const Precedent& precedent, const Troupe& troupe) const;
+    [[nodiscard]] Hash put_poses(std::size_t agent, const Bytes& poses, ChunkSink::Batch& batch) const;
+    /// Stores what is logged, and takes all other agents from the precedent.
+    [[nodiscard]] Pages write(const std::vector<Log>& logs, const Precedent* precedent) const;
+};
+
+}  // namespace welter

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <map>
+
+#include "solvers/crowd/asset.h"
+#include "solvers/crowd/motion.h"
+#include "store/chunks.h"
+
+namespace welter {
+
+/// The assets and motions of a crowd, known by all in them that bears on motion: not by names, skins or files.
+/// A take keeps those bytes, so that a locked agent can be made again whatever becomes of its files.
+class Parts {
+public:
+    [[nodiscard]] Hash add(const std::shared_ptr<const Asset>& asset);
+    /// Zero for null.
+    [[nodiscard]] Hash add(const std::shared_ptr<const Motion>& motion);
+
+    /// One that was added, or else the one that `chunks` keep, which has no names and no meshes.
+    [[nodiscard]] std::shared_ptr<const Asset> asset(const Hash& hash, const Chunks& chunks);
+    [[nodiscard]] std::shared_ptr<const Motion> motion(const Hash& hash, const Chunks& chunks);
+
+    /// Of one that was added or asked for.
+    [[nodiscard]] const Bytes& bytes(const Hash& hash) const { return bytes_.at(hash); }
+
+private:
+    Hash keep(const void* part, Bytes bytes);
+
+    std::map<const void*, Hash> hashes_;
+    std::map<Hash, Bytes> bytes_;
+    std::map<Hash, std::shared_ptr<const Asset>> assets_;
+    std::map<Hash, std::shared_ptr<const Motion>> motions_;
+};
+
+}  // namespace welter

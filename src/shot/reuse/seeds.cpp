@@ -1,0 +1,74 @@
+#include "shot/reuse/seeds.h"
+
+#include <bit>
+
+namespace welter {
+namespace {
+
+/// A lock that never had to replay has had no effect. Nor will one to the very take that is reused.
+bool has_other_lock(const Performer& performer, const Precedent& precedent, const Passage& old) {
+    if (old.replayed_from == infinity) {
+        const auto [first, end] = performer.phases_in(precedent.chapter.frames);
+        const auto is_idle = [&](const Phase& phase) { return phase.take == 0 || phase.take == precedent.run.take; };
+        if (std::ranges::all_of(std::span(performer.recipe.phases).subspan(first, end - first), is_idle)) return false;
+    }
+    return performer.lock_in(precedent.chapter) != old.lock;
+}
+
+std::optional<Edit> own_edit(const Production& production, const Precedent& precedent, std::size_t agent) {
+    const auto recipe = precedent.run.old_recipes.find(agent);
+    if (recipe == precedent.run.old_recipes.end()) return std::nullopt;
+    const Passage& old = *precedent.passage(agent);
+    Stretch stretch{precedent.chapter.frames, production.rules.steps_in_frame()};
+    if (old.start == Hash{}) stretch.placed_frame = production.rules.placed_frame;
+    if (old.replayed_from == infinity) stretch.trigger_frame = old.trigger_frame;
+    return first_edit(recipe->second, production.cast[agent].recipe, stretch);
+}
+
+void add_the_bereft(const Precedent& precedent, std::vector<Seed>& seeds) {
+    const std::vector<CastMember>& cast = precedent.run.history->cast();
+    for (std::size_t gone = 0; gone < cast.size(); ++gone) {
+        if (precedent.run.new_of[gone]) continue;
+        for (const Meeting& meeting : precedent.trace(precedent.pages->passages[gone]).meetings) {
+            const double frame = precedent.chapter.frames.first + std::countr_zero(meeting.near);
+            if (const auto agent = precedent.partner(meeting))
+                seeds.push_back({*agent, frame, "met an agent that is gone", cast[gone].name});
+        }
+    }
+}
+
+}  // namespace
+
+std::vector<Seed> find_seeds(const Production& production, const Precedent& precedent, std::span<const Hash> starts,
+                             std::span<const Boundsf> changed_ground) {
+    BoxTree ground;
+    ground.build(changed_ground);
+    const auto is_over_change = [&](const Passage& old) {
+        bool is_over = false;
+        ground.query(old.reach, [&](std::uint32_t /*box*/) { is_over = true; });
+        return is_over;
+    };
+    const double first = precedent.chapter.frames.first;
+    std::vector<Seed> seeds;
+    for (std::size_t agent = 0; agent < production.cast.size(); ++agent) {
+        const Passage* old = precedent.passage(agent);
+        if (old == nullptr) {
+            seeds.push_back({agent, first, "is new"});
+            continue;
+        }
+        if (const std::optional<Edit> edit = own_edit(production, precedent, agent))
+            seeds.push_back({agent, edit->frame, edit->what});
+        if (has_other_lock(production.cast[agent], precedent, *old)) {
+            seeds.push_back({agent, first, "has another lock"});
+        } else if (is_over_change(*old)) {
+            seeds.push_back({agent, first, "is near ground that changed"});
+        } else if (starts[agent] != old->start) {
+            seeds.push_back({agent, first, "carries on from an earlier change"});
+        }
+    }
+    add_the_bereft(precedent, seeds);
+    std::ranges::stable_sort(seeds, {}, &Seed::frame);
+    return seeds;
+}
+
+}  // namespace welter

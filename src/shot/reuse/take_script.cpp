@@ -1,0 +1,85 @@
+#include "shot/reuse/take_script.h"
+
+namespace welter {
+
+ApprovedLayer::ApprovedLayer(const Take& from, std::size_t layer)
+    : take(from),
+      history(take.history(layer)),
+      crowd(take.crowd(layer).value()),
+      trigger_frames(crowd.agents.size()),
+      events(crowd.agents.size()) {
+    for (const Chapter& chapter : history->chapters()) {
+        samples.insert(samples.end(), chapter.samples.begin(), chapter.samples.end());
+        const std::shared_ptr<const Pages> pages = history->pages(chapter.block);
+        poses.emplace_back();
+        for (std::size_t agent = 0; agent < pages->passages.size(); ++agent) {
+            poses.back().push_back(pages->passages[agent].poses);
+            trigger_frames[agent] = pages->passages[agent].trigger_frame;
+        }
+    }
+    for (const Event& event : crowd.events) events[history->find(event.element).value()].push_back(event);
+}
+
+PuppetPose TakeScript::pose_at(double frame) const {
+    const std::vector<double>& samples = layer_->samples;
+    const PoseSource& poses = *layer_->crowd.poses;
+    if (samples.size() == 1 || frame <= samples.front()) return poses.pose(agent_, 0);
+    const std::size_t after =
+        std::min<std::size_t>(std::ranges::lower_bound(samples, frame) - samples.begin(), samples.size() - 1);
+    if (frame == samples[after]) return poses.pose(agent_, after);
+    return blended(poses.pose(agent_, after - 1), poses.pose(agent_, after),
+                   (frame - samples[after - 1]) / (samples[after] - samples[after - 1]));
+}
+
+std::optional<PuppetPose> TakeScript::sample_at(double frame) const {
+    const auto found = std::ranges::lower_bound(layer_->samples, frame);
+    if (found == layer_->samples.end() || *found != frame) return std::nullopt;
+    return layer_->crowd.poses->pose(agent_, found - layer_->samples.begin());
+}
+
+std::vector<Event> TakeScript::events_after(int frame) const {
+    const FrameRate& rate = layer_->take.info().rate;
+    std::vector<Event> events = layer_->events[agent_];
+    std::erase_if(events, [&](const Event& event) {
+        return event.time < rate.time_of(frame) || event.time >= rate.time_of(frame + 1);
+    });
+    return events;
+}
+
+bool TakeScript::is_reproduced(const Crowd& crowd, std::size_t agent, std::span<const Event> events) const {
+    const std::vector<double>& samples = layer_->samples;
+    const int frame = crowd.frame();
+    for (auto at = std::ranges::upper_bound(samples, frame - 1); at != samples.end() && *at <= frame; ++at) {
+        if (!same_bits(crowd.pose(agent, frame - *at), layer_->crowd.poses->pose(agent_, at - samples.begin())))
+            return false;
+    }
+    return std::ranges::equal(events, events_after(frame - 1));
+}
+
+void TakeScript::describe(int block, ByteWriter& out) const {
+    const std::vector<Chapter>& chapters = layer_->history->chapters();
+    for (int near = block - 1; near <= block + 1; ++near) {
+        const int index = near - chapters.front().block;
+        if (index < 0 || index >= std::ssize(chapters)) continue;
+        out.put_list(chapters[index].samples);
+        out.put(layer_->poses[index][agent_]);
+    }
+    out.put(trigger_frame());
+    for (const auto& [time, kind, element, cause, position, strength] : layer_->events[agent_]) {
+        out.put(std::array{time, strength, position.x, position.y, position.z});
+        out.put_list(kind);
+        out.put_list(cause);
+    }
+}
+
+bool same_bits(const PuppetPose& a, const PuppetPose& b) {
+    const auto same = [](const auto& x, const auto& y) {
+        return std::ranges::equal(std::as_bytes(std::span(x)), std::as_bytes(std::span(y)));
+    };
+    const auto head = [](const PuppetPose& pose) {
+        return std::array{pose.origin.x, pose.origin.y, pose.origin.z, pose.detail_time};
+    };
+    return same(head(a), head(b)) && same(a.joints, b.joints);
+}
+
+}  // namespace welter
