@@ -6,7 +6,7 @@ namespace {
 
 class WelterEngine : public Engine {
 public:
-    explicit WelterEngine(const Stage& stage) : stage_(stage), crowd_(stage.crowd, quiet_) {}
+    explicit WelterEngine(const Stage& stage) : stage_(stage), crowd_(stage.crowd) {}
 
     void advance() override { crowd_.advance(); }
 
@@ -23,7 +23,6 @@ public:
 
 private:
     const Stage& stage_;
-    Reporter quiet_;
     Crowd crowd_;
 };
 

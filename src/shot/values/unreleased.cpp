@@ -16,7 +16,7 @@ struct Unreleased {
 
 constexpr Unreleased unreleased[] = {
     {"a layer", "strip flesh suckers fracture liquid", "simulate it elsewhere and use kind = \"import\""},
-    {"a crowd layer", "lock liquids forces time_scale animation assets", "remove it"},
+    {"a crowd layer", "liquids forces time_scale animation assets", "remove it"},
     {"an agent", "path recover kicks detach parts joint_map", "remove it"},
     {"a value", "random choose", "give each agent its value in the placements"},
     {"a clip", "frame blend sequences", "give each agent one clip"},

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "scene/puppet_scene.h"
+
+namespace welter {
+
+/// A joint of an agent that a later layer rides.
+struct FollowedJoint {
+    std::string agent;
+    /// Of the model; or empty for the one that `body` drives.
+    std::string joint;
+    std::size_t body = 0;
+};
+
+/// Where the joint is at each of the crowd's samples. Throws InputError, with no place, if the agent lacks it, as one
+/// may that a lock holds to an older asset.
+[[nodiscard]] std::vector<Affine> track_of(const PuppetCrowd& crowd, const FollowedJoint& followed);
+
+}  // namespace welter

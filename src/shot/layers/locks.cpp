@@ -1,0 +1,113 @@
+#include "shot/layers/locks.h"
+
+#include <fmt/format.h>
+
+#include "core/files.h"
+#include "core/text.h"
+#include "shot/values/keys.h"
+#include "shot/values/parse.h"
+#include "shot/values/quantities.h"
+#include "store/reach.h"
+
+namespace welter {
+namespace {
+
+int read_take(const Value& lock, const Store& store) {
+    static const Keys keys{{"a lock"}, {"take", "agents", "frames"}};
+    if (!lock.is_table()) lock.reject("give a table, such as { take = 3, agents = [\"rider_*\"] }");
+    keys.check(lock);
+    const Value& take = required(lock, "take", "3");
+    return find_take(store, take.is_number() ? fmt::to_string(read_integer(take, {1, 1e9})) : take.text(), take.place());
+}
+
+std::shared_ptr<const ApprovedLayer> open_layer(const Past& past, int number, const std::string& name,
+                                                const FrameRate& rate) {
+    const Take take(past, number);
+    const std::size_t layer = take.find_layer(name);
+    const std::shared_ptr<const History> history = take.history(layer);
+    if (!history) {
+        throw InputError(take.place(), fmt::format("does not keep how {} was simulated; run the shot again without "
+                                                   "the lock, and lock to that take",
+                                                   name));
+    }
+    if (take.info().rate.fps() != rate.fps()) {
+        throw InputError(take.place(), fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock",
+                                                   take.info().rate.fps(), rate.fps()));
+    }
+    if (!is_whole(*take.chunks(), LayerRoot{LayerForm::puppets, take.root(layer).chunk})) {
+        throw InputError(take.place(), "is damaged; restore the store from a copy, or run the shot as it was for that "
+                                       "take, which mends it");
+    }
+    return std::make_shared<const ApprovedLayer>(take, layer);
+}
+
+std::vector<std::size_t> read_agents(const Value& lock, const ApprovedLayer& layer, Reporter& reporter) {
+    const std::vector<PuppetAgent>& all = layer.crowd.agents;
+    const Value* globs = lock.find("agents");
+    std::vector<bool> is_held(all.size(), globs == nullptr);
+    for (const Value& glob : globs != nullptr ? globs->items() : std::span<const Value>{}) {
+        std::optional<std::size_t> found = layer.history->find(glob.text());
+        if (found) {
+            is_held[*found] = true;
+            continue;
+        }
+        for (std::size_t agent = 0; agent < all.size(); ++agent) {
+            if (matches_glob(glob.text(), all[agent].name)) is_held[found.emplace(agent)] = true;
+        }
+        if (!found) {
+            reporter.warn(fmt::format("{}: no agent of take {} fits '{}', so it locks nothing; check the name",
+                                      glob.place().text(), layer.take.number(), glob.text()));
+        }
+    }
+    std::vector<std::size_t> agents;
+    for (std::size_t agent = 0; agent < all.size(); ++agent) {
+        if (is_held[agent]) agents.push_back(agent);
+    }
+    return agents;
+}
+
+/// Up to the whole frame that its last sample leads to, so that motion blur is locked too.
+FrameRange read_frames(const Value& lock, const ApprovedLayer& layer) {
+    const FrameRange all{int(std::ceil(layer.samples.front())), int(std::ceil(layer.samples.back()))};
+    const Value* value = lock.find("frames");
+    if (value == nullptr) return all;
+    const FrameRange asked = read_frame_range(*value);
+    const int beyond = std::ranges::max(layer.take.info().sample_offsets) > 0 ? 1 : 0;
+    const FrameRange both{std::max(asked.first, all.first), std::min(asked.last + beyond, all.last)};
+    if (both.count() < 1) {
+        value->reject(fmt::format("choose among the frames of take {}, which are {} to {}", layer.take.number(),
+                                  layer.take.info().frames.first, layer.take.info().frames.last));
+    }
+    return both;
+}
+
+}  // namespace
+
+std::vector<Lock> read_locks(const Value& list, const std::string& layer, const FrameRate& rate, const Past& past,
+                             Reporter& reporter) {
+    std::vector<Lock> locks;
+    std::map<int, std::shared_ptr<const ApprovedLayer>> layers;
+    for (const Value& lock : list.items()) {
+        const int take = read_take(lock, past.store());
+        std::shared_ptr<const ApprovedLayer>& approved = layers[take];
+        if (!approved) approved = lock.blamed([&] { return open_layer(past, take, layer, rate); });
+        locks.push_back({approved, read_agents(lock, *approved, reporter), read_frames(lock, *approved), lock.place()});
+    }
+    return locks;
+}
+
+std::vector<int> locked_takes(const Store& store) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(store.shot(), ignored)) return {};
+    const Value file = parse_toml(read_text(store.shot(), largest_settings_file), store.shot());
+    std::vector<int> takes;
+    const Value* layers = file.find("layers");
+    for (const Value& layer : layers != nullptr ? layers->entries() : std::span<const Value>{}) {
+        const Value* list = layer.find("lock");
+        for (const Value& lock : list != nullptr ? list->items() : std::span<const Value>{})
+            takes.push_back(read_take(lock, store));
+    }
+    return takes;
+}
+
+}  // namespace welter
