@@ -21,6 +21,10 @@ struct ShotOverrides {
     std::optional<FrameRange> frames;
     /// The layers to run, along with those they need. Empty for all.
     std::vector<std::string> layers;
+    /// The folder of the shot's takes; empty for `.welter` beside it.
+    std::filesystem::path store;
+    /// Whether anything may be taken from earlier runs.
+    bool reuse = true;
 };
 
 /// The table [shot].
@@ -38,7 +42,10 @@ struct ShotSettings {
     Vec3d gravity{0, -9.81, 0};
 };
 
+class Inputs;
 class Layer;
+class Past;
+class TakeWriter;
 
 /// A shot that has been read and checked, with everything that it names.
 struct Shot {
@@ -47,6 +54,12 @@ struct Shot {
     std::string text;
     ShotOverrides overrides;
     ShotSettings settings;
+    /// What earlier runs have left.
+    std::shared_ptr<const Past> past;
+    /// What reading took from other files, and a run has to keep.
+    std::shared_ptr<Inputs> inputs;
+    /// The files of geometry, rigs and clips that had to be parsed, because no earlier run had kept what is needed.
+    std::vector<std::filesystem::path> parsed_files;
     /// A scene that holds a camera, or null.
     ScenePtr camera;
     /// Those that are to run, each after those it needs.
@@ -54,7 +67,12 @@ struct Shot {
 };
 
 /// Reads a shot file and its assets, clips, placements and geometry, down to every sample that the shot will use.
-/// Throws InputError at the first fault. Writes nothing.
+/// What an earlier run has kept of an unchanged file is not read again. Throws InputError at the first fault.
+/// Writes nothing.
 [[nodiscard]] Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter);
+
+/// Puts into a take the shot's camera and all that was worked out from its files, and pins the takes that it reads.
+/// Comes before any layer runs. Throws InputError if a file has changed since it was read.
+void record_inputs(const Shot& shot, TakeWriter& take);
 
 }  // namespace welter

@@ -1,20 +1,24 @@
 #pragma once
 
 #include "shot/assets/asset_cache.h"
+#include "shot/inputs/feed.h"
 #include "shot/layers/layer.h"
 #include "shot/source.h"
 
 namespace welter {
 
-/// A source that a layer takes: a file, which has been read, or another layer, which has yet to run.
+/// A source that a layer takes: a file or a take, which has been read, or another layer, which has yet to run.
 struct Input {
     Source source;
-    /// Null for a file.
+    /// Null for a file or a take.
     std::shared_ptr<Layer> layer;
     /// The source's view of the file, or of the layer's outline.
     ScenePtr outline;
+    /// Null for a layer.
+    std::shared_ptr<const Feed> feed;
 
-    [[nodiscard]] ScenePtr resolve(const LayerOutputs& outputs) const;
+    /// The key stands for the content, and for how it is picked, placed and timed.
+    [[nodiscard]] KeyedScene resolve(LayerRun& run) const;
     /// The layer's surface, placed; the default for a file.
     [[nodiscard]] Surface surface() const;
 };
@@ -26,10 +30,12 @@ struct Input {
 class LayerGraph {
 public:
     /// `layers` is the table [layers].
-    LayerGraph(const Value& layers, const ShotSettings& settings, Reporter& reporter);
+    LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs, Reporter& reporter);
 
     [[nodiscard]] const ShotSettings& settings() const { return settings_; }
     [[nodiscard]] Reporter& reporter() const { return reporter_; }
+    [[nodiscard]] const Past& past() const;
+    [[nodiscard]] Inputs& inputs() const { return inputs_; }
     [[nodiscard]] AssetCache& assets() { return assets_; }
     /// The frames from the shot's initial state to its last.
     [[nodiscard]] FrameRange frames() const { return {settings_.start_frame, settings_.frames.last}; }
@@ -44,13 +50,16 @@ public:
     [[nodiscard]] Input input(const Value& value, const FrameRange& frames);
     /// The same for a source of which only one frame is used.
     [[nodiscard]] Input input_at(const Value& value, int frame);
+    /// The same source, for use at any time.
+    [[nodiscard]] Input widened(const Input& input);
 
 private:
-    [[nodiscard]] Input open(const Value& value, const TimeSpan& span);
+    [[nodiscard]] Input open(const Value& value, const TimeSpan& span, const FrameRange& shown);
 
     Value tables_;
     std::vector<std::string> names_;
     ShotSettings settings_;
+    Inputs& inputs_;
     Reporter& reporter_;
     AssetCache assets_;
     /// As `names_`; null until read.

@@ -14,6 +14,11 @@ struct LayerOutput {
     ScenePtr scene;
     /// For each part that `Layer::follow` was given, what to ride.
     std::map<std::string, Region::Attachment> followed;
+    /// Stands for the content of `scene` and of what is followed.
+    Hash key;
+    /// False if only running would tell, as in a dry run of a layer that is out of date. `scene` is then its outline,
+    /// and `followed` may be empty.
+    bool is_known = true;
 };
 
 /// By layer's name.
@@ -21,7 +26,9 @@ using LayerOutputs = std::map<std::string, LayerOutput>;
 
 /// What layers run with.
 struct LayerRun {
-    TakeWriter& take;
+    const Past& past;
+    /// Null in a dry run.
+    TakeWriter* take;
     Reporter& reporter;
     LayerOutputs outputs;
     /// Set by a layer whose solver has failed after it recorded frames that are worth keeping.
@@ -45,6 +52,8 @@ public:
     [[nodiscard]] virtual ScenePtr outline() const = 0;
     /// A later layer takes this one as a source.
     virtual void mark_needed() {}
+    /// A later layer takes this one at times outside the shot's frames, or on a clock of its own.
+    virtual void mark_all_times_needed() {}
     /// A later layer's elements start within `bounds` and collide with this one.
     virtual void mark_touched(const Boundsd& /*bounds*/) {}
     /// A later layer rides the object `part`. Throws InputError at `where` if there is no such thing.
@@ -52,7 +61,8 @@ public:
 
     /// What is known of the result before running.
     [[nodiscard]] virtual LayerResult plan() const = 0;
-    /// Records the layer in the take, and completes `result`.
+    /// Records the layer in the take, and completes `result`. In a dry run it writes nothing, and tells in
+    /// `result.reuse` what is out of date.
     [[nodiscard]] virtual LayerOutput run(LayerRun& run, LayerResult& result) const = 0;
 
     LayerInfo info;

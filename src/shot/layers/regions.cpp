@@ -1,5 +1,6 @@
 #include "shot/layers/regions.h"
 
+#include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
 
 namespace welter {
@@ -56,14 +57,31 @@ std::size_t RegionSet::add(const Value& table, LayerGraph& graph, const FrameRan
     return entry->second;
 }
 
-std::vector<Region> RegionSet::resolve(const LayerOutputs& outputs) const {
-    std::vector<Region> regions;
+std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
+    std::vector<KeyedRegion> regions;
     for (const Planned& region : regions_) {
+        Region::Shape shape = region.shape;
+        bool is_known = true;
+        Hash key;
+        if (region.mesh) {
+            const KeyedScene mesh = region.mesh->resolve(run);
+            if (mesh.is_known) shape = mesh.scene;
+            is_known = mesh.is_known;
+            key = key_of("mesh", mesh.key);
+        } else if (const auto* sphere = std::get_if<Region::Sphere>(&shape)) {
+            key = key_of("sphere", sphere->center, sphere->radius);
+        } else {
+            key = key_of("box", std::get<Boundsd>(shape));
+        }
         Region::Attachment attachment;
-        if (region.layer) attachment = outputs.at(region.layer->info.name).followed.at(region.part);
+        if (region.layer) {
+            const LayerOutput& output = run.outputs.at(region.layer->info.name);
+            if (output.is_known) attachment = output.followed.at(region.part);
+            is_known = is_known && output.is_known;
+            key = key_of(key, output.key, region.part, region.time);
+        }
         attachment.time = region.time;
-        regions.emplace_back(region.mesh ? Region::Shape(region.mesh->resolve(outputs)) : region.shape, region.falloff,
-                             attachment);
+        regions.push_back({Region(shape, region.falloff, attachment), key_of(key, region.falloff), is_known});
     }
     return regions;
 }

@@ -7,13 +7,21 @@ namespace welter {
 /// The keys of a region's table.
 [[nodiscard]] const Keys& region_keys();
 
+struct KeyedRegion {
+    Region region;
+    /// Stands for all that bears on it.
+    Hash key;
+    /// False if it rests on a layer that is not known, and is then not to be asked anything.
+    bool is_known = true;
+};
+
 /// The regions of one layer, each read once however many elements name it.
 class RegionSet {
 public:
     /// Reads a region for a layer that simulates `frames`, and gives its index among those that `resolve` gives.
     [[nodiscard]] std::size_t add(const Value& table, LayerGraph& graph, const FrameRange& frames);
     /// The regions, once the layers that they name have run.
-    [[nodiscard]] std::vector<Region> resolve(const LayerOutputs& outputs) const;
+    [[nodiscard]] std::vector<KeyedRegion> resolve(LayerRun& run) const;
 
 private:
     struct Planned {
