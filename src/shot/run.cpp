@@ -7,18 +7,35 @@
 #include "shot/layers/layer.h"
 
 namespace welter {
+namespace {
 
-RunResult run_shot(const Shot& shot, const std::filesystem::path& store, const RunOptions& options,
-                   Reporter& reporter) {
-    RunResult result;
+/// Runs the layers, or with no take tells what they would do.
+std::vector<LayerResult> run_layers(const Shot& shot, LayerRun& run) {
+    std::vector<LayerResult> results;
     for (const std::shared_ptr<const Layer>& layer : shot.layers) {
-        LayerResult& planned = result.layers.emplace_back(layer->plan());
-        planned.name = layer->info.name;
-        planned.kind = layer->info.kind;
+        const auto start = std::chrono::steady_clock::now();
+        LayerResult& result = results.emplace_back(layer->plan());
+        result.name = layer->info.name;
+        result.kind = layer->info.kind;
+        run.outputs.emplace(result.name, layer->run(run, result));
+        if (!shot.overrides.reuse && !result.reuse.is_total) result.reuse.reasons = {"reuse is turned off"};
+        if (run.take == nullptr) continue;
+        result.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        if (layer != shot.layers.back() && run.take->is_draft_due()) run.take->save_draft();
     }
-    if (options.dry_run) return result;
+    return results;
+}
 
-    TakeWriter take(Store(shot.file, store),
+/// Leaves what a run that has failed or been stopped has finished, for the next to carry on from.
+void try_to_save_draft(TakeWriter& take) noexcept {
+    try {
+        take.save_draft();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report.
+    }
+}
+
+RunResult record(const Shot& shot, const RunOptions& options, Reporter& reporter) {
+    TakeWriter take(*shot.past,
                     {.comment = options.comment,
                      .shot_text = shot.text,
                      .overrides = shot.overrides.set,
@@ -26,24 +43,41 @@ RunResult run_shot(const Shot& shot, const std::filesystem::path& store, const R
                      .rate = shot.settings.rate,
                      .sample_offsets = shot.settings.samples},
                     reporter);
-    if (shot.camera) take.set_camera(*shot.camera);
-    LayerRun run{take, reporter, {}};
+    record_inputs(shot, take);
+    LayerRun run{*shot.past, &take, reporter};
+    RunResult result;
     try {
-        for (std::size_t i = 0; i < shot.layers.size(); ++i) {
-            const auto start = std::chrono::steady_clock::now();
-            LayerOutput output = shot.layers[i]->run(run, result.layers[i]);
-            run.outputs.emplace(result.layers[i].name, std::move(output));
-            result.layers[i].seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-        }
+        result.layers = run_layers(shot, run);
+    } catch (const InputError&) {
+        throw;
     } catch (...) {
         if (run.keep_unfinished) {
             reporter.warn(
                 fmt::format("the finished frames are kept as take {}, marked incomplete", take.commit(false)));
+        } else {
+            try_to_save_draft(take);
         }
         throw;
     }
     result.take = take.commit();
     return result;
+}
+
+RunResult run_once(const Shot& shot, const RunOptions& options, Reporter& reporter) {
+    if (!options.dry_run) return record(shot, options, reporter);
+    LayerRun run{*shot.past, nullptr, reporter};
+    return {.layers = run_layers(shot, run)};
+}
+
+}  // namespace
+
+RunResult run_shot(const Shot& shot, const RunOptions& options, Reporter& reporter) {
+    try {
+        return run_once(shot, options, reporter);
+    } catch (const DamagedChunk&) {
+        // Finding damage makes the store check that pack, so a new look at it leaves out all that is spoiled.
+        return run_once(read_shot(shot.file, shot.overrides, reporter), options, reporter);
+    }
 }
 
 }  // namespace welter

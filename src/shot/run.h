@@ -70,9 +70,9 @@ struct RunResult {
     std::vector<LayerResult> layers;
 };
 
-/// Runs a shot's layers on the threads of the current oneTBB arena, and records them as its next take in the folder
-/// `store`, by default `.welter` beside the shot. If a solver fails in mid-run, the finished frames are kept as a take
-/// marked incomplete, which a warning names, and the exception goes on. Any other failure leaves the store as it was.
-RunResult run_shot(const Shot& shot, const std::filesystem::path& store, const RunOptions& options, Reporter& reporter);
+/// Runs a shot's layers on the threads of the current oneTBB arena, simulating only what its past lacks, and records
+/// them as its next take. If a solver fails in mid-run, the finished frames are kept as a take marked incomplete, which
+/// a warning names, and the exception goes on. Any other failure adds no take, and at most a draft to carry on from.
+RunResult run_shot(const Shot& shot, const RunOptions& options, Reporter& reporter);
 
 }  // namespace welter

@@ -1,35 +1,18 @@
 #include <fmt/format.h>
 
+#include "core/text.h"
 #include "scene/memory_scene.h"
 #include "shot/assets/bodies.h"
 #include "shot/layers/agents.h"
-#include "shot/layers/crowd_recording.h"
+#include "shot/layers/colliders.h"
+#include "shot/layers/crowd_joints.h"
+#include "shot/layers/locks.h"
+#include "shot/reuse/staging.h"
 #include "shot/values/quantities.h"
 #include "solvers/crowd/puppet_maker.h"
 
 namespace welter {
 namespace {
-
-struct PlannedCollider {
-    std::string name;
-    Input input;
-    Surface surface;
-};
-
-std::vector<PlannedCollider> read_colliders(const Value& list, const FrameRange& frames, LayerGraph& graph) {
-    static const Keys keys = Keys{{"a collider"}, {"friction", "restitution"}} + source_keys();
-    std::vector<PlannedCollider> colliders;
-    for (const Value& value : list.items()) {
-        if (value.is_table()) keys.check(value);
-        Input input = graph.input(value, frames);
-        if (objects_of_kind(*input.outline, ObjectKind::mesh).empty()) value.reject("name something that has a mesh");
-        std::string name = input.source.name().text() + (value.is_table() ? " " + value.shown() : "");
-        if (std::ranges::count(colliders, name, &PlannedCollider::name) > 0) value.reject("list each collider once");
-        const Surface surface = read_surface(value, input.surface());
-        colliders.push_back({std::move(name), std::move(input), surface});
-    }
-    return colliders;
-}
 
 class CrowdLayer : public Layer {
 public:
@@ -48,32 +31,33 @@ public:
         if (const Value* substeps = table.find("substeps")) settings_.substeps = read_integer(*substeps, {1, 1000});
         // Nothing is drawn at random, so every seed gives the same take.
         if (const Value* seed = table.find("seed")) std::ignore = seed->number();
-        if (const Value* list = table.find("colliders")) colliders_ = read_colliders(*list, simulated, graph);
+        if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, simulated, graph);
         surface = read_surface(table, {});
         agents_ = read_agents(table, simulated, regions_, graph);
+        if (const Value* list = table.find("lock"))
+            locks_ = read_locks(*list, table.key(), shot.rate, graph.past(), graph.reporter());
 
         Boundsd bounds;
         for (const PlannedAgent& agent : agents_) bounds.add(agent.settings.position);
-        for (const PlannedCollider& collider : colliders_) {
-            if (!collider.input.layer) continue;
-            collider.input.layer->mark_touched(transformed(inverse(collider.input.source.placement()), bounds));
-        }
+        colliders_.mark_touched(bounds);
     }
 
     [[nodiscard]] ScenePtr outline() const override {
         auto scene = std::make_shared<MemoryScene>();
-        std::map<const Asset*, std::shared_ptr<const Model>> models;
+        PuppetCache puppets;
         for (const PlannedAgent& agent : agents_) {
             const ObjectId top = scene->add_transform(no_object, agent.settings.name);
-            std::shared_ptr<const Model>& model = models[agent.settings.asset.get()];
-            if (!model) model = make_puppet(*agent.settings.asset).model;
-            for (const SkinnedMesh& mesh : model->meshes) scene->add_mesh(top, mesh.name, {Mesh{}});
+            for (const SkinnedMesh& mesh : puppets.get(*agent.settings.asset, nullptr)->model->meshes)
+                scene->add_mesh(top, mesh.name, {Mesh{}});
         }
         return scene;
     }
 
     /// Later layers read this one from the take, so it is recorded from its start even if the take begins later.
-    void mark_needed() override { recorded_.first = settings_.placed_frame; }
+    void mark_needed() override {
+        is_needed_ = true;
+        recorded_.first = settings_.placed_frame;
+    }
 
     void follow(const std::string& part, const Value& where) override {
         mark_needed();
@@ -81,14 +65,15 @@ public:
         std::vector<std::string> names;
         names.reserve(agents_.size());
         for (const PlannedAgent& other : agents_) names.push_back(other.settings.name);
-        FollowedJoint followed{.agent = index_of_name(agent, names, "agent", where)};
+        const AgentSettings& leader = agents_[index_of_name(agent, names, "agent", where)].settings;
+        FollowedJoint followed{.agent = leader.name};
         if (!joint.empty()) {
-            const Asset& asset = *agents_[followed.agent].settings.asset;
+            const Asset& asset = *leader.asset;
             names = asset.model ? joint_names(asset.model->skeleton) : std::vector<std::string>{};
             const std::size_t joints = names.size();
             for (const AssetBody& body : asset.bodies) names.push_back(body.name);
             const std::size_t index = index_of_name(joint, names, "joint or body", where);
-            followed = {followed.agent, index < joints ? int(index) : -1, index < joints ? 0 : index - joints};
+            followed = {leader.name, index < joints ? names[index] : "", index < joints ? 0 : index - joints};
         }
         followed_[part] = followed;
     }
@@ -100,59 +85,70 @@ public:
     }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
-        const CrowdSettings settings = resolve(run.outputs);
-        Crowd crowd(settings, run.reporter);
-        std::vector<PuppetAgent> puppets;
-        puppets.reserve(agents_.size());
-        for (const auto& [agent, regions, attributes] : agents_) {
-            puppets.push_back({agent.name, crowd.puppet(puppets.size()), agent.scale, attributes});
+        const ColliderSet::Resolved ground = colliders_.resolve(run);
+        const Production production = produce(ground, run);
+        result.agents = production.cast.size();
+        result.bodies = 0;
+        for (const Performer& agent : production.cast) result.bodies += agent.orders[0].settings.asset->bodies.size();
+        if (run.take != nullptr) {
+            for (const Lock& lock : locks_) run.take->add_locked_take(lock.layer->take.number());
+            return output_of(run.take->sink().chunks(), stage_production(production, info, run, result));
         }
-        CrowdRecording recording(crowd, settings, sample_frames(recorded_, offsets_), followed_,
-                                 run.take.add_puppets(info, std::move(puppets)));
-        const int steps = std::max(recording.last_frame() - crowd.frame(), 0);
-        const std::string task = "simulating " + info.name;
-        recording.add_frame();
-        for (int step = 0; step < steps; ++step) {
-            run.reporter.progress(task, step, steps);
-            try {
-                crowd.advance();
-            } catch (const InputError&) {
-                throw;
-            } catch (const std::runtime_error&) {
-                if (!recording.empty()) recording.finish();
-                run.keep_unfinished = !recording.empty();
-                throw;
-            }
-            result.triggers += std::ranges::count(crowd.events(), "trigger", &Event::kind);
-            recording.add_frame();
+        const std::optional<Hash> root = forecast_production(production, info, run, result);
+        if (root && ground.key) return output_of(run.past.chunks(), *root);
+        if (!ground.key && !result.reuse.takes.empty()) {
+            result.reuse.is_total = false;
+            result.reuse.reasons.push_back(fmt::format("agents near what changes in {} run too", listed(ground.unknown, 5)));
         }
-        if (steps > 0) run.reporter.progress(task, steps, steps);
-        result.quality = crowd.quality();
-        return recording.finish();
+        return unknown_output();
     }
 
 private:
-    [[nodiscard]] CrowdSettings resolve(const LayerOutputs& outputs) const {
-        CrowdSettings settings = settings_;
-        for (const auto& [name, input, touch] : colliders_) {
-            settings.colliders.push_back({input.resolve(outputs), touch.friction, touch.restitution, touch.floor});
-        }
-        const std::vector<Region> regions = regions_.resolve(outputs);
+    [[nodiscard]] Production produce(const ColliderSet::Resolved& ground, LayerRun& run) const {
+        Production production{.rules = settings_, .ground = ground.key, .samples = sample_frames(recorded_, offsets_)};
+        production.rules.colliders = ground.sources;
+        const std::vector<KeyedRegion> regions = regions_.resolve(run);
+        PuppetCache puppets;
+        production.cast.reserve(agents_.size());
         for (const PlannedAgent& agent : agents_) {
-            Triggers& triggers = settings.agents.emplace_back(agent.settings).triggers;
-            for (const std::size_t region : agent.regions) triggers.regions.push_back(regions[region]);
+            AgentSettings settings = agent.settings;
+            ByteWriter keys;
+            for (const std::size_t region : agent.regions) {
+                settings.triggers.regions.push_back(regions[region].region);
+                keys.put(regions[region].key);
+            }
+            const Hash key = agent.regions.empty() ? Hash{} : hash_of(keys.bytes());
+            PuppetAgent& look = production.cast.emplace_back(make_performer(std::move(settings), key, production.parts)).look;
+            look.puppet = puppets.get(*agent.settings.asset, agent.settings.motion.get());
+            look.attributes = agent.attributes;
         }
-        return settings;
+        apply_locks(locks_, production, run.reporter);
+        return production;
+    }
+
+    [[nodiscard]] LayerOutput output_of(const ChunksPtr& chunks, const Hash& root) const {
+        if (!is_needed_) return {};
+        const PuppetCrowd crowd = read_puppet_layer(chunks, root);
+        LayerOutput output{.scene = puppet_scene(crowd), .key = root};
+        for (const auto& [part, joint] : followed_) output.followed[part] = riding(track_of(crowd, joint), crowd.times);
+        return output;
+    }
+
+    /// For a dry run, which cannot know how the agents will move.
+    [[nodiscard]] LayerOutput unknown_output() const {
+        return {.scene = is_needed_ ? outline() : nullptr, .is_known = false};
     }
 
     /// Without agents and colliders.
     CrowdSettings settings_;
     std::vector<PlannedAgent> agents_;
-    std::vector<PlannedCollider> colliders_;
+    ColliderSet colliders_;
+    std::vector<Lock> locks_;
     RegionSet regions_;
     FrameRange recorded_;
     std::vector<double> offsets_;
     std::map<std::string, FollowedJoint> followed_;
+    bool is_needed_ = false;
 };
 
 }  // namespace
@@ -160,7 +156,7 @@ private:
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys =
         Keys{{"a crowd layer"},
-             {"colliders", "placements", "agents", "frames", "steps", "substeps", "gravity", "seed"}} +
+             {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps", "gravity", "seed"}} +
         common_layer_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);

@@ -26,7 +26,7 @@ const Bytes& GroundWatch::print(const FrameRange& frames) {
 }
 
 std::vector<Boundsf> GroundWatch::changes_from(const Precedent& precedent) {
-    if (is_as_in(precedent)) return {};
+    if (!production_.ground || is_as_in(precedent)) return {};
     const Bytes& now = print(precedent.chapter.frames);
     if (hash_of(now) == precedent.chapter.ground) return {};
     return ColliderPrint(now).differences(ColliderPrint(precedent.run.history->chunks()->read(precedent.chapter.ground)));

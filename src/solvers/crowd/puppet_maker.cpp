@@ -34,6 +34,16 @@ std::vector<std::int32_t> add_missing_joints(const Asset& asset, Skeleton& skele
     return joints;
 }
 
+Puppet with_clip(Puppet puppet, const Clip& clip) {
+    const std::vector<Rigidf> rest = std::move(puppet.detail.poses);
+    puppet.detail = {clip.name, clip.rate, rest.size(), {}};
+    for (std::size_t i = 0; i < clip.frame_count(); ++i) {
+        std::ranges::copy(clip.frame(i), std::back_inserter(puppet.detail.poses));
+        std::ranges::copy(std::span(rest).subspan(clip.joint_count), std::back_inserter(puppet.detail.poses));
+    }
+    return puppet;
+}
+
 }  // namespace
 
 Puppet make_puppet(const Asset& asset) {
@@ -61,12 +71,11 @@ Puppet make_puppet(const Asset& asset) {
     return puppet;
 }
 
-Puppet with_clip(Puppet puppet, const Clip& clip) {
-    const std::vector<Rigidf> rest = std::move(puppet.detail.poses);
-    puppet.detail = {clip.name, clip.rate, rest.size(), {}};
-    for (std::size_t i = 0; i < clip.frame_count(); ++i) {
-        std::ranges::copy(clip.frame(i), std::back_inserter(puppet.detail.poses));
-        std::ranges::copy(std::span(rest).subspan(clip.joint_count), std::back_inserter(puppet.detail.poses));
+const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion) {
+    std::shared_ptr<const Puppet>& puppet = puppets_[{&asset, motion}];
+    if (!puppet) {
+        puppet = std::make_shared<const Puppet>(motion != nullptr ? with_clip(*get(asset, nullptr), motion->on_the_spot())
+                                                                  : make_puppet(asset));
     }
     return puppet;
 }

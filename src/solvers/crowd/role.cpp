@@ -1,12 +1,11 @@
 #include "solvers/crowd/role.h"
 
-#include "solvers/crowd/puppet_maker.h"
 
 namespace welter {
 
-Role::Role(const Physique& physique, const Puppet& at_rest, std::shared_ptr<const Motion> clip)
+Role::Role(const Physique& physique, std::shared_ptr<const Puppet> posed, std::shared_ptr<const Motion> clip)
     : motion(std::move(clip)),
-      puppet(std::make_shared<const Puppet>(motion ? with_clip(at_rest, motion->on_the_spot()) : at_rest)),
+      puppet(std::move(posed)),
       is_in_leg(physique.rest.size()),
       size(rest_bounds(physique).size()),
       body_count_(physique.rest.size()) {

@@ -10,8 +10,8 @@ namespace welter {
 /// An asset together with the motion that it plays, if any: what all agents with both in common share, at any scale.
 class Role {
 public:
-    /// `physique` is the asset at scale 1, and `at_rest` its puppet.
-    Role(const Physique& physique, const Puppet& at_rest, std::shared_ptr<const Motion> clip);
+    /// `physique` is the asset at scale 1, and `posed` its puppet under `clip`.
+    Role(const Physique& physique, std::shared_ptr<const Puppet> posed, std::shared_ptr<const Motion> clip);
 
     /// The pose of each body at a time of `Motion::on_the_spot`; with no motion, the rest pose.
     void sample(double clip_time, float scale, std::span<Rigidf> pose) const;

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "solvers/crowd/puppet_maker.h"
 #include "solvers/crowd/role.h"
 #include "solvers/crowd/settings.h"
 #include "solvers/rigid/world.h"
@@ -24,7 +25,7 @@ public:
 
 private:
     std::map<std::pair<const Asset*, double>, Physique> physiques_;
-    std::map<const Asset*, Puppet> puppets_;
+    PuppetCache puppets_;
     std::map<std::pair<const Asset*, const Motion*>, Role> roles_;
 };
 
