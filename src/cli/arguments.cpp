@@ -37,12 +37,17 @@ public:
         app_.add_flag(name, value, help);
         return *this;
     }
-    Flags& accepted(const std::string& name, const std::string& help) {
-        app_.add_flag(name)->description(help);
-        return *this;
-    }
     Flags& input(const std::string& name, const std::string& help) {
         app_.add_option(name, into_.input, help)->type_name("")->required();
+        return *this;
+    }
+    Flags& other_take(const std::string& names, const std::string& type, const std::string& help) {
+        const auto set = [&into = into_](const std::string& text) {
+            if (text.empty())
+                throw InputError({}, "the take to compare with is empty; give a number, a name or SHOT@TAKE");
+            into.other_take = text;
+        };
+        app_.add_option_function<std::string>(names, set, help)->type_name(type);
         return *this;
     }
     Flags& output(const std::string& names, const std::string& help, bool required = true) {
@@ -99,7 +104,7 @@ private:
 };
 
 void declare_run(CLI::App& app, Arguments& into) {
-    Flags(app, "run", Command::run, "Simulate a shot and record its next take", into)
+    Flags(app, "run", Command::run, "Simulate what is out of date and record the next take", into)
         .input("SHOT", "A shot file")
         .output("-o,--output", "Export the take to this file too", false)
         .layer("Only this layer and those it needs")
@@ -107,8 +112,8 @@ void declare_run(CLI::App& app, Arguments& into) {
         .value("--set", "KEY=VALUE", "In place of a value of the shot; may be repeated",
                [](auto& to, auto&, auto& text) { to.set.push_back(text); })
         .value("--comment", "TEXT", "Kept with the take", [](auto& to, auto&, auto& text) { to.comment = text; })
-        .accepted("--no-reuse", "Simulate everything, as every run of this release does")
-        .toggle("--dry-run", "Check the shot and list what would run", into.dry_run)
+        .toggle("--no-reuse", "Read and simulate everything again", into.no_reuse)
+        .toggle("--dry-run", "Check the shot and say what is out of date", into.dry_run)
         .store()
         .examples(
             "  welter run ledge.toml -o ledge.abc\n"
@@ -140,6 +145,34 @@ void declare_info(CLI::App& app, Arguments& into) {
         .examples("  welter info ledge.toml@2\n  welter info knight.glb --json");
 }
 
+void declare_takes(CLI::App& app, Arguments& into) {
+    Flags(app, "diff", Command::diff, "Say what changed between two takes, and why", into)
+        .input("SHOT", "SHOT for its last two takes, or SHOT@TAKE for the earlier take")
+        .other_take("LATER", "", "The later take, as SHOT@TAKE or TAKE; by default the latest")
+        .store()
+        .examples(
+            "  welter diff ledge.toml\n  welter diff ledge.toml@approved\n  welter diff ledge.toml@2 ledge.toml@5");
+    Flags(app, "takes", Command::takes, "List a shot's takes", into)
+        .input("SHOT", "A shot file")
+        .store()
+        .examples("  welter takes ledge.toml");
+    Flags(app, "keep", Command::keep, "Protect a take from gc, and name it", into)
+        .input("SHOT", "SHOT for its latest take, or SHOT@TAKE")
+        .value("--name", "NAME", "A name to use in place of its number",
+               [](auto& to, auto& flag, auto& text) {
+                   if (text.empty()) throw InputError(flag, "is empty; give a name such as approved");
+                   to.name = text;
+               })
+        .toggle("--forget", "Stop keeping it, and take away its names", into.forget)
+        .store()
+        .examples("  welter keep ledge.toml@3 --name approved");
+    Flags(app, "gc", Command::gc, "Remove a shot's takes but the latest, kept and locked ones", into)
+        .input("SHOT", "A shot file")
+        .toggle("--dry-run", "Only say what would go", into.dry_run)
+        .store()
+        .examples("  welter gc ledge.toml --dry-run");
+}
+
 void declare_convert(CLI::App& app, Arguments& into) {
     Flags(app, "convert", Command::convert, "Write a geometry file in another format", into)
         .input("IN", "A geometry file or a numbered sequence")
@@ -163,6 +196,7 @@ void declare_playblast(CLI::App& app, Arguments& into) {
                [](auto& to, auto&, auto& text) { to.picture.camera = text; })
         .value("--plate", "IMAGES", "An image or a numbered sequence to draw over",
                [](auto& to, auto&, auto& text) { to.picture.plate = text; })
+        .other_take("--diff", "TAKE", "Colour what changed since this take: a number, a name or SHOT@TAKE")
         .value("--size", "W[xH]", "Pixels of a frame, or the width of a sheet",
                [](auto& to, auto& flag, auto& text) {
                    const auto [width, height] = size_value(flag, text);
@@ -242,8 +276,8 @@ Arguments parse_arguments(std::span<const std::string> words) {
     app.get_formatter()->enable_footer_formatting(false);
     app.set_version_flag("--version", WELTER_VERSION);
     accept_json(app);
-    for (const auto declare :
-         {declare_run, declare_export, declare_info, declare_convert, declare_playblast, declare_asset}) {
+    for (const auto declare : {declare_run, declare_export, declare_info, declare_takes, declare_convert,
+                               declare_playblast, declare_asset}) {
         declare(app, arguments);
     }
     app.footer(

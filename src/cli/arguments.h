@@ -8,7 +8,7 @@
 
 namespace welter::cli {
 
-enum class Command { help, version, run, export_take, info, convert, playblast, asset_fit };
+enum class Command { help, version, run, export_take, info, diff, takes, keep, gc, convert, playblast, asset_fit };
 
 /// A command line. Each command uses only some of it.
 struct Arguments {
@@ -17,6 +17,8 @@ struct Arguments {
     std::string help;
     /// A shot, SHOT@TAKE or a file, as typed.
     std::string input;
+    /// The take to compare with, as typed: SHOT@TAKE, or a number or name among the input's.
+    std::string other_take;
     std::filesystem::path output;
     std::filesystem::path store;
     /// By default one for each processor.
@@ -33,6 +35,11 @@ struct Arguments {
     std::vector<std::string> set;
     std::string comment;
     bool dry_run = false;
+    bool no_reuse = false;
+
+    /// For a take that is kept.
+    std::string name;
+    bool forget = false;
 
     /// All but its frames and rate.
     PlayblastSettings picture;

@@ -6,6 +6,7 @@
 
 #include "cli/input.h"
 #include "core/text.h"
+#include "shot/diff/marking.h"
 #include "shot/fitted_asset.h"
 
 namespace welter::cli {
@@ -44,17 +45,12 @@ Written write(const Footage& footage, const Arguments& arguments, Reporter& repo
 
 Ran run(const Arguments& arguments, Reporter& reporter) {
     if (!arguments.output.empty()) check_geometry_output(arguments.output);
-    const Store store(arguments.input, arguments.store);
-    const ShotOverrides overrides{arguments.set, arguments.frames, arguments.selection.layers};
-    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides, reporter), store.folder(),
+    const ShotOverrides overrides{arguments.set, arguments.frames, arguments.selection.layers, arguments.store,
+                                  !arguments.no_reuse};
+    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides, reporter),
                                       {arguments.comment, arguments.dry_run}, reporter)};
-    ran.quality.resize(ran.result.layers.size());
-    if (arguments.dry_run) return ran;
-    const Take take(store, ran.result.take);
-    for (std::size_t i = 0; i < ran.quality.size(); ++i) {
-        ran.quality[i] = take.layers()[take.find_layer(ran.result.layers[i].name)].quality;
-    }
-    if (arguments.output.empty()) return ran;
+    if (arguments.dry_run || arguments.output.empty()) return ran;
+    const Take take(Store(arguments.input, arguments.store), ran.result.take);
     try {
         ran.exported = write(footage_of_take(take, {}, reporter), arguments, reporter);
     } catch (...) {
@@ -130,14 +126,21 @@ void open_camera_file(PlayblastSettings& settings, Reporter& reporter) {
 Drawn draw(Arguments arguments, Reporter& reporter) {
     check_output_place(arguments.output);
     arguments.selection.keeps_cameras = true;
-    const Footage footage = names_take(arguments) ? footage_of_take(open_take(arguments), arguments, reporter)
-                                                  : footage_of_file(arguments, reporter);
+    const std::optional<Take> take = names_take(arguments) ? std::optional(open_take(arguments)) : std::nullopt;
+    Footage footage = take ? footage_of_take(*take, arguments, reporter) : footage_of_file(arguments, reporter);
+    std::optional<int> compared;
+    if (!arguments.other_take.empty()) {
+        if (!take) throw InputError({"--diff"}, "compares takes, and " + arguments.input + " is a file; drop the flag");
+        const Take before = open_other_take(arguments);
+        footage.scene = marked(footage.scene, diff_takes(before, *take, reporter), take->info().rate);
+        compared = before.number();
+    }
     PlayblastSettings& settings = arguments.picture;
     settings.rate = footage.rate;
     open_camera_file(settings, reporter);
     settings.frames.clear();
     for (int i = 0; i < footage.frames.count(); ++i) settings.frames.push_back(footage.frames.first + i);
-    return {arguments.output, playblast(*footage.scene, settings, arguments.output, reporter), footage.take};
+    return {arguments.output, playblast(*footage.scene, settings, arguments.output, reporter), footage.take, compared};
 }
 
 Fitted fit(const Arguments& arguments, Reporter& reporter) {
@@ -168,6 +171,14 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
         case Command::info:
             if (names_take(arguments)) return describe_take(arguments);
             return describe_file(arguments, reporter);
+        case Command::diff:
+            return compare(arguments, reporter);
+        case Command::takes:
+            return list(arguments, reporter);
+        case Command::keep:
+            return keep(arguments);
+        case Command::gc:
+            return collect(arguments, reporter);
         case Command::convert:
             return convert(arguments, reporter);
         case Command::playblast:

@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "cli/arguments.h"
+#include "cli/take_commands.h"
 #include "scene/summary.h"
 #include "shot/run.h"
 #include "solvers/fit/fit.h"
@@ -25,8 +25,6 @@ struct Written {
 struct Ran {
     std::filesystem::path shot;
     RunResult result;
-    /// For each layer of the result.
-    std::vector<Quality> quality;
     std::optional<Written> exported;
 };
 
@@ -59,6 +57,8 @@ struct Drawn {
     std::filesystem::path file;
     PlayblastResult result;
     std::optional<int> take;
+    /// The take against which changes are coloured.
+    std::optional<int> compared_take;
 };
 
 struct Fitted {
@@ -69,7 +69,8 @@ struct Fitted {
 };
 
 /// What a command has to tell.
-using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted>;
+using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared,
+                             Listed, Kept, Collected>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "cli/values.h"
 #include "core/text.h"
 #include "scene/summary.h"
 
@@ -47,7 +46,22 @@ FrameRange frames_within(const Take& take, const std::optional<FrameRange>& want
     return both;
 }
 
+Take opened(const TakeName& name) { return Take(name.store, find_take(name.store, name.take, {name.store.shot()})); }
+
 }  // namespace
+
+TakeName name_take(const std::string& text, const Arguments& arguments) {
+    const auto [shot, take] = split_take(text);
+    const Store store(shot, arguments.store);
+    std::error_code ignored;
+    if (store.takes().empty() && !std::filesystem::exists(shot, ignored)) {
+        throw InputError({shot}, "there is no such file; check the path");
+    }
+    if (store.takes().empty() && !is_toml(shot))
+        throw InputError({shot}, "is no shot with takes; name a shot's .toml file");
+    if (take == "") throw InputError({text}, "names no take; put a number or a name after the @");
+    return {store, take.value_or("")};
+}
 
 bool names_take(const Arguments& arguments) {
     const auto [shot, take] = split_take(arguments.input);
@@ -60,13 +74,15 @@ Take open_take(const Arguments& arguments) {
         throw InputError({arguments.input},
                          "is a take, and --clip, --unit and --up tell how to read a file; drop them");
     }
-    const auto [shot, take] = split_take(arguments.input);
-    const Store store(shot, arguments.store);
-    std::error_code ignored;
-    if (store.takes().empty() && !std::filesystem::exists(shot, ignored)) {
-        throw InputError({shot}, "there is no such file; check the path");
-    }
-    return take ? Take(store, count_value({arguments.input}, *take, 1'000'000'000)) : Take(store);
+    return opened(name_take(arguments.input, arguments));
+}
+
+Take open_other_take(const Arguments& arguments) {
+    const std::string& text = arguments.other_take;
+    if (text.find_first_of("./") != std::string::npos || text.find('@', 1) != std::string::npos)
+        return opened(name_take(text, arguments));
+    return opened(
+        {name_take(arguments.input, arguments).store, text.size() > 1 && text[0] == '@' ? text.substr(1) : text});
 }
 
 ReadOptions read_options(const Arguments& arguments) {

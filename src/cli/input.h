@@ -8,8 +8,20 @@ namespace welter::cli {
 /// Whether the input is a shot or SHOT@TAKE, and no geometry file.
 [[nodiscard]] bool names_take(const Arguments& arguments);
 
+struct TakeName {
+    Store store;
+    /// A number or a name; empty for the latest.
+    std::string take;
+};
+
+/// What SHOT or SHOT@TAKE names. Throws InputError if there is neither such a file nor any take of it.
+[[nodiscard]] TakeName name_take(const std::string& text, const Arguments& arguments);
+
 /// Throws InputError if there is no such take, or if flags for reading a file were given.
 [[nodiscard]] Take open_take(const Arguments& arguments);
+
+/// The take to compare with.
+[[nodiscard]] Take open_other_take(const Arguments& arguments);
 
 [[nodiscard]] ReadOptions read_options(const Arguments& arguments);
 

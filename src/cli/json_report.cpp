@@ -1,23 +1,12 @@
-#include <nlohmann/json.hpp>
-
-#include "cli/report.h"
+#include "cli/json.h"
 
 namespace welter::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-template <class Range, class Convert>
-Json list_of(const Range& values, const Convert& convert) {
-    Json list = Json::array();
-    for (const auto& value : values) list.push_back(convert(value));
-    return list;
-}
+using cli::json_of;
 
 Json json_of(const Vec3d& v) { return Json::array({v.x, v.y, v.z}); }
 Json json_of(const Boundsd& box) { return box.empty() ? Json() : Json::array({json_of(box.low), json_of(box.high)}); }
-Json json_of(const FrameRange& frames) { return Json::array({frames.first, frames.last}); }
-Json json_of(const std::optional<int>& take) { return take ? Json(*take) : Json(); }
 
 /// One value, or a list of several.
 Json value_of(const Attribute& attribute) {
@@ -29,7 +18,7 @@ Json json_of(const Help& help) { return {{"help", help.text}}; }
 Json json_of(const Version& /*version*/) { return {{"version", WELTER_VERSION}}; }
 
 Json json_of(const Written& written) {
-    return {{"output", written.file.string()}, {"take", json_of(written.take)}, {"objects", written.objects}};
+    return {{"output", written.file.string()}, {"take", or_null(written.take)}, {"objects", written.objects}};
 }
 
 Json json_of(const Ran& ran) {
@@ -42,11 +31,15 @@ Json json_of(const Ran& ran) {
                           {"bodies", layer.bodies},
                           {"triggers", layer.triggers},
                           {"seconds", layer.seconds},
-                          {"quality", ran.quality[layers.size()]}});
+                          {"quality", layer.quality},
+                          {"reuse", json_of(layer.reuse)},
+                          {"locked_agents", layer.locked_agents},
+                          {"replayed_agents", layer.replayed_agents}});
     }
     return {{"take", ran.result.take > 0 ? Json(ran.result.take) : Json()},
             {"output", ran.exported ? Json(ran.exported->file.string()) : Json()},
-            {"layers", layers}};
+            {"layers", layers},
+            {"parsed_files", json_of(ran.result.parsed_files)}};
 }
 
 Json json_of(const PuppetAgent& agent) {
@@ -144,7 +137,7 @@ Json json_of(const FileDescription& description) {
 
 Json json_of(const Drawn& drawn) {
     const PlayblastResult& result = drawn.result;
-    return {{"output", drawn.file.string()}, {"take", json_of(drawn.take)},           {"kind", result.kind},
+    return {{"output", drawn.file.string()}, {"take", or_null(drawn.take)},           {"kind", result.kind},
             {"frames", result.frames},       {"size", {result.width, result.height}}, {"camera", result.camera}};
 }
 

@@ -20,6 +20,10 @@ namespace welter::cli {
     return std::array{"object", "face", "point", "corner"}.at(std::size_t(scope));
 }
 
+[[nodiscard]] inline const char* name_of(Verdict verdict) {
+    return std::array{"same", "restyled", "changed", "added", "removed"}.at(std::size_t(verdict));
+}
+
 /// The frame of a time, without the rounding error that would show in 1003.9999999999999.
 [[nodiscard]] inline double shown_frame(const FrameRate& rate, double time) {
     return std::round(rate.frame_of(time) * 1e4) / 1e4;

@@ -1,6 +1,4 @@
-#include <fmt/ranges.h>
-
-#include "cli/report.h"
+#include "cli/lines.h"
 #include "core/text.h"
 
 namespace welter::cli {
@@ -8,21 +6,6 @@ namespace {
 
 constexpr std::size_t most_objects = 40;
 constexpr std::size_t most_events = 10;
-
-/// Lines that are safe to print, whatever names are in them.
-struct Lines {
-    std::string text;
-
-    template <class... Values>
-    void add(fmt::format_string<Values...> format, Values&&... values) {
-        text += printable(fmt::format(format, std::forward<Values>(values)...)) + "\n";
-    }
-};
-
-std::string counted(std::size_t count, std::string_view one, std::string_view many = {}) {
-    if (count == 1) return fmt::format("1 {}", one);
-    return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
-}
 
 template <class Range>
 std::string names_of(const Range& named, std::size_t most = 12) {
@@ -53,12 +36,11 @@ void add(Lines& lines, const Written& written) {
 void add(Lines& lines, const Ran& ran) {
     const bool is_dry = ran.result.take == 0;
     if (is_dry) {
-        lines.add("{} is in order, and would run:", ran.shot.string());
+        lines.add("{} is in order", ran.shot.string());
     } else {
         lines.add("recorded take {} of {}", ran.result.take, ran.shot.string());
     }
-    for (std::size_t i = 0; i < ran.result.layers.size(); ++i) {
-        const LayerResult& layer = ran.result.layers[i];
+    for (const LayerResult& layer : ran.result.layers) {
         std::vector<std::string> facts{fmt::format("frames {} to {}", layer.frames.first, layer.frames.last)};
         if (layer.agents > 0) {
             facts.push_back(counted(layer.agents, "agent"));
@@ -67,7 +49,8 @@ void add(Lines& lines, const Ran& ran) {
         }
         if (!is_dry) facts.push_back(duration_text(layer.seconds));
         lines.add("  {} ({}): {}", layer.name, layer.kind, fmt::join(facts, ", "));
-        add_quality(lines, ran.quality[i]);
+        add_reuse(lines, layer, is_dry);
+        add_quality(lines, layer.quality);
     }
     if (ran.exported) add(lines, *ran.exported);
 }
@@ -81,12 +64,12 @@ void add_events(Lines& lines, const std::vector<Event>& events, const FrameRate&
     for (const auto& [kind, count] : counts) kinds.push_back(fmt::format("{}: {}", kind, count));
     lines.add("    {} from frame {:.2f} to {:.2f} ({})", counted(events.size(), "event"),
               rate.frame_of(events.front().time), rate.frame_of(events.back().time), fmt::join(kinds, ", "));
-    for (const Event& event : std::span(events).first(std::min(events.size(), most_events))) {
+    for (const Event& event : first_of(events, most_events)) {
         lines.add("      {:.2f}  {}: {} by {} at {}{}", rate.frame_of(event.time), event.element, event.kind,
                   event.cause, text_of(event.position),
                   event.strength != 0 ? fmt::format(", strength {:.3g}", event.strength) : "");
     }
-    if (events.size() > most_events) lines.add("      and {} more; --json lists all", events.size() - most_events);
+    lines.add_rest("      ", events.size(), most_events);
 }
 
 void add(Lines& lines, const TakeDescription& description) {
@@ -140,7 +123,7 @@ void add_objects(Lines& lines, const std::vector<ObjectSummary>& objects) {
         add_object(lines, object);
         ++shown;
     }
-    if (shown < objects.size()) lines.add("  and {} more; --json lists all", objects.size() - shown);
+    lines.add_rest("  ", objects.size(), shown);
 }
 
 void add(Lines& lines, const FileDescription& description) {
@@ -173,6 +156,9 @@ void add(Lines& lines, const Drawn& drawn) {
     const PlayblastResult& result = drawn.result;
     lines.add("wrote {}: a {} of {}, {}x{}, camera {}", drawn.file.string(), result.kind,
               counted(result.frames.size(), "frame"), result.width, result.height, result.camera);
+    if (drawn.compared_take)
+        lines.add("since take {}: orange was edited, red was reached, blue is held by a lock, grey is the same",
+                  *drawn.compared_take);
 }
 
 void add(Lines& lines, const Fitted& fitted) {

@@ -144,6 +144,23 @@ ScenePtr read_scene(const Path& path, const ReadOptions& options, Reporter& repo
     return scene;
 }
 
+std::vector<Path> member_files(const Path& path) {
+    const std::optional<NumberedPath> sequence = as_sequence(path);
+    if (!sequence) return {path};
+    Reporter silent;
+    std::vector<Path> files;
+    for (const NumberedPath::Member& member : sequence->members(silent)) files.push_back(member.path);
+    return files;
+}
+
+bool may_have_side_files(const Path& path) { return extension_of(path) == ".gltf" || extension_of(path) == ".glb"; }
+
+std::vector<Path> side_files(const Path& path) {
+    if (!may_have_side_files(path)) return {};
+    refuse_placeholder(path);
+    return gltf_side_files(path);
+}
+
 bool is_rig_format(const Path& path) {
     const auto format = std::ranges::find(formats, extension_of(path), &Format::extension);
     return format != formats.end() && format->read_model != nullptr;

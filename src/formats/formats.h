@@ -31,6 +31,17 @@ struct ReadOptions {
 /// each of its transforms. Throws as `read_scene` does.
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter);
 
+/// Changes whenever reading gives other bits for the same file, so that takes do not hand on what older readers made.
+inline constexpr int readers_version = 1;
+
+/// The files of a sequence in order of frame, or else the file itself. Throws InputError for a sequence with holes.
+[[nodiscard]] std::vector<std::filesystem::path> member_files(const std::filesystem::path& path);
+
+/// Whether the path's extension is that of a format which may keep its data in other files.
+[[nodiscard]] bool may_have_side_files(const std::filesystem::path& path);
+/// Those other files, from the folder of this one. Throws InputError if it is damaged or any is missing.
+[[nodiscard]] std::vector<std::filesystem::path> side_files(const std::filesystem::path& path);
+
 /// Whether the path's extension is that of a format with skeletons.
 [[nodiscard]] bool is_rig_format(const std::filesystem::path& path);
 

@@ -4,6 +4,7 @@
 
 #include <chrono>
 
+#include "shot/inputs/inputs.h"
 #include "shot/layers/layer.h"
 
 namespace welter {
@@ -43,9 +44,9 @@ RunResult record(const Shot& shot, const RunOptions& options, Reporter& reporter
                      .rate = shot.settings.rate,
                      .sample_offsets = shot.settings.samples},
                     reporter);
-    record_inputs(shot, take);
+    record_inputs(shot, &take);
     LayerRun run{*shot.past, &take, reporter};
-    RunResult result;
+    RunResult result{.parsed_files = shot.inputs->parsed_files()};
     try {
         result.layers = run_layers(shot, run);
     } catch (const InputError&) {
@@ -65,8 +66,9 @@ RunResult record(const Shot& shot, const RunOptions& options, Reporter& reporter
 
 RunResult run_once(const Shot& shot, const RunOptions& options, Reporter& reporter) {
     if (!options.dry_run) return record(shot, options, reporter);
+    record_inputs(shot, nullptr);
     LayerRun run{*shot.past, nullptr, reporter};
-    return {.layers = run_layers(shot, run)};
+    return {.layers = run_layers(shot, run), .parsed_files = shot.inputs->parsed_files()};
 }
 
 }  // namespace
@@ -74,7 +76,8 @@ RunResult run_once(const Shot& shot, const RunOptions& options, Reporter& report
 RunResult run_shot(const Shot& shot, const RunOptions& options, Reporter& reporter) {
     try {
         return run_once(shot, options, reporter);
-    } catch (const DamagedChunk&) {
+    } catch (const DamagedChunk& error) {
+        reporter.warn(error.what());
         // Finding damage makes the store check that pack, so a new look at it leaves out all that is spoiled.
         return run_once(read_shot(shot.file, shot.overrides, reporter), options, reporter);
     }

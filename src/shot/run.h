@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shot/shot.h"
-#include "solvers/crowd/crowd.h"
+#include "store/take_info.h"
 
 namespace welter {
 
@@ -17,9 +17,9 @@ struct StaleAgent {
     std::string name;
     /// The first at which it may differ from what was reused.
     double frame = 0;
-    /// What follows its name, such as "moved", "is new", "is over ground that changed" or "was reached".
+    /// What follows its name, such as "moved", "is new", "is near ground that changed" or "was reached by".
     std::string reason;
-    /// The agent that reached it, if one did.
+    /// The other agent with which the reason ends, if any.
     std::string by;
 };
 
@@ -56,7 +56,7 @@ struct LayerResult {
     double seconds = 0;
     /// Agents that went from their clips over to physics.
     std::size_t triggers = 0;
-    CrowdQuality quality;
+    Quality quality;
     Reuse reuse;
     /// Agents under a lock, and those of them that replay their take because they would differ from it.
     std::size_t locked_agents = 0;
@@ -68,6 +68,8 @@ struct RunResult {
     int take = 0;
     /// In the order in which they ran.
     std::vector<LayerResult> layers;
+    /// The files of geometry, rigs and clips that had to be parsed, because no earlier run had kept what is needed.
+    std::vector<std::filesystem::path> parsed_files;
 };
 
 /// Runs a shot's layers on the threads of the current oneTBB arena, simulating only what its past lacks, and records

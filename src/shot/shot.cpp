@@ -5,6 +5,7 @@
 #include "core/files.h"
 #include "scene/memory_scene.h"
 #include "scene/views.h"
+#include "shot/inputs/inputs.h"
 #include "shot/layers/graph.h"
 #include "shot/values/parse.h"
 #include "shot/values/quantities.h"
@@ -100,10 +101,15 @@ ScenePtr read_camera(const Value& value, LayerGraph& graph) {
 
 }  // namespace
 
+Value parse_shot(const std::string& text, const std::filesystem::path& path, const std::vector<std::string>& set) {
+    Value file = parse_toml(text, path);
+    for (const std::string& assignment : set) file = overridden(file, assignment);
+    return file;
+}
+
 Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter) {
     Shot shot{.file = path, .text = read_text(path, largest_settings_file), .overrides = overrides};
-    Value file = parse_toml(shot.text, path);
-    for (const std::string& assignment : overrides.set) file = overridden(file, assignment);
+    const Value file = parse_shot(shot.text, path, overrides.set);
     static const Keys keys{{"a shot file"}, {"shot", "layers"}};
     if (file.find("bodies") != nullptr) file.fail("is an asset, not a shot; name it in a shot's crowd layer");
     keys.check(file);
@@ -114,7 +120,9 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
     if (layers == nullptr || layers->entries().empty()) {
         file.fail("has no layers; add one, such as [layers.ground] with kind = \"import\" and plane = 0");
     }
-    LayerGraph graph(*layers, shot.settings, reporter);
+    shot.past = std::make_shared<Past>(Store(path, overrides.store), overrides.reuse, reporter);
+    shot.inputs = std::make_shared<Inputs>(shot.past, reporter);
+    LayerGraph graph(*layers, shot.settings, *shot.inputs);
     for (const std::string& name : overrides.layers) graph.layer(name, Value::of_text(flag_label("--layer"), name));
     if (overrides.layers.empty()) {
         for (const Value& layer : layers->entries()) graph.layer(layer.key(), layer);
@@ -122,6 +130,11 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
     shot.layers = graph.order();
     if (const Value* camera = table.find("camera")) shot.camera = read_camera(*camera, graph);
     return shot;
+}
+
+void record_inputs(const Shot& shot, TakeWriter* take) {
+    shot.inputs->record(take);
+    if (take != nullptr && shot.camera) take->set_camera(*shot.camera);
 }
 
 }  // namespace welter

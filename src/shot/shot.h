@@ -46,6 +46,7 @@ class Inputs;
 class Layer;
 class Past;
 class TakeWriter;
+class Value;
 
 /// A shot that has been read and checked, with everything that it names.
 struct Shot {
@@ -58,13 +59,15 @@ struct Shot {
     std::shared_ptr<const Past> past;
     /// What reading took from other files, and a run has to keep.
     std::shared_ptr<Inputs> inputs;
-    /// The files of geometry, rigs and clips that had to be parsed, because no earlier run had kept what is needed.
-    std::vector<std::filesystem::path> parsed_files;
     /// A scene that holds a camera, or null.
     ScenePtr camera;
     /// Those that are to run, each after those it needs.
     std::vector<std::shared_ptr<const Layer>> layers;
 };
+
+/// The values of a shot file's text with each "KEY=VALUE" laid over them, unchecked.
+[[nodiscard]] Value parse_shot(const std::string& text, const std::filesystem::path& path,
+                               const std::vector<std::string>& set);
 
 /// Reads a shot file and its assets, clips, placements and geometry, down to every sample that the shot will use.
 /// What an earlier run has kept of an unchanged file is not read again. Throws InputError at the first fault.
@@ -72,7 +75,8 @@ struct Shot {
 [[nodiscard]] Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter);
 
 /// Puts into a take the shot's camera and all that was worked out from its files, and pins the takes that it reads.
-/// Comes before any layer runs. Throws InputError if a file has changed since it was read.
-void record_inputs(const Shot& shot, TakeWriter& take);
+/// Comes before any layer runs, also in a dry run, which has no take. Throws InputError if a file has changed since it
+/// was read.
+void record_inputs(const Shot& shot, TakeWriter* take);
 
 }  // namespace welter

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "scene/views.h"
+#include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
 
 namespace welter {
@@ -54,6 +55,11 @@ ReadOptions read_file_space(const Value& table) {
     return options;
 }
 
+Hash key_of_options(const ReadOptions& options) {
+    const auto& [unit, up, clip, rate] = options;
+    return key_of(unit.value_or(0), up ? int(*up) : -1, clip, rate);
+}
+
 std::vector<ObjectId> objects_of_kind(const Scene& scene, ObjectKind kind) {
     std::vector<ObjectId> ids;
     for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
@@ -94,7 +100,13 @@ const Value& Source::name() const {
 
 ScenePtr Source::read_file(Reporter& reporter) const {
     const std::filesystem::path path = name().path();
-    return view_of(name().blamed([&] { return read_scene(path, options_, reporter); }));
+    return name().blamed([&] { return read_scene(path, options_, reporter); });
+}
+
+Hash Source::key() const {
+    const Value* objects = value_.find("objects");
+    return key_of(part_, objects != nullptr ? objects->shown() : "", placement_, start_.value_or(infinity), speed_,
+                  loop_ ? needed_.last : infinity);
 }
 
 void Source::use_scene(std::string part) {
@@ -105,7 +117,7 @@ void Source::use_scene(std::string part) {
 
 ScenePtr Source::view_of(ScenePtr scene) const {
     // Timed before it is picked, so that parts of one file stay in step.
-    if (const auto times = is_retimed() || loop_ ? scene->all_sample_times() : std::vector<double>{}; !times.empty()) {
+    if (const auto times = has_own_clock() ? scene->all_sample_times() : std::vector<double>{}; !times.empty()) {
         const Timing timing{times.front(), start_.value_or(times.front()), speed_, loop_, needed_.last};
         scene = value_.blamed([&] { return retimed(scene, timing); });
     }
@@ -140,18 +152,18 @@ void Source::check_samples(const Scene& view, Reporter& reporter) const {
     }
 }
 
-void Source::check_coverage(const Scene& view, const FrameRange& shown, Reporter& reporter) const {
-    const std::vector<double> times = view.all_sample_times();
-    if (times.size() < 2) return;
+void Source::check_coverage(const std::optional<TimeSpan>& animation, const FrameRange& shown,
+                            Reporter& reporter) const {
+    if (!animation) return;
+    const auto [first, last] = *animation;
     const FrameRate& rate = options_.rate;
-    const bool starts_late = times.front() > rate.time_of(shown.first) + time_tolerance;
-    const bool ends_early = times.back() < rate.time_of(shown.last) - time_tolerance;
+    const bool starts_late = first > rate.time_of(shown.first) + time_tolerance;
+    const bool ends_early = last < rate.time_of(shown.last) - time_tolerance;
     if (!starts_late && !ends_early) return;
-    reporter.warn(
-        fmt::format("{}: {} covers frames {:g} to {:g} of the {} to {} needed, and holds outside them; set "
-                    "its start, speed or loop if it should move",
-                    name().place().text(), name().text(), rate.frame_of(times.front()), rate.frame_of(times.back()),
-                    shown.first, shown.last));
+    reporter.warn(fmt::format(
+        "{}: {} covers frames {:g} to {:g} of the {} to {} needed, and holds outside them; set "
+        "its start, speed or loop if it should move",
+        name().place().text(), name().text(), rate.frame_of(first), rate.frame_of(last), shown.first, shown.last));
 }
 
 }  // namespace welter

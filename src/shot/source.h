@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/hash.h"
 #include "formats/formats.h"
 #include "shot/values/keys.h"
+#include "store/take_info.h"
 
 namespace welter {
 
@@ -11,11 +13,8 @@ namespace welter {
 /// A table's `unit` and `up`.
 [[nodiscard]] ReadOptions read_file_space(const Value& table);
 
-/// The times for which a source is needed. Seconds.
-struct TimeSpan {
-    double first = 0;
-    double last = 0;
-};
+/// Stands for them.
+[[nodiscard]] Hash key_of_options(const ReadOptions& options);
 
 /// How a source picks, places and times the objects of a file or a layer.
 class Source {
@@ -27,8 +26,14 @@ public:
     [[nodiscard]] const Value& name() const;
     [[nodiscard]] const Affine& placement() const { return placement_; }
     [[nodiscard]] bool is_retimed() const { return start_ || speed_ != 1; }
+    /// Whether what it shows at one time depends on when its scene begins or ends.
+    [[nodiscard]] bool has_own_clock() const { return is_retimed() || loop_; }
+    [[nodiscard]] const ReadOptions& options() const { return options_; }
+    [[nodiscard]] const TimeSpan& needed() const { return needed_; }
+    /// Stands for all that `view_of` does.
+    [[nodiscard]] Hash key() const;
 
-    /// The named file as the source shows it.
+    /// The whole of the named file.
     [[nodiscard]] ScenePtr read_file(Reporter& reporter) const;
     /// Takes the source to be of a scene that is already in the shot's space, of which it shows what fits `part`, or
     /// all if that is empty. `unit` and `up` then join the placement.
@@ -38,8 +43,8 @@ public:
 
     /// Reads every sample of a view that is needed, so that damage shows now.
     void check_samples(const Scene& view, Reporter& reporter) const;
-    /// Warns if a view is animated and does not cover `shown`.
-    void check_coverage(const Scene& view, const FrameRange& shown, Reporter& reporter) const;
+    /// Warns if a view has an animation that does not cover `shown`.
+    void check_coverage(const std::optional<TimeSpan>& animation, const FrameRange& shown, Reporter& reporter) const;
 
 private:
     Value value_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/error.h"
 #include "store/store.h"
 #include "store/take_info.h"
 
@@ -32,18 +33,23 @@ struct TakeEntry {
     }
 };
 
-/// In order of number. `wanted` are the takes that the shot file locks to or reads. Reads no chunk.
+/// In order of number. `wanted` are the takes that the shot file locks to. Reads no chunk.
 [[nodiscard]] std::vector<TakeEntry> list_takes(const Store& store, const std::vector<int>& wanted = {});
+
+/// The number of the take that `number_or_name` stands for, such as "3" or "approved"; if that is empty, of the latest.
+/// Throws InputError at `place`, with the takes and names that there are, if the shot has no such take.
+[[nodiscard]] int find_take(const Store& store, std::string_view number_or_name, const Place& place);
 
 /// Protects a take, and gives it `name` unless that is empty. If another take had the name it loses it, stays kept,
 /// and its number is returned. Throws InputError if there is no such take, or for a name that is not a letter followed
-/// by at most 63 letters, digits, "_", "-" and ".".
+/// by at most 63 letters, digits, "_" and "-".
 std::optional<int> keep_take(const Store& store, int take, const std::string& name = {});
 
-/// Undoes `keep_take`, names and all. False if the take was not kept.
-bool release_take(const Store& store, int take);
+/// Undoes `keep_take`, names and all.
+void release_take(const Store& store, int take);
 
-/// Protects a take for as long as the shot file `reader` exists. Does nothing if the store cannot be written to.
-void pin_take(const Store& store, int take, const std::filesystem::path& reader);
+/// Protects takes for as long as the shot file `reader` exists, in place of those that it read before. False if the
+/// store cannot be written to.
+[[nodiscard]] bool pin_takes(const Store& store, const std::vector<int>& takes, const std::filesystem::path& reader);
 
 }  // namespace welter

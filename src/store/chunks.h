@@ -1,11 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 
-#include "core/reporter.h"
-#include "store/pack.h"
-#include "store/store.h"
+#include "store/shelf.h"
 
 namespace welter {
 
@@ -15,36 +12,42 @@ public:
     using InputError::InputError;
 };
 
-/// Every chunk that a store had when this was made, by hash. Safe on any thread.
+/// Every chunk that a store had when this was made, by hash. None is freed while it lives. Safe on any thread.
 class Chunks {
 public:
-    /// `fresh` is the pack that is being written, if any.
-    explicit Chunks(const Store& store, std::shared_ptr<const PackWriter> fresh = {});
+    explicit Chunks(const Store& store);
+    /// For a caller that has locked the store.
+    Chunks(const Store& store, const StoreLock& held);
+    /// With those that are being written.
+    Chunks(const Chunks& old, std::shared_ptr<const PackWriter> fresh);
 
-    /// From any pack that has it undamaged. Throws InputError if none does.
+    /// From any pack that has it undamaged. Throws DamagedChunk if none does.
     [[nodiscard]] Bytes read(const Hash& hash) const;
+    /// Whether there is a copy in which no damage has been found. Reads nothing.
     [[nodiscard]] bool has(const Hash& hash) const;
-    /// Whether there is an undamaged copy. Warns if there are only damaged ones.
-    [[nodiscard]] bool has_whole(const Hash& hash, Reporter& reporter) const;
-    /// Warns of packs that cannot be read. Throws InputError if one is of a newer version.
-    void check_packs(Reporter& reporter) const;
+    [[nodiscard]] const Shelf& shelf() const { return *shelf_; }
     [[nodiscard]] const Place& place() const { return place_; }
 
 private:
     Place place_;
+    std::shared_ptr<const Shelf> shelf_;
     std::shared_ptr<const PackWriter> fresh_;
-    /// Newest first, since a take's chunks are most often in the newest.
-    std::deque<Pack> packs_;
 };
 using ChunksPtr = std::shared_ptr<const Chunks>;
 
-/// Adds chunks to a store, in one new pack.
+/// Is told of a chunk, perhaps more than once. If that names others, they are visited only if it returns true.
+/// `is_leaf` is false for a chunk that is about to be read for the names in it.
+using ChunkVisitor = std::function<bool(const Hash& chunk, bool is_leaf)>;
+
+/// Adds chunks to a store, in new packs.
 class ChunkSink {
 public:
-    ChunkSink(const Store& store, Reporter& reporter);
+    /// One that keeps nothing, and only tells hashes.
+    ChunkSink() = default;
+    /// `old` are the store's chunks, and have been verified.
+    ChunkSink(const Store& store, const Chunks& old);
     ChunkSink(const ChunkSink&) = delete;
     ChunkSink& operator=(const ChunkSink&) = delete;
-    ~ChunkSink() { pack_->close(); }
 
     /// The chunks of one piece of work, compressed and waiting for their turn to be written.
     class Batch {
@@ -63,15 +66,14 @@ public:
     void in_parallel(std::size_t count, const std::function<void(std::size_t, Batch&)>& work);
     /// Writes the chunks of one piece of work, and gives the hash that it returns.
     Hash write(const std::function<Hash(Batch&)>& work);
-    /// Makes the pack part of the store.
-    void commit() { pack_->commit(); }
+    /// Makes all that was written so far part of the store.
+    void commit() { packs_->commit(); }
 
     /// The store's chunks, with all that have been written here.
     [[nodiscard]] const ChunksPtr& chunks() const { return chunks_; }
 
 private:
-    Reporter& reporter_;
-    std::shared_ptr<PackWriter> pack_;
+    std::shared_ptr<PackWriter> packs_;
     ChunksPtr chunks_;
 };
 

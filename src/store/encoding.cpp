@@ -36,6 +36,10 @@ Array<T> Decoder::get_array() {
         };
         if (count <= largest_inline_array / sizeof(T)) return values_from(*this);
         const auto hash = get<Hash>();
+        if (skip_ != nullptr) {
+            (*skip_)(hash, true);
+            return {};
+        }
         const auto known = std::ranges::find(earlier_, hash, &KnownArray::hash);
         Array<T> array;
         if (const auto* same = known != earlier_.end() ? std::any_cast<Array<T>>(&known->array) : nullptr) {
@@ -157,20 +161,21 @@ Model Decoder::get_model() {
     return model;
 }
 
+void Encoder::put_clip(const Clip& clip) {
+    put_list(clip.name);
+    put(clip.rate);
+    put(std::uint64_t(clip.joint_count));
+    put_array(Array(clip.poses), int(clip.joint_count));
+}
+
+Clip Decoder::get_clip() { return {get_string(), get<double>(), get<std::uint64_t>(), get_array<Rigidf>().copy()}; }
+
 void Encoder::put_puppet(const Puppet& puppet) {
-    put_list(puppet.detail.name);
-    put(puppet.detail.rate);
-    put(std::uint64_t(puppet.detail.joint_count));
-    put_array(Array(puppet.detail.poses), int(puppet.detail.joint_count));
+    put_clip(puppet.detail);
     put_list(puppet.driven_joints);
     put_list(puppet.owners);
 }
 
-Puppet Decoder::get_puppet() {
-    return {nullptr,
-            {get_string(), get<double>(), get<std::uint64_t>(), get_array<Rigidf>().copy()},
-            get_list<std::int32_t>(),
-            get_list<std::int32_t>()};
-}
+Puppet Decoder::get_puppet() { return {nullptr, get_clip(), get_list<std::int32_t>(), get_list<std::int32_t>()}; }
 
 }  // namespace welter

@@ -30,7 +30,9 @@ public:
     void put_mesh(const Mesh& mesh);
     void put_points(const Points& points);
     void put_events(std::span<const Event> events);
+    /// All but the clips.
     void put_model(const Model& model);
+    void put_clip(const Clip& clip);
     /// All but the model.
     void put_puppet(const Puppet& puppet);
 
@@ -61,7 +63,11 @@ public:
     [[nodiscard]] Points get_points();
     [[nodiscard]] std::vector<Event> get_events();
     [[nodiscard]] Model get_model();
+    [[nodiscard]] Clip get_clip();
     [[nodiscard]] Puppet get_puppet();
+
+    /// From now on, long arrays come out empty, and `visit` is told of their chunks. It must outlive the decoder.
+    void skip_arrays(const ChunkVisitor& visit) { skip_ = &visit; }
 
     [[nodiscard]] KnownArrays take_arrays() { return std::move(arrays_); }
 
@@ -74,6 +80,7 @@ private:
     Bytes bytes_;
     KnownArrays earlier_;
     KnownArrays arrays_;
+    const ChunkVisitor* skip_ = nullptr;
 };
 
 /// Writes a count, and then each of `values` by `put`.
@@ -89,6 +96,18 @@ template <class Get>
     std::vector<decltype(get())> values;
     for (auto left = in.get<std::uint64_t>(); left > 0; --left) values.push_back(get());
     return values;
+}
+
+/// A byte that says whether there is a value, and then the value.
+template <class T>
+void put_optional(ByteWriter& out, const std::optional<T>& value) {
+    out.put(std::uint8_t(value.has_value()));
+    if (value) out.put(*value);
+}
+
+template <class T>
+[[nodiscard]] std::optional<T> get_optional(ByteReader& in) {
+    return in.get<std::uint8_t>() != 0 ? std::optional(in.get<T>()) : std::nullopt;
 }
 
 }  // namespace welter

@@ -8,7 +8,7 @@
 namespace welter {
 
 struct GarbageOptions {
-    /// Takes to leave besides those that the store protects: those that the shot file locks to or reads.
+    /// Takes to leave besides those that the store protects: those that the shot file locks to.
     std::vector<int> wanted;
     /// Changes nothing, and tells what would go.
     bool dry_run = false;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/time.h"
 #include "scene/scene.h"
+#include "store/buckets.h"
 #include "store/chunks.h"
 
 /// How a layer of agents came to move as it did: what a later run needs to tell which of it still holds, and to carry
@@ -10,9 +12,6 @@
 ///          -> chapter's ground
 ///          -> page (one for each chapter and bucket) -> one agent's poses, trace and checkpoint
 namespace welter {
-
-/// Stands for an agent in the traces of others.
-[[nodiscard]] inline std::uint64_t agent_key(std::string_view name) { return hash_of(name).low; }
 
 /// When two agents bore on each other. Both have it in their traces. Bit i is the way from frame i of the chapter to
 /// the next.
@@ -105,9 +104,6 @@ struct Premise {
     std::vector<Hash> parts;
 };
 
-/// Agents fall into this many buckets by their keys, so that a note on one leaves most lists as they were.
-inline constexpr std::size_t bucket_count = 64;
-
 /// For each bucket, the hash of the chunk that a history of this cast has. Writes nothing.
 [[nodiscard]] std::vector<Hash> cast_hashes(std::span<const CastMember> cast);
 
@@ -147,7 +143,7 @@ public:
     [[nodiscard]] std::optional<std::size_t> find(std::uint64_t key) const;
     /// Of one of its chapters, read on the threads of the current oneTBB arena. The last three are kept.
     [[nodiscard]] std::shared_ptr<const Pages> pages(int block) const;
-    /// Whether the store has that chapter's pages, and all that they name, undamaged. Reads only the pages.
+    /// Whether the store has the cast, that chapter's pages and all that they name. Reads only the cast and the pages.
     [[nodiscard]] bool is_whole(int block) const;
     [[nodiscard]] const ChunksPtr& chunks() const;
 

@@ -45,11 +45,19 @@ LayerInfo get_layer(ByteReader& in) {
     return layer;
 }
 
+void put_memo(ByteWriter& out, const Memo& memo) {
+    out.put(memo.key);
+    out.put(memo.form);
+    out.put(memo.chunk);
+    out.put_list(memo.note);
+}
+
+Memo get_memo(ByteReader& in) { return {in.get<Hash>(), in.get<MemoForm>(), in.get<Hash>(), in.get_list<std::byte>()}; }
+
 }  // namespace
 
 Bytes manifest_bytes(const Manifest& manifest) {
     ByteWriter out;
-    out.put(manifest_header);
     put_info(out, manifest.info);
     out.put(manifest.shot_text);
     put_each(out, manifest.layers, [&](const LayerInfo& layer) { put_layer(out, layer); });
@@ -57,24 +65,24 @@ Bytes manifest_bytes(const Manifest& manifest) {
         out.put(root.form);
         out.put(root.chunk);
     }
-    out.put(std::uint8_t(manifest.camera.has_value()));
-    if (manifest.camera) out.put(*manifest.camera);
-    out.put(hash_of(out.bytes()));
-    return out.take();
+    put_optional(out, manifest.camera);
+    for (const LayerRoot& root : manifest.roots) put_optional(out, root.history);
+    put_each(out, manifest.memos, [&](const Memo& memo) { put_memo(out, memo); });
+    out.put_list(manifest.locked_takes);
+    return checked_file(manifest_header, out.bytes());
 }
 
 Manifest read_manifest(const std::filesystem::path& path) {
-    const std::string content = read_file(path);
-    const std::span<const std::byte> bytes = std::as_bytes(std::span(content));
-    ByteReader in(bytes, {path});
-    if (bytes.size() < sizeof(FileHeader) + sizeof(Hash) || !is_header(in.get<FileHeader>(), manifest_header, {path}) ||
-        hash_of(bytes.first(bytes.size() - sizeof(Hash))) != ByteReader(bytes.last(sizeof(Hash)), {}).get<Hash>()) {
-        throw InputError({path}, "is cut short or damaged; use another take, or run the shot again");
-    }
+    const auto [version, body] = read_checked_file(path, manifest_header, "use another take, or run the shot again");
+    ByteReader in(body, {path});
     Manifest manifest{get_info(in), in.get<Hash>(), get_each(in, [&] { return get_layer(in); })};
     manifest.roots.resize(manifest.layers.size());
     for (LayerRoot& root : manifest.roots) root = {in.get<LayerForm>(), in.get<Hash>()};
-    if (in.get<std::uint8_t>() != 0) manifest.camera = in.get<Hash>();
+    manifest.camera = get_optional<Hash>(in);
+    if (version < 2) return manifest;
+    for (LayerRoot& root : manifest.roots) root.history = get_optional<Hash>(in);
+    manifest.memos = get_each(in, [&] { return get_memo(in); });
+    manifest.locked_takes = in.get_list<int>();
     return manifest;
 }
 

@@ -14,19 +14,20 @@ enum class LayerForm : std::uint32_t { scene, puppets };
 /// Where a layer's content begins.
 struct LayerRoot {
     LayerForm form = LayerForm::scene;
+    /// Zero for a layer of a draft that is not finished.
     Hash chunk;
     /// The root chunk of a simulated layer's `History`.
     std::optional<Hash> history;
 };
 
-enum class MemoForm : std::uint32_t { plain, scene, model };
+enum class MemoForm : std::uint32_t { note, scene, model };
 
 /// Something that was worked out from a shot's inputs, kept so that a later run need not work it out again.
 struct Memo {
     /// Stands for all that it was made from.
     Hash key;
-    /// What `chunk` is: bytes that name no others, the root of a scene layer, or a model.
-    MemoForm form = MemoForm::plain;
+    /// What `chunk` is: nothing, the root of a scene layer, or a model.
+    MemoForm form = MemoForm::note;
     Hash chunk;
     /// Whatever else its maker wants back. It names no chunk.
     Bytes note;

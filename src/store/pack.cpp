@@ -1,9 +1,12 @@
 #include "store/pack.h"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 
 #include "store/compression.h"
 #include "store/file_header.h"
+#include "store/seal.h"
 
 namespace welter {
 namespace {
@@ -26,22 +29,6 @@ T read_value(const InputFile& file, std::uint64_t offset) {
     return value;
 }
 
-std::vector<PackEntry> read_index(const std::filesystem::path& path) {
-    const auto damaged = [&] {
-        return InputError({path}, "is cut short or damaged; delete it and run the shot again");
-    };
-    const InputFile file(path);
-    constexpr std::size_t frame_size = sizeof(FileHeader) + sizeof(PackFooter);
-    if (file.size() < frame_size || !is_header(read_value<FileHeader>(file, 0), pack_header, {path})) throw damaged();
-    const auto footer = read_value<PackFooter>(file, file.size() - sizeof(PackFooter));
-    if (footer.entry_count > (file.size() - frame_size) / sizeof(PackEntry)) throw damaged();
-    std::vector<PackEntry> index(footer.entry_count);
-    const std::span<std::byte> bytes = std::as_writable_bytes(std::span(index));
-    file.read(file.size() - sizeof(PackFooter) - bytes.size(), bytes);
-    if (hash_of(bytes) != footer.index_hash) throw damaged();
-    return index;
-}
-
 std::optional<Bytes> read_chunk(const InputFile& file, const PackEntry& entry) {
     Bytes stored(entry.stored_size);
     file.read(entry.offset, stored);
@@ -52,75 +39,102 @@ std::optional<Bytes> read_chunk(const InputFile& file, const PackEntry& entry) {
 
 }  // namespace
 
-std::exception_ptr Pack::fault() const {
-    std::call_once(indexed_, [&] {
-        try {
-            index_ = read_index(path_);
-            found_whole_ = std::vector<std::atomic<bool>>(index_.size());
-        } catch (const InputError&) {
-            fault_ = std::current_exception();
-        }
-    });
-    return fault_;
+Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
+    const auto damaged = [&] {
+        return InputError({path_}, "is cut short or damaged; delete it and run the shot again");
+    };
+    const InputFile file(path_);
+    file_size_ = file.size();
+    constexpr std::size_t frame_size = sizeof(FileHeader) + sizeof(PackFooter);
+    if (file_size_ < frame_size || !is_header(read_value<FileHeader>(file, 0), pack_header, {path_})) throw damaged();
+    const auto footer = read_value<PackFooter>(file, file_size_ - sizeof(PackFooter));
+    if (footer.entry_count > (file_size_ - frame_size) / sizeof(PackEntry)) throw damaged();
+    index_.resize(footer.entry_count);
+    const std::span<std::byte> bytes = std::as_writable_bytes(std::span(index_));
+    file.read(file_size_ - sizeof(PackFooter) - bytes.size(), bytes);
+    index_hash_ = hash_of(bytes);
+    if (index_hash_ != footer.index_hash) throw damaged();
+    is_damaged_ = std::vector<std::atomic<bool>>(index_.size());
 }
 
-const PackEntry* Pack::find(const Hash& hash) const {
-    if (fault()) return nullptr;
-    const auto found = std::ranges::lower_bound(index_, hash, {}, &PackEntry::hash);
-    return found != index_.end() && found->hash == hash ? &*found : nullptr;
+/// Only a large one stays open: a take may draw on more small packs than a program may have open files.
+std::shared_ptr<const InputFile> Pack::file() const {
+    constexpr std::uint64_t large = 1 << 20;
+    if (file_size_ < large) return std::make_shared<InputFile>(path_);
+    const std::scoped_lock lock(opening_);
+    if (!file_) file_ = std::make_shared<InputFile>(path_);
+    return file_;
 }
 
-std::optional<Bytes> Pack::read(const PackEntry& entry) const {
-    if (const std::scoped_lock lock(opening_); !file_) file_.emplace(path_);
-    std::optional<Bytes> bytes = read_chunk(*file_, entry);
-    found_whole_[&entry - index_.data()] = bytes.has_value();
+std::optional<Bytes> Pack::read(std::size_t entry) const {
+    std::optional<Bytes> bytes = read_chunk(*file(), index_[entry]);
+    if (!bytes && !is_damaged_[entry].exchange(true)) break_seal(path_, index_hash_);
     return bytes;
 }
 
-bool Pack::is_whole(const PackEntry& entry) const { return found_whole_[&entry - index_.data()] || read(entry); }
+PackedChunk Pack::packed(std::size_t entry) const {
+    PackedChunk chunk{index_[entry].hash, index_[entry].size, Bytes(index_[entry].stored_size)};
+    InputFile(path_).read(index_[entry].offset, chunk.stored);
+    return chunk;
+}
 
-PackWriter::PackWriter(const std::filesystem::path& folder)
-    : folder_(folder), output_(std::in_place, folder / "new.pack") {
-    output_->write(bytes_of(pack_header));
+void Pack::verify(Reporter& reporter) const {
+    if (is_sealed(path_, index_hash_)) return;
+    const InputFile file(path_);
+    constexpr std::size_t group_size = 4096;
+    for (std::size_t first = 0; first < index_.size(); first += group_size) {
+        const std::size_t end = std::min(first + group_size, index_.size());
+        tbb::parallel_for(first, end, [&](std::size_t i) { is_damaged_[i] = !read_chunk(file, index_[i]); });
+        reporter.progress("checking the store", std::int64_t(end), std::ssize(index_));
+    }
+    if (std::ranges::none_of(is_damaged_, [](bool damaged) { return damaged; })) seal(path_, index_hash_);
 }
 
 bool PackWriter::contains(const Hash& hash) const {
     const std::shared_lock lock(mutex_);
-    return index_.contains(hash);
+    return written_.contains(hash);
 }
 
 std::optional<Bytes> PackWriter::read(const Hash& hash) const {
     std::shared_lock lock(mutex_);
-    const auto found = index_.find(hash);
-    if (found == index_.end()) return std::nullopt;
-    const std::shared_ptr<const InputFile> input = input_;
+    const auto found = written_.find(hash);
+    if (found == written_.end()) return std::nullopt;
+    const PackEntry entry = found->second.entry;
+    const std::shared_ptr<const InputFile> input = inputs_[found->second.pack];
     lock.unlock();
-    return read_chunk(*input, found->second);
+    return read_chunk(*input, entry);
 }
 
 void PackWriter::add(std::span<const PackedChunk> chunks) {
     if (chunks.empty()) return;
     const std::unique_lock lock(mutex_);
-    for (const PackedChunk& chunk : chunks) {
-        const PackEntry entry{chunk.hash, output_.value().size(), std::uint32_t(chunk.stored.size()), chunk.size};
-        if (index_.emplace(chunk.hash, entry).second) output_->write(chunk.stored);
+    if (!output_) {
+        output_.emplace(folder_ / "new.pack").write(bytes_of(pack_header));
+        inputs_.emplace_back();
     }
-    output_.value().flush();
-    input_ = std::make_shared<InputFile>(output_->path_for_child());
+    for (const PackedChunk& chunk : chunks) {
+        const PackEntry entry{chunk.hash, output_->size(), std::uint32_t(chunk.stored.size()), chunk.size};
+        if (!written_.try_emplace(chunk.hash, entry, inputs_.size() - 1).second) continue;
+        index_.push_back(entry);
+        output_->write(chunk.stored);
+    }
+    output_->flush();
+    inputs_.back() = std::make_shared<InputFile>(output_->path_for_child());
 }
 
-void PackWriter::commit() {
-    if (!index_.empty()) {
-        ByteWriter index;
-        for (const auto& [hash, entry] : index_) index.put(entry);
-        const PackFooter footer{index_.size(), hash_of(index.bytes())};
-        output_.value().write(index.bytes());
-        output_->write(bytes_of(footer));
-        // Another run that gave up may have removed the folder, which looks empty while this file has no name.
-        std::filesystem::create_directories(folder_);
-        output_->commit_as(folder_ / footer.index_hash.text().append(pack_extension));
-    }
-    close();
+std::filesystem::path PackWriter::commit() {
+    if (!output_) return {};
+    std::ranges::sort(index_, {}, &PackEntry::hash);
+    const PackFooter footer{index_.size(), hash_of(std::as_bytes(std::span(index_)))};
+    // After a failure here, the next try puts another index behind this one.
+    output_->write(std::as_bytes(std::span(index_)));
+    output_->write(bytes_of(footer));
+    std::filesystem::path path = folder_ / footer.index_hash.text().append(pack_extension);
+    output_->commit_as(path);
+    output_.reset();
+    index_.clear();
+    seal(path, footer.index_hash);
+    return path;
 }
 
 }  // namespace welter

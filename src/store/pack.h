@@ -1,15 +1,16 @@
 #pragma once
 
 #include <atomic>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <shared_mutex>
+#include <unordered_map>
 
 #include "core/bytes.h"
 #include "core/files.h"
 #include "core/hash.h"
+#include "core/reporter.h"
 
 namespace welter {
 
@@ -32,54 +33,68 @@ struct PackedChunk {
     Bytes stored;
 };
 
-/// A finished file of chunks. Its index is read when it is first needed. Safe on any thread.
-class Pack {
-public:
-    explicit Pack(std::filesystem::path path) : path_(std::move(path)) {}
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-    /// The InputError that kept the index from being read, or null. Such a pack holds nothing.
-    [[nodiscard]] std::exception_ptr fault() const;
-    [[nodiscard]] const PackEntry* find(const Hash& hash) const;
-    /// The content of one of its entries, or nothing if that is damaged.
-    [[nodiscard]] std::optional<Bytes> read(const PackEntry& entry) const;
-    /// Whether one of its entries is undamaged. Reads it unless it has been read before.
-    [[nodiscard]] bool is_whole(const PackEntry& entry) const;
-
-private:
-    std::filesystem::path path_;
-    mutable std::once_flag indexed_;
-    mutable std::exception_ptr fault_;
-    /// In order of hash.
-    mutable std::vector<PackEntry> index_;
-    mutable std::vector<std::atomic<bool>> found_whole_;
-    /// Opened only once a chunk is read: a store may have more packs than a program may have open files.
-    mutable std::mutex opening_;
-    mutable std::optional<InputFile> file_;
+struct HashOfHash {
+    std::size_t operator()(const Hash& hash) const { return hash.low; }
 };
 
-/// A pack in the making, whose chunks can be read at once, from any thread, and for as long as it lives.
+/// A finished file of chunks. Safe on any thread.
+class Pack {
+public:
+    /// Reads the index. Throws InputError if that is damaged or of a newer version.
+    explicit Pack(std::filesystem::path path);
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    [[nodiscard]] std::uint64_t file_size() const { return file_size_; }
+    /// In order of hash.
+    [[nodiscard]] const std::vector<PackEntry>& entries() const { return index_; }
+    /// The content of one of its entries, or nothing if that is damaged, which breaks the pack's seal.
+    [[nodiscard]] std::optional<Bytes> read(std::size_t entry) const;
+    /// An entry as it is stored, unchecked.
+    [[nodiscard]] PackedChunk packed(std::size_t entry) const;
+    /// Whether a read has found it so.
+    [[nodiscard]] bool is_damaged(std::size_t entry) const { return is_damaged_[entry]; }
+    /// Unless the pack is sealed, reads every entry on the threads of the current arena, and seals it if all are whole.
+    void verify(Reporter& reporter) const;
+
+private:
+    [[nodiscard]] std::shared_ptr<const InputFile> file() const;
+
+    std::filesystem::path path_;
+    std::uint64_t file_size_ = 0;
+    std::vector<PackEntry> index_;
+    Hash index_hash_;
+    mutable std::vector<std::atomic<bool>> is_damaged_;
+    mutable std::mutex opening_;
+    mutable std::shared_ptr<const InputFile> file_;
+};
+
+/// Makes packs, one after another, whose chunks can be read at once, from any thread, and for as long as it lives.
+/// What is not committed leaves no file.
 class PackWriter {
 public:
-    explicit PackWriter(const std::filesystem::path& folder);
+    explicit PackWriter(std::filesystem::path folder) : folder_(std::move(folder)) {}
 
     [[nodiscard]] bool contains(const Hash& hash) const;
     /// Nothing if it lacks the chunk, or that is damaged.
     [[nodiscard]] std::optional<Bytes> read(const Hash& hash) const;
     /// Appends those that it lacks.
     void add(std::span<const PackedChunk> chunks);
-    /// Gives it its index and its name, unless it is empty, and closes it.
-    void commit();
-    /// Ends writing. Unless it was committed, it leaves no file.
-    void close() { output_.reset(); }
+    /// Makes a sealed pack of all that was added since the last, and gives its path; empty if nothing was added.
+    std::filesystem::path commit();
 
 private:
+    struct Written {
+        PackEntry entry;
+        /// Its place in `inputs_`.
+        std::size_t pack = 0;
+    };
+
     std::filesystem::path folder_;
     std::optional<AtomicFile> output_;
+    std::vector<PackEntry> index_;
     mutable std::shared_mutex mutex_;
-    /// All that has been written so far.
-    std::shared_ptr<const InputFile> input_;
-    std::map<Hash, PackEntry> index_;
+    std::vector<std::shared_ptr<const InputFile>> inputs_;
+    std::unordered_map<Hash, Written, HashOfHash> written_;
 };
 
 inline constexpr std::string_view pack_extension = ".pack";

@@ -5,7 +5,7 @@
 
 namespace welter {
 
-/// What earlier runs of a shot have left in its store. Making one writes nothing.
+/// What earlier runs of a shot have left in its store. Making one adds nothing to that.
 class Past {
 public:
     /// A take, or the draft of a run that has not ended.
@@ -13,23 +13,32 @@ public:
         /// 0 for a draft.
         int take = 0;
         Manifest manifest;
+        std::filesystem::path path;
+    };
+    struct Recalled {
+        const Memo& memo;
+        /// The newest that has it; 0 for a draft.
+        int take = 0;
     };
 
     /// Without `is_reused` it has no runs and no memos. Warns of damage, and leaves out what that has spoiled.
     /// Throws InputError if the store is of a newer version.
     Past(Store store, bool is_reused, Reporter& reporter);
+    Past(const Past&) = delete;
+    Past& operator=(const Past&) = delete;
 
     [[nodiscard]] const Store& store() const { return store_; }
     [[nodiscard]] const ChunksPtr& chunks() const { return chunks_; }
-    /// Newest first.
+    /// Drafts and then takes, each newest first.
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
-    /// The newest memo with this key of which every chunk is whole, or null.
-    [[nodiscard]] const Memo* memo(const Hash& key) const;
+    /// The newest memo with this key, if every chunk of it is whole.
+    [[nodiscard]] std::optional<Recalled> recall(const Hash& key) const;
 
 private:
     Store store_;
     ChunksPtr chunks_;
     std::vector<Run> runs_;
+    std::unordered_map<Hash, Recalled, HashOfHash> memos_;
 };
 
 }  // namespace welter

@@ -1,22 +1,56 @@
 #include "store/puppet_layer.h"
 
+#include <map>
 #include "scene/slot_cache.h"
 #include "store/encoding.h"
 
 namespace welter {
 namespace {
 
-/// The pages of one bucket for one kind of chunk.
-struct Pages {
-    std::vector<Hash> hashes;
-    SlotCache<std::vector<Hash>, 2> cache;
-
-    /// The chunk that a page names for the bucket's agent number `member`.
-    [[nodiscard]] Bytes read(const Chunks& chunks, std::size_t page, std::size_t member) const {
-        const auto list = cache.get(page, [&] { return Decoder(chunks, hashes.at(page)).get_list<Hash>(); });
-        return chunks.read(list->at(member));
-    }
+struct Root {
+    std::vector<double> times;
+    std::vector<std::uint64_t> block_starts;
+    std::vector<Hash> buckets;
 };
+
+Root read_root(const Chunks& chunks, const Hash& hash) {
+    Decoder in(chunks, hash);
+    Root root{in.get_list<double>(), in.get_list<std::uint64_t>()};
+    std::ignore = in.get_list<int>();
+    root.buckets = in.get_list<Hash>();
+    return root;
+}
+
+struct BucketLists {
+    std::vector<Hash> pages;
+    std::vector<Event> events;
+    /// Each without its puppet, and that puppet's chunk.
+    std::vector<std::pair<PuppetAgent, Hash>> agents;
+};
+
+BucketLists get_bucket(Decoder& in) {
+    BucketLists bucket{in.get_list<Hash>()};
+    std::ignore = in.get_list<Hash>();
+    bucket.events = in.get_events();
+    bucket.agents = get_each(in, [&] {
+        return std::pair{
+            PuppetAgent{.name = in.get_string(), .scale = in.get<double>(), .attributes = in.get_attributes()},
+            in.get<Hash>()};
+    });
+    return bucket;
+}
+
+void walk_puppet(const Chunks& chunks, const Hash& puppet, const ChunkVisitor& visit) {
+    if (!visit(puppet, false)) return;
+    Decoder in(chunks, puppet);
+    in.skip_arrays(visit);
+    if (const auto hash = in.get<Hash>(); visit(hash, false)) {
+        Decoder model(chunks, hash);
+        model.skip_arrays(visit);
+        std::ignore = model.get_model();
+    }
+    std::ignore = in.get_puppet();
+}
 
 /// Reads each puppet and each model once.
 class PuppetReader {
@@ -43,9 +77,30 @@ private:
 
 }  // namespace
 
+void walk_puppet_layer(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit) {
+    if (!visit(root, false)) return;
+    for (const Hash& hash : read_root(chunks, root).buckets) {
+        if (!visit(hash, false)) continue;
+        Decoder in(chunks, hash);
+        in.skip_arrays(visit);
+        const BucketLists bucket = get_bucket(in);
+        for (const auto& [agent, puppet] : bucket.agents) walk_puppet(chunks, puppet, visit);
+        for (const Hash& page : bucket.pages) {
+            if (!visit(page, false)) continue;
+            for (const Hash& poses : Decoder(chunks, page).get_list<Hash>()) visit(poses, true);
+        }
+    }
+}
+
 struct PuppetLayer::Bucket {
-    Pages poses;
-    Pages checkpoints;
+    std::vector<Hash> pages;
+    SlotCache<std::vector<Hash>, 2> cache;
+
+    /// The chunk that a page names for the bucket's agent number `member`.
+    [[nodiscard]] Bytes read(const Chunks& chunks, std::size_t page, std::size_t member) const {
+        const auto list = cache.get(page, [&] { return Decoder(chunks, pages.at(page)).get_list<Hash>(); });
+        return chunks.read(list->at(member));
+    }
 };
 
 struct PuppetLayer::Agent {
@@ -59,11 +114,10 @@ struct PuppetLayer::Agent {
 };
 
 PuppetLayer::PuppetLayer(ChunksPtr chunks, const Hash& root) : chunks_(std::move(chunks)) {
-    Decoder in(*chunks_, root);
-    times_ = in.get_list<double>();
-    block_starts_ = in.get_list<std::uint64_t>();
-    checkpoint_frames_ = in.get_list<int>();
-    for (const Hash& bucket : in.get_list<Hash>()) read_bucket(bucket);
+    Root lists = read_root(*chunks_, root);
+    times_ = std::move(lists.times);
+    block_starts_ = std::move(lists.block_starts);
+    for (const Hash& bucket : lists.buckets) read_bucket(bucket);
     std::ranges::sort(agents_, [](const auto& a, const auto& b) { return a->agent.name < b->agent.name; });
     sort_events(events_);
 }
@@ -73,14 +127,12 @@ PuppetLayer::~PuppetLayer() = default;
 void PuppetLayer::read_bucket(const Hash& hash) {
     Decoder in(*chunks_, hash);
     Bucket& bucket = *buckets_.emplace_back(std::make_unique<Bucket>());
-    bucket.poses.hashes = in.get_list<Hash>();
-    bucket.checkpoints.hashes = in.get_list<Hash>();
-    for (Event& event : in.get_events()) events_.push_back(std::move(event));
-    const auto count = in.get<std::uint64_t>();
-    for (std::size_t member = 0; member < count; ++member) {
+    BucketLists lists = get_bucket(in);
+    bucket.pages = std::move(lists.pages);
+    std::ranges::move(lists.events, std::back_inserter(events_));
+    for (std::size_t member = 0; member < lists.agents.size(); ++member) {
         Agent& entry = *agents_.emplace_back(std::make_unique<Agent>());
-        entry.agent = {.name = in.get_string(), .scale = in.get<double>(), .attributes = in.get_attributes()};
-        entry.puppet = in.get<Hash>();
+        std::tie(entry.agent, entry.puppet) = std::move(lists.agents[member]);
         entry.bucket = &bucket;
         entry.member = member;
     }
@@ -98,21 +150,13 @@ PuppetCrowd PuppetLayer::crowd(const std::shared_ptr<const PuppetLayer>& layer) 
 PuppetPose PuppetLayer::pose(std::size_t agent, std::size_t sample) const {
     const Agent& entry = *agents_[agent];
     const std::size_t block = std::ranges::upper_bound(block_starts_, sample) - block_starts_.begin() - 1;
-    const auto bytes = entry.blocks.get(block, [&] { return entry.bucket->poses.read(*chunks_, block, entry.member); });
+    const auto bytes = entry.blocks.get(block, [&] { return entry.bucket->read(*chunks_, block, entry.member); });
     const std::size_t size = bytes->size() / (block_starts_[block + 1] - block_starts_[block]);
     ByteReader in({&(*bytes)[(sample - block_starts_[block]) * size], size}, {});
     const auto head = in.get<PoseHead>();
     PuppetPose pose{head.origin, head.detail_time, std::vector<Rigidf>(in.remaining() / sizeof(Rigidf))};
     for (Rigidf& joint : pose.joints) joint = in.get<Rigidf>();
     return pose;
-}
-
-std::optional<Bytes> PuppetLayer::checkpoint(const std::string& agent, int frame) const {
-    const auto name_of = [](const std::unique_ptr<Agent>& entry) -> const std::string& { return entry->agent.name; };
-    const auto entry = std::ranges::lower_bound(agents_, agent, {}, name_of);
-    const auto page = std::ranges::find(checkpoint_frames_, frame);
-    if (entry == agents_.end() || name_of(*entry) != agent || page == checkpoint_frames_.end()) return std::nullopt;
-    return (*entry)->bucket->checkpoints.read(*chunks_, page - checkpoint_frames_.begin(), (*entry)->member);
 }
 
 }  // namespace welter

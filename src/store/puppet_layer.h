@@ -1,12 +1,15 @@
 #pragma once
 
+#include "scene/puppet_scene.h"
 #include "store/chunks.h"
-#include "store/take_writer.h"
 
 /// A layer of puppets. Agents fall into buckets by their names, and each bucket has its own lists of chunks, so a
 /// change to one agent leaves the lists of all other buckets as they were.
 ///
-///     root -> bucket -> page (one for each block or checkpoint frame) -> one agent's poses or checkpoint
+///     root -> bucket -> page (one for each block) -> one agent's poses
+///
+/// The root has a list of frames, and each bucket a list of pages, in which version 1 kept checkpoints. Nothing reads
+/// them, and they are written empty.
 namespace welter {
 
 /// What comes before the joints in each stored pose.
@@ -20,10 +23,7 @@ inline void sort_events(std::vector<Event>& events) {
     std::ranges::stable_sort(events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
 }
 
-/// `on_finish` is given the root chunk. `sink` must outlive the recorder.
-[[nodiscard]] std::unique_ptr<PuppetRecorder> make_puppet_recorder(
-    ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents,
-    std::function<void(const Hash& root, const Quality& quality)> on_finish);
+void walk_puppet_layer(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit);
 
 /// Keeps two blocks of each agent's poses in memory. Safe on any thread.
 class PuppetLayer : public PoseSource {
@@ -36,7 +36,6 @@ public:
     /// As `sort_events` leaves them.
     [[nodiscard]] const std::vector<Event>& events() const { return events_; }
     [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override;
-    [[nodiscard]] std::optional<Bytes> checkpoint(const std::string& agent, int frame) const;
 
 private:
     struct Bucket;
@@ -47,7 +46,6 @@ private:
     Array<double> times_;
     /// The first sample of each block, and then the number of samples.
     std::vector<std::uint64_t> block_starts_;
-    std::vector<int> checkpoint_frames_;
     std::vector<std::unique_ptr<Bucket>> buckets_;
     std::vector<std::unique_ptr<Agent>> agents_;
     std::vector<Event> events_;

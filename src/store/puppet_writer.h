@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/time.h"
 #include "scene/puppet_scene.h"
 #include "store/chunks.h"
 
@@ -13,7 +14,7 @@ void append_pose(Bytes& poses, const PuppetPose& pose);
 /// Makes a layer of puppets, block by block, from chunks of poses that the store already has.
 class PuppetWriter {
 public:
-    /// Agents that share a puppet by pointer share its work. `sink` must outlive it.
+    /// `agents` are in order of name. Those that share a puppet by pointer share its work. `sink` must outlive it.
     PuppetWriter(ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents);
     ~PuppetWriter();
 

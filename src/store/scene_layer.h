@@ -15,13 +15,15 @@ struct SampleBlock {
     Hash chunk;
 };
 
-/// Stores each object's own samples over the take's frames, with the nearest one outside at either end, and gives the
+/// Stores each object's own samples over `span`, with the nearest one outside at either end, and gives the
 /// root chunk. Reports progress as `task`.
-[[nodiscard]] Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TakeInfo& take, const std::string& task,
-                                     Reporter& reporter);
+[[nodiscard]] Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TimeSpan& span, const FrameRate& rate,
+                                     const std::string& task, Reporter& reporter);
 
 /// Keeps two samples and two blocks of each object in memory.
 [[nodiscard]] ScenePtr read_scene_layer(ChunksPtr chunks, const Hash& root);
+
+void walk_scene_layer(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit);
 
 [[nodiscard]] std::vector<Event> read_scene_events(const Chunks& chunks, const Hash& root);
 

@@ -1,7 +1,6 @@
-#include <variant>
-
 #include "scene/slot_cache.h"
 #include "store/encoding.h"
+#include "store/sampled_scene.h"
 #include "store/scene_layer.h"
 
 namespace welter {
@@ -9,26 +8,60 @@ namespace {
 
 static_assert(sizeof(Camera) == 56, "a camera is stored as it lies in memory");
 
-Camera interpolate(const Camera& a, const Camera& b, double t) {
-    Camera camera;
-    for (const auto field : {&Camera::focal_length, &Camera::aperture_width, &Camera::aperture_height,
-                             &Camera::offset_x, &Camera::offset_y, &Camera::near_clip, &Camera::far_clip}) {
-        camera.*field = std::lerp(a.*field, b.*field, t);
+/// What a root chunk holds.
+struct Root {
+    Root(const Chunks& chunks, const Hash& hash) {
+        Decoder in(chunks, hash);
+        events = in.get_events();
+        time_lists = get_each(in, [&] { return Array(in.get_list<double>()); });
+        time_list_of = in.get_list<std::uint32_t>();
+        for (std::size_t id = 0; id < time_list_of.size(); ++id) {
+            objects.push_back({in.get_string(), in.get<ObjectId>(), in.get<ObjectKind>(), in.get<Change>()});
+            tracks.push_back(in.get<Hash>());
+        }
     }
-    return camera;
+
+    std::vector<Event> events;
+    std::vector<Array<double>> time_lists;
+    std::vector<std::uint32_t> time_list_of;
+    std::vector<Object> objects;
+    std::vector<Hash> tracks;
+};
+
+SampledScene::Sample get_sample(Decoder& in, ObjectKind kind) {
+    if (kind == ObjectKind::mesh) return in.get_mesh();
+    if (kind == ObjectKind::points) return in.get_points();
+    if (kind == ObjectKind::camera) return in.get<Camera>();
+    return in.get<Affine>();
 }
 
-Points interpolate(Points a, const Points& b, double t) {
-    const Mesh moved = interpolate(Mesh{a.positions, a.velocities}, Mesh{b.positions, b.velocities}, t);
-    a.positions = moved.positions;
-    a.velocities = moved.velocities;
-    return a;
+std::vector<Bytes> read_block(const Chunks& chunks, const Hash& hash) {
+    std::vector<Bytes> samples;
+    for (Decoder in(chunks, hash); in.remaining() > 0;) samples.push_back(in.get_list<std::byte>());
+    return samples;
+}
+
+void walk_track(const Chunks& chunks, const Hash& track, ObjectKind kind, const ChunkVisitor& visit) {
+    if (!visit(track, false)) return;
+    Decoder in(chunks, track);
+    in.skip_arrays(visit);
+    const bool has_arrays = kind == ObjectKind::mesh || kind == ObjectKind::points;
+    for (const SampleBlock& block : in.get_list<SampleBlock>()) {
+        if (!visit(block.chunk, !has_arrays) || !has_arrays) continue;
+        for (Bytes& bytes : read_block(chunks, block.chunk)) {
+            Decoder sample(chunks, std::move(bytes));
+            sample.skip_arrays(visit);
+            std::ignore = get_sample(sample, kind);
+        }
+    }
+    std::ignore = in.get_list<double>();
+    std::ignore = in.get_attributes();
 }
 
 /// The samples of one object, or of several that are alike.
 class Track {
 public:
-    using Sample = std::variant<Affine, Mesh, Points, Camera>;
+    using Sample = SampledScene::Sample;
 
     Track(const Chunks& chunks, const Hash& hash, ObjectKind kind) : chunks_(chunks), kind_(kind) {
         Decoder in(chunks, hash);
@@ -45,7 +78,7 @@ public:
     [[nodiscard]] std::shared_ptr<const Sample> sample(std::size_t index) const {
         return samples_.get(index, [&] {
             Decoder in(chunks_, sample_bytes(index), std::move(arrays_));
-            Sample sample = decode(in);
+            Sample sample = get_sample(in, kind_);
             arrays_ = in.take_arrays();
             return sample;
         });
@@ -54,18 +87,9 @@ public:
 private:
     [[nodiscard]] Bytes sample_bytes(std::size_t index) const {
         const auto block = std::ranges::upper_bound(blocks_, index, {}, &SampleBlock::first_sample) - 1;
-        const auto samples = decoded_blocks_.get(block - blocks_.begin(), [&] {
-            std::vector<Bytes> list;
-            for (Decoder in(chunks_, block->chunk); in.remaining() > 0;) list.push_back(in.get_list<std::byte>());
-            return list;
-        });
+        const auto samples =
+            decoded_blocks_.get(block - blocks_.begin(), [&] { return read_block(chunks_, block->chunk); });
         return samples->at(index - block->first_sample);
-    }
-    [[nodiscard]] Sample decode(Decoder& in) const {
-        if (kind_ == ObjectKind::mesh) return in.get_mesh();
-        if (kind_ == ObjectKind::points) return in.get_points();
-        if (kind_ == ObjectKind::camera) return in.get<Camera>();
-        return in.get<Affine>();
     }
 
     const Chunks& chunks_;
@@ -79,55 +103,31 @@ private:
     mutable KnownArrays arrays_;
 };
 
-class StoredScene : public Scene {
+class StoredScene : public SampledScene {
 public:
-    StoredScene(ChunksPtr chunks, const Hash& root) : chunks_(std::move(chunks)) {
-        Decoder in(*chunks_, root);
-        events_ = in.get_events();
-        time_lists_ = get_each(in, [&] { return Array(in.get_list<double>()); });
-        time_list_of_ = in.get_list<std::uint32_t>();
-        for (std::size_t id = 0; id < time_list_of_.size(); ++id) {
-            objects_.push_back({in.get_string(), in.get<ObjectId>(), in.get<ObjectKind>(), in.get<Change>()});
-            const auto hash = in.get<Hash>();
-            const ObjectKind kind = objects_.back().kind;
+    StoredScene(ChunksPtr chunks, const Hash& root) : chunks_(std::move(chunks)), root_(*chunks_, root) {
+        for (std::size_t id = 0; id < root_.objects.size(); ++id) {
+            const Hash& hash = root_.tracks[id];
+            const ObjectKind kind = root_.objects[id].kind;
             track_of_.push_back(&tracks_.try_emplace({hash, kind}, *chunks_, hash, kind).first->second);
         }
     }
 
-    [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
-    [[nodiscard]] Array<double> sample_times(ObjectId id) const override { return time_lists_[time_list_of_[id]]; }
+    [[nodiscard]] const std::vector<Object>& objects() const override { return root_.objects; }
+    [[nodiscard]] Array<double> sample_times(ObjectId id) const override {
+        return root_.time_lists[root_.time_list_of[id]];
+    }
     [[nodiscard]] bool visible(ObjectId id, double time) const override { return track_of_[id]->visible(time); }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override { return track_of_[id]->attributes(); }
-    [[nodiscard]] std::vector<Event> events() const override { return events_; }
-    [[nodiscard]] Affine local(ObjectId id, double time) const override {
-        return sample<Affine>(id, ObjectKind::transform, time);
-    }
-    [[nodiscard]] Mesh mesh(ObjectId id, double time) const override {
-        return sample<Mesh>(id, ObjectKind::mesh, time);
-    }
-    [[nodiscard]] Points points(ObjectId id, double time) const override {
-        return sample<Points>(id, ObjectKind::points, time);
-    }
-    [[nodiscard]] Camera camera(ObjectId id, double time) const override {
-        return sample<Camera>(id, ObjectKind::camera, time);
-    }
+    [[nodiscard]] std::vector<Event> events() const override { return root_.events; }
 
 private:
-    template <class T>
-    [[nodiscard]] T sample(ObjectId id, ObjectKind kind, double time) const {
-        const Object& object = objects_[id];
-        if (object.kind != kind) return {};
-        const Bracket at = object.change == Change::none ? Bracket{} : bracket(sample_times(id), time);
-        const auto before = track_of_[id]->sample(at.before);
-        if (at.before == at.after || object.change == Change::topology) return std::get<T>(*before);
-        return interpolate(std::get<T>(*before), std::get<T>(*track_of_[id]->sample(at.after)), at.weight);
+    [[nodiscard]] std::shared_ptr<const Sample> sample(ObjectId id, std::size_t index) const override {
+        return track_of_[id]->sample(index);
     }
 
     ChunksPtr chunks_;
-    std::vector<Event> events_;
-    std::vector<Object> objects_;
-    std::vector<Array<double>> time_lists_;
-    std::vector<std::uint32_t> time_list_of_;
+    Root root_;
     std::map<std::pair<Hash, ObjectKind>, Track> tracks_;
     std::vector<const Track*> track_of_;
 };
@@ -136,6 +136,13 @@ private:
 
 ScenePtr read_scene_layer(ChunksPtr chunks, const Hash& root) {
     return std::make_shared<StoredScene>(std::move(chunks), root);
+}
+
+void walk_scene_layer(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit) {
+    if (!visit(root, false)) return;
+    const Root scene(chunks, root);
+    for (std::size_t id = 0; id < scene.objects.size(); ++id)
+        walk_track(chunks, scene.tracks[id], scene.objects[id].kind, visit);
 }
 
 std::vector<Event> read_scene_events(const Chunks& chunks, const Hash& root) {

@@ -1,23 +1,11 @@
 #include <utility>
 
 #include "store/encoding.h"
+#include "store/sampled_scene.h"
 #include "store/scene_layer.h"
 
 namespace welter {
 namespace {
-
-/// Seconds, both ends included.
-struct TimeSpan {
-    double first = 0;
-    double last = 0;
-};
-
-/// Those of `times` that are needed to sample anywhere in `span`; none if that is only one.
-std::vector<double> needed_times(std::span<const double> times, const TimeSpan& span) {
-    const std::size_t first = bracket(times, span.first).before, last = bracket(times, span.last).after;
-    if (first == last) return {};
-    return {&times[first], &times[last] + 1};
-}
 
 /// Records one object, sample after sample.
 class TrackWriter {
@@ -138,11 +126,8 @@ Hash write_root(ChunkSink::Batch& batch, std::vector<Event> events, const TimeSp
 
 }  // namespace
 
-Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TakeInfo& take, const std::string& task,
-                       Reporter& reporter) {
-    const auto [earliest, latest] = std::ranges::minmax(take.sample_offsets);
-    const TimeSpan span{take.rate.time_of(take.frames.first + std::min(earliest, 0.0)),
-                        take.rate.time_of(take.frames.last + std::max(latest, 0.0))};
+Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TimeSpan& span, const FrameRate& rate,
+                       const std::string& task, Reporter& reporter) {
     const TimeTable times(scene, span);
     std::vector<TrackWriter> tracks;
     std::vector<std::size_t> unfinished;
@@ -151,11 +136,13 @@ Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TakeInfo& take
         unfinished.push_back(id);
     }
     // Frame after frame over all objects is the order in which scenes are quickest to read.
-    const int frame_count = take.frames.count();
+    const double first_frame = rate.frame_of(span.first), frames = rate.frame_of(span.last) - first_frame;
+    const auto frame_count = int(std::clamp<double>(std::round(frames) + 1, 1, 100000));
+    const double step = frames / std::max(frame_count - 1, 1);
     for (int done = 1; !unfinished.empty(); ++done) {
-        const double until = done == frame_count ? infinity : take.rate.time_of(take.frames.first + done - 0.5);
+        const double until = done == frame_count ? infinity : rate.time_of(first_frame + (done - 0.5) * step);
         sink.in_parallel(unfinished.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
-            tracks[unfinished[i]].record_until(until, take.rate, batch);
+            tracks[unfinished[i]].record_until(until, rate, batch);
         });
         std::erase_if(unfinished, [&](std::size_t id) { return tracks[id].is_finished(); });
         reporter.progress(task, unfinished.empty() ? frame_count : done, frame_count);

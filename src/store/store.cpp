@@ -11,7 +11,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view default_folder = ".welter";
-constexpr std::string_view manifest_extension = ".take";
 
 fs::path resolved(const fs::path& folder) {
     std::error_code error;
@@ -38,15 +37,31 @@ Store::Store(const fs::path& shot, const fs::path& folder)
 
 std::vector<int> Store::takes() const {
     std::vector<int> numbers;
-    std::error_code missing;
-    for (const fs::directory_entry& entry : fs::directory_iterator(take_folder_, missing)) {
-        const std::string name = entry.path().filename();
+    for (const fs::path& path : files_in(take_folder_, manifest_extension)) {
+        const std::string name = path.filename();
         int number = 0;
         std::from_chars(name.data(), name.data() + name.size(), number);
         if (number > 0 && manifest_path(number).filename() == name) numbers.push_back(number);
     }
     std::ranges::sort(numbers);
     return numbers;
+}
+
+std::vector<fs::path> Store::drafts() const {
+    // Their names begin with the time.
+    std::vector<fs::path> paths = files_in(take_folder_, draft_extension);
+    std::ranges::reverse(paths);
+    return paths;
+}
+
+std::vector<fs::path> files_in(const fs::path& folder, std::string_view extension) {
+    std::vector<fs::path> paths;
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
+        if (entry.path().extension() == extension) paths.push_back(entry.path());
+    }
+    std::ranges::sort(paths);
+    return paths;
 }
 
 fs::path Store::manifest_path(int take) const { return take_folder_ / std::to_string(take).append(manifest_extension); }

@@ -18,12 +18,23 @@ public:
     [[nodiscard]] std::vector<int> takes() const;
 
     [[nodiscard]] std::filesystem::path pack_folder() const { return folder_ / "packs"; }
+    /// Holds its manifests, drafts and marks, and lies beside those of the store's other shots.
+    [[nodiscard]] const std::filesystem::path& take_folder() const { return take_folder_; }
     [[nodiscard]] std::filesystem::path manifest_path(int take) const;
+    /// The manifests of its runs that have not ended, newest first.
+    [[nodiscard]] std::vector<std::filesystem::path> drafts() const;
 
 private:
     std::filesystem::path shot_;
     std::filesystem::path folder_;
     std::filesystem::path take_folder_;
 };
+
+inline constexpr std::string_view manifest_extension = ".take";
+inline constexpr std::string_view draft_extension = ".draft";
+
+/// The files of a folder that have an extension, in order of name. None if there is no such folder.
+[[nodiscard]] std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,
+                                                          std::string_view extension);
 
 }  // namespace welter

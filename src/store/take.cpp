@@ -9,30 +9,14 @@
 #include "store/scene_layer.h"
 
 namespace welter {
-namespace {
-
-int existing_take(const Store& store, std::optional<int> wanted) {
-    const std::vector<int> takes = store.takes();
-    if (takes.empty()) {
-        throw InputError({store.shot()}, fmt::format("has no takes in {}; make one with `welter run`, or name the "
-                                                     "store that holds them with --store",
-                                                     store.folder().string()));
-    }
-    if (wanted && !std::ranges::binary_search(takes, *wanted)) {
-        throw InputError({store.shot()},
-                         fmt::format("has no take {}; choose one from {} to {}", *wanted, takes.front(), takes.back()));
-    }
-    return wanted.value_or(takes.back());
-}
-
-}  // namespace
 
 struct Take::State {
-    State(const Store& store, int new_number)
+    /// `known` may be null.
+    State(const Store& store, int new_number, const ChunksPtr& known)
         : place{fmt::format("{}@{}", store.shot().string(), new_number)},
           number(new_number),
           manifest(read_manifest(store.manifest_path(number))),
-          chunks(std::make_shared<Chunks>(store)),
+          chunks(known ? known : std::make_shared<Chunks>(store)),
           puppet_layers(manifest.layers.size()) {
         const Bytes text = chunks->read(manifest.shot_text);
         manifest.info.shot_text.assign(reinterpret_cast<const char*>(text.data()), text.size());
@@ -54,12 +38,18 @@ struct Take::State {
 };
 
 Take::Take(const Store& store, std::optional<int> number)
-    : state_(std::make_shared<State>(store, existing_take(store, number))) {}
+    : state_(std::make_shared<State>(store, find_take(store, number ? std::to_string(*number) : "", {store.shot()}),
+                                     nullptr)) {}
+
+Take::Take(const Past& past, int number) : state_(std::make_shared<State>(past.store(), number, past.chunks())) {}
 
 int Take::number() const { return state_->number; }
 const Place& Take::place() const { return state_->place; }
 const TakeInfo& Take::info() const { return state_->manifest.info; }
 const std::vector<LayerInfo>& Take::layers() const { return state_->manifest.layers; }
+const Manifest& Take::manifest() const { return state_->manifest; }
+const ChunksPtr& Take::chunks() const { return state_->chunks; }
+const LayerRoot& Take::root(std::size_t layer) const { return state_->manifest.roots.at(layer); }
 
 std::size_t Take::find_layer(const std::string& name) const {
     std::vector<std::string> names;
@@ -85,14 +75,17 @@ std::vector<Event> Take::events(std::size_t layer) const {
     return puppets ? puppets->events() : read_scene_events(*state_->chunks, state_->manifest.roots[layer].chunk);
 }
 
-std::optional<Bytes> Take::checkpoint(std::size_t layer, const std::string& agent, int frame) const {
-    const auto puppets = state_->puppets(layer);
-    return puppets ? puppets->checkpoint(agent, frame) : std::nullopt;
+std::shared_ptr<const History> Take::history(std::size_t layer) const {
+    return root(layer).history ? std::make_shared<History>(chunks(), *root(layer).history) : nullptr;
 }
 
 ScenePtr Take::camera() const {
     const std::optional<Hash>& root = state_->manifest.camera;
     return root ? read_scene_layer(state_->chunks, *root) : nullptr;
+}
+
+PuppetCrowd read_puppet_layer(ChunksPtr chunks, const Hash& root) {
+    return PuppetLayer::crowd(std::make_shared<PuppetLayer>(std::move(chunks), root));
 }
 
 }  // namespace welter

@@ -4,6 +4,7 @@
 
 #include "core/bytes.h"
 #include "scene/puppet_scene.h"
+#include "store/catalogue.h"
 #include "store/history.h"
 #include "store/past.h"
 
@@ -39,8 +40,6 @@ public:
     [[nodiscard]] std::optional<PuppetCrowd> crowd(std::size_t layer) const;
     /// A layer's events, in order of time, without reading its geometry.
     [[nodiscard]] std::vector<Event> events(std::size_t layer) const;
-    /// What `PuppetRecorder::add_checkpoints` was given for an agent at a frame, if anything.
-    [[nodiscard]] std::optional<Bytes> checkpoint(std::size_t layer, const std::string& agent, int frame) const;
     /// The scene of the shot's camera, or null.
     [[nodiscard]] ScenePtr camera() const;
 
@@ -51,9 +50,5 @@ private:
 
 /// The agents and poses of the layer of puppets with that root, in order of name.
 [[nodiscard]] PuppetCrowd read_puppet_layer(ChunksPtr chunks, const Hash& root);
-
-/// The number of the take that `number_or_name` stands for, such as "3" or "approved". Throws InputError at `place`,
-/// with the takes or names that there are, if the shot has no such take.
-[[nodiscard]] int find_take(const Store& store, std::string_view number_or_name, const Place& place);
 
 }  // namespace welter

@@ -7,6 +7,11 @@ namespace welter {
 
 int block_of(double frame) { return int(std::clamp(std::floor(frame / block_frames), -1e9, 1e9)); }
 
+TimeSpan TakeInfo::span() const {
+    const auto [earliest, latest] = std::ranges::minmax(sample_offsets);
+    return {rate.time_of(frames.first + std::min(earliest, 0.0)), rate.time_of(frames.last + std::max(latest, 0.0))};
+}
+
 std::vector<double> sample_frames(const FrameRange& frames, const std::vector<double>& offsets) {
     std::vector<double> samples;
     for (int i = 0; i < frames.count(); ++i) {

@@ -14,8 +14,13 @@ inline constexpr int block_frames = 16;
 /// The block that a frame, whole or not, lies in.
 [[nodiscard]] int block_of(double frame);
 
-/// Whether a block starts at `frame`: where a solver's checkpoints are kept, besides its last frame.
-[[nodiscard]] inline bool starts_block(int frame) { return frame % block_frames == 0; }
+/// Seconds, both ends included.
+struct TimeSpan {
+    double first = 0;
+    double last = 0;
+
+    friend bool operator==(const TimeSpan&, const TimeSpan&) = default;
+};
 
 /// What a take says of itself.
 struct TakeInfo {
@@ -32,6 +37,9 @@ struct TakeInfo {
     std::vector<double> sample_offsets{0.0};
     /// False if the run stopped early, so that layers or their later frames are missing.
     bool complete = true;
+
+    /// From its first frame or sample to its last.
+    [[nodiscard]] TimeSpan span() const;
 };
 
 /// Each of `frames` plus each offset, increasing and without repeats.
@@ -48,7 +56,7 @@ struct LayerInfo {
     /// Whether exports and pictures hold it unless told otherwise.
     bool exported = true;
     Quality quality;
-    /// Agents, or else meshes and point clouds. Set by the writer.
+    /// Agents, or else meshes and point clouds.
     std::size_t element_count = 0;
 };
 

@@ -3,112 +3,141 @@
 #include <fmt/chrono.h>
 #include <unistd.h>
 
-#include "store/manifest.h"
-#include "store/puppet_layer.h"
+#include <random>
+
 #include "store/scene_layer.h"
 
 namespace welter {
 namespace {
 
 namespace fs = std::filesystem;
+using Clock = std::chrono::steady_clock;
 
-/// Makes a folder, and in the end removes whatever it had to make that is still empty.
-class NewFolders {
-public:
-    explicit NewFolders(const fs::path& folder) {
+const Store& with_folders(const Store& store) {
+    for (const fs::path& folder : {store.pack_folder(), store.take_folder()}) {
         std::error_code error;
-        for (fs::path path = folder; path.has_relative_path() && !fs::exists(path, error); path = path.parent_path()) {
-            made_.push_back(path);
-        }
         fs::create_directories(folder, error);
         if (!error && access(folder.c_str(), W_OK) != 0) error = {errno, std::generic_category()};
-        if (error) {
+        if (error == std::errc::no_space_on_device)
+            throw std::system_error(error, folder.string() + ": could not be made");
+        if (error)
             throw InputError({folder},
                              "cannot be written (" + error.message() + "); keep takes elsewhere with --store");
-        }
     }
-    NewFolders(const NewFolders&) = delete;
-    NewFolders& operator=(const NewFolders&) = delete;
-    ~NewFolders() {
-        for (const fs::path& path : made_) rmdir(path.c_str());
-    }
-
-private:
-    /// Innermost first.
-    std::vector<fs::path> made_;
-};
+    return store;
+}
 
 std::string date_now() {
     return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
+std::string draft_name() {
+    const std::chrono::nanoseconds now = std::chrono::system_clock::now().time_since_epoch();
+    return fmt::format("{:016x}-{:08x}{}", now.count(), std::random_device()(), draft_extension);
+}
+
 }  // namespace
 
 struct TakeWriter::State {
-    State(const Store& new_store, Reporter& new_reporter)
-        : store(new_store),
-          reporter(new_reporter),
-          pack_folder(store.pack_folder()),
-          take_folder(store.manifest_path(1).parent_path()),
-          sink(store, reporter) {}
+    State(const Past& past, Reporter& to)
+        : store(past.store()),
+          reporter(to),
+          lock(with_folders(store), StoreLock::Use::write),
+          sink(store, *past.chunks()) {
+        for (const Past::Run& run : past.runs()) {
+            if (run.take == 0) old_drafts.emplace_back(run.path, run.manifest.layers);
+        }
+    }
 
-    void add_layer(LayerInfo layer, const LayerRoot& root) {
-        manifest.layers.push_back(std::move(layer));
-        manifest.roots.push_back(root);
+    [[nodiscard]] std::size_t place_of(const LayerInfo& layer) const {
+        return std::ranges::find(manifest.layers, layer.name, &LayerInfo::name) - manifest.layers.begin();
+    }
+
+    void remove_drafts() const {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        const auto is_here = [&](const LayerInfo& layer) { return place_of(layer) < manifest.layers.size(); };
+        for (const auto& [path, layers] : old_drafts) {
+            if (std::ranges::all_of(layers, is_here)) fs::remove(path, ignored);
+        }
     }
 
     Store store;
     Reporter& reporter;
-    NewFolders pack_folder;
-    NewFolders take_folder;
+    StoreLock lock;
     ChunkSink sink;
     Manifest manifest;
+    std::vector<std::pair<fs::path, std::vector<LayerInfo>>> old_drafts;
+    fs::path draft = store.take_folder() / draft_name();
+    Clock::time_point start = Clock::now();
+    Clock::time_point last_draft = start;
 };
 
-TakeWriter::TakeWriter(const Store& store, TakeInfo info, Reporter& reporter)
-    : state_(std::make_unique<State>(store, reporter)) {
+TakeWriter::TakeWriter(const Past& past, TakeInfo info, Reporter& reporter)
+    : state_(std::make_unique<State>(past, reporter)) {
     if (info.date.empty()) info.date = date_now();
-    state_->manifest.shot_text = state_->sink.write(
-        [&](ChunkSink::Batch& batch) { return batch.put(std::as_bytes(std::span(info.shot_text))); });
+    state_->manifest.shot_text =
+        sink().write([&](ChunkSink::Batch& batch) { return batch.put(std::as_bytes(std::span(info.shot_text))); });
     state_->manifest.info = std::move(info);
 }
 
 TakeWriter::~TakeWriter() = default;
 
-ScenePtr TakeWriter::add_scene(LayerInfo layer, const Scene& scene) {
-    const Hash root =
-        write_scene_layer(state_->sink, scene, state_->manifest.info, "recording " + layer.name, state_->reporter);
-    layer.element_count = std::ranges::count_if(scene.objects(), [](const Object& object) {
-        return object.kind == ObjectKind::mesh || object.kind == ObjectKind::points;
-    });
-    state_->add_layer(std::move(layer), {LayerForm::scene, root});
-    return read_scene_layer(state_->sink.chunks(), root);
+ChunkSink& TakeWriter::sink() { return state_->sink; }
+
+const TakeInfo& TakeWriter::info() const { return state_->manifest.info; }
+
+void TakeWriter::put_layer(LayerInfo layer, const LayerRoot& root) {
+    Manifest& manifest = state_->manifest;
+    const std::size_t place = state_->place_of(layer);
+    manifest.layers.resize(std::max(manifest.layers.size(), place + 1));
+    manifest.roots.resize(manifest.layers.size());
+    manifest.layers[place] = std::move(layer);
+    manifest.roots[place] = root;
 }
 
-std::unique_ptr<PuppetRecorder> TakeWriter::add_puppets(LayerInfo layer, std::vector<PuppetAgent> agents) {
-    layer.element_count = agents.size();
-    auto on_finish = [state = state_.get(), layer = std::move(layer)](const Hash& root, const Quality& quality) {
-        state->add_layer(layer, {LayerForm::puppets, root});
-        state->manifest.layers.back().quality = quality;
-    };
-    return make_puppet_recorder(state_->sink, state_->manifest.info.rate, std::move(agents), std::move(on_finish));
+void TakeWriter::put_memo(Memo memo) {
+    std::vector<Memo>& memos = state_->manifest.memos;
+    const auto place = std::ranges::lower_bound(memos, memo.key, {}, &Memo::key);
+    if (place == memos.end() || place->key != memo.key) memos.insert(place, std::move(memo));
 }
 
 void TakeWriter::set_camera(const Scene& scene) {
     state_->manifest.camera =
-        write_scene_layer(state_->sink, scene, state_->manifest.info, "recording the camera", state_->reporter);
+        write_scene_layer(sink(), scene, info().span(), info().rate, "recording the camera", state_->reporter);
+}
+
+void TakeWriter::add_locked_take(int take) {
+    std::vector<int>& takes = state_->manifest.locked_takes;
+    if (std::ranges::count(takes, take) == 0) takes.push_back(take);
+}
+
+/// Each draft is a pack, so they come more seldom as a run grows long.
+bool TakeWriter::is_draft_due() const {
+    using namespace std::chrono_literals;
+    const Clock::time_point now = Clock::now();
+    return now - state_->last_draft >= std::clamp<Clock::duration>((now - state_->start) / 20, 200ms, 2min);
+}
+
+void TakeWriter::save_draft() {
+    // Packs go first: a manifest that can be seen has all its chunks.
+    sink().commit();
+    AtomicFile file(state_->draft);
+    file.write(manifest_bytes(state_->manifest));
+    file.commit();
+    state_->last_draft = Clock::now();
 }
 
 int TakeWriter::commit(bool complete) {
     const Store& store = state_->store;
     state_->manifest.info.complete = complete;
-    // The pack goes first: a take that can be seen has all its chunks.
-    state_->sink.commit();
+    sink().commit();
     const std::vector<int> takes = store.takes();
     int number = takes.empty() ? 1 : takes.back() + 1;
     AtomicFile file(store.manifest_path(number));
     file.write(manifest_bytes(state_->manifest));
     while (!file.commit_if_free(store.manifest_path(number))) ++number;
+    state_->remove_drafts();
     return number;
 }
 

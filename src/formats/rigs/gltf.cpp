@@ -2,6 +2,7 @@
 
 #include "formats/rigs/assimp_import.h"
 #include "formats/rigs/gltf_file.h"
+#include "formats/rigs/rigs.h"
 
 namespace welter::rigs {
 namespace {
@@ -129,15 +130,25 @@ NodeTree read_tree(const GltfFile& file, const ReadOptions& options, Reporter& r
     return tree;
 }
 
-}  // namespace
-
-NodeTree read_gltf(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {
+/// What `read` makes of a file.
+template <class Read>
+auto from_file(const std::filesystem::path& path, const Read& read) {
     try {
-        return read_tree(GltfFile(path), options, reporter);
+        return read(GltfFile(path));
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         throw damaged({path.string()}, fmt::format("is not valid glTF ({})", message.substr(message.find("] ") + 2)));
     }
 }
 
+}  // namespace
+
+NodeTree read_gltf(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {
+    return from_file(path, [&](const GltfFile& file) { return read_tree(file, options, reporter); });
+}
+
 }  // namespace welter::rigs
+
+std::vector<std::filesystem::path> welter::gltf_side_files(const std::filesystem::path& path) {
+    return rigs::from_file(path, [](const rigs::GltfFile& file) { return file.side_files(); });
+}

@@ -168,10 +168,10 @@ GltfFile::GltfFile(const std::filesystem::path& path) : place_{path.string()} {
     }
 }
 
-std::string GltfFile::read_buffer(const Json& buffer, const std::filesystem::path& folder) const {
+std::string GltfFile::read_buffer(const Json& buffer, const std::filesystem::path& folder) {
     const std::string_view uri = buffer.at("uri").get_ref<const std::string&>();
     if (uri.starts_with("data:")) return from_base64(uri.substr(uri.find(',') + 1), place_);
-    const std::filesystem::path path = folder / from_percent_encoding(uri);
+    const std::filesystem::path path = folder / side_files_.emplace_back(from_percent_encoding(uri));
     std::error_code ignored;
     if (!std::filesystem::exists(path, ignored)) {
         throw InputError(

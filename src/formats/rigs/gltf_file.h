@@ -17,6 +17,8 @@ public:
 
     [[nodiscard]] const Place& place() const { return place_; }
     [[nodiscard]] const Json& json() const { return json_; }
+    /// The files that hold its buffers, from its folder.
+    [[nodiscard]] const std::vector<std::filesystem::path>& side_files() const { return side_files_; }
     /// `index`, checked against the top-level list of that name.
     [[nodiscard]] std::size_t index_in(const char* list, const Json& index) const;
     [[nodiscard]] const Json& item(const char* list, const Json& index) const {
@@ -26,7 +28,7 @@ public:
     [[nodiscard]] std::vector<double> numbers(const Json& accessor, std::size_t width) const;
 
 private:
-    [[nodiscard]] std::string read_buffer(const Json& buffer, const std::filesystem::path& folder) const;
+    [[nodiscard]] std::string read_buffer(const Json& buffer, const std::filesystem::path& folder);
     /// `source` names a buffer view and an offset into it.
     [[nodiscard]] std::vector<double> decode(const Json& source, const Json& format, std::size_t count,
                                              std::size_t width) const;
@@ -34,6 +36,7 @@ private:
     Place place_;
     Json json_;
     std::vector<std::string> buffers_;
+    std::vector<std::filesystem::path> side_files_;
     std::size_t buffer_bytes_ = 0;
 };
 

@@ -13,6 +13,9 @@ namespace welter {
 [[nodiscard]] Model read_gltf_or_fbx_model(const std::filesystem::path& path, const ReadOptions& options,
                                            Reporter& reporter);
 
+/// As `side_files`.
+[[nodiscard]] std::vector<std::filesystem::path> gltf_side_files(const std::filesystem::path& path);
+
 /// A BVH capture as animated transforms, with a thin mesh for each bone. Throws as `read_bvh_model` does.
 [[nodiscard]] ScenePtr read_bvh_scene(const std::filesystem::path& path, const ReadOptions& options,
                                       Reporter& reporter);

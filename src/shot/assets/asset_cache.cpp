@@ -7,6 +7,7 @@
 #include "shot/assets/bodies.h"
 #include "shot/assets/clip_mapping.h"
 #include "shot/assets/overrides.h"
+#include "shot/inputs/inputs.h"
 #include "shot/source.h"
 #include "shot/values/parse.h"
 #include "shot/values/quantities.h"
@@ -20,13 +21,6 @@ template <class Cache, class Make>
 const auto& cached(Cache& cache, const typename Cache::key_type& key, const Make& make) {
     const auto found = cache.find(key);
     return (found != cache.end() ? found : cache.emplace(key, make()).first)->second;
-}
-
-/// The same for all paths to one file.
-std::filesystem::path identity_of(const std::filesystem::path& path) {
-    std::error_code error;
-    const std::filesystem::path canonical = std::filesystem::canonical(path, error);
-    return error ? path : canonical;
 }
 
 /// The entry of a table, or an empty table in its place.
@@ -113,7 +107,7 @@ LoadedAsset AssetCache::load(const Value& file) {
     for (std::size_t i = 0; i < asset.bodies.size(); ++i) {
         const Value* mesh = bodies.entries()[i].find("mesh");
         if (mesh == nullptr) continue;
-        asset.bodies[i].mesh = cached(body_meshes_, mesh->identity(), [&] { return read_body_mesh(*mesh, reporter_); });
+        asset.bodies[i].mesh = cached(body_meshes_, mesh->identity(), [&] { return read_body_mesh(*mesh, inputs_); });
     }
     read_constraints(table_in(file, "constraints"), asset);
     loaded.asset = std::make_shared<const Asset>(std::move(asset));
@@ -123,10 +117,8 @@ LoadedAsset AssetCache::load(const Value& file) {
 std::shared_ptr<const Model> AssetCache::model_file(const Value& name, const Value& table) {
     const std::filesystem::path path = name.path();
     const ReadOptions options = read_file_space(table);
-    const std::string key = fmt::format("{} {} {}", options.unit.value_or(0), options.up ? int(*options.up) : -1,
-                                        identity_of(path).native());
-    return cached(model_files_, key, [&] {
-        return std::make_shared<const Model>(name.blamed([&] { return read_model(path, options, reporter_); }));
+    return inputs_.model(name, key_of_options(options), [&](Reporter& reporter) {
+        return name.blamed([&] { return read_model(path, options, reporter); });
     });
 }
 
@@ -182,7 +174,7 @@ std::shared_ptr<const Motion> AssetCache::motion(const LoadedAsset& asset, const
     const AssetModel& model = *asset.model;
     const std::shared_ptr<const Model> source = choice.file ? model_file(*choice.file, choice.table) : model.original;
     const Clip& original = choose_clip(*source, choice);
-    const MotionSettings settings = read_motion_settings(choice.table, original, reporter_);
+    const MotionSettings settings = read_motion_settings(choice.table, original, inputs_.reporter());
     const auto range = settings.range.value_or(std::array{-1.0, -1.0});
     const std::string key = fmt::format("{} {} {} {}", fmt::ptr(&original), range[0], range[1], settings.loop);
     return cached(motions_, {&model, key}, [&] {

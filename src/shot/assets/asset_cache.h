@@ -7,6 +7,8 @@
 
 namespace welter {
 
+class Inputs;
+
 /// The keys by which an agent overrides its asset.
 [[nodiscard]] const Keys& asset_override_keys();
 
@@ -38,7 +40,7 @@ struct Playback {
 /// lasts as long as it does. Every function throws InputError with the place of a fault.
 class AssetCache {
 public:
-    explicit AssetCache(Reporter& reporter) : reporter_(reporter) {}
+    explicit AssetCache(Inputs& inputs) : inputs_(inputs) {}
 
     /// The asset that `name` names, under the overrides in `levels`: tables of agent keys, of which the later wins.
     [[nodiscard]] const LoadedAsset& asset(const Value& name, std::span<const Value> levels);
@@ -52,10 +54,9 @@ private:
     [[nodiscard]] std::shared_ptr<const AssetModel> asset_model(const Value& table);
     [[nodiscard]] std::shared_ptr<const Motion> motion(const LoadedAsset& asset, const ClipChoice& choice);
 
-    Reporter& reporter_;
+    Inputs& inputs_;
     std::map<std::filesystem::path, Value> asset_files_;
     std::map<std::string, LoadedAsset> assets_;
-    std::map<std::string, std::shared_ptr<const Model>> model_files_;
     std::map<std::string, std::shared_ptr<const AssetModel>> asset_models_;
     std::map<std::string, Mesh> body_meshes_;
     std::map<std::pair<const LoadedAsset*, std::string>, Playback> playbacks_;

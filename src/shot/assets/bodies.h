@@ -7,6 +7,8 @@
 /// Readers of the physical part of an asset. Each throws InputError with the place of a fault.
 namespace welter {
 
+class Inputs;
+
 /// The names of a skeleton's joints, in order.
 [[nodiscard]] std::vector<std::string> joint_names(const Skeleton& skeleton);
 
@@ -17,6 +19,6 @@ void read_bodies(const Value& table, Asset& asset);
 void read_constraints(const Value& table, Asset& asset);
 
 /// The meshes of a source as one, as they are at its start, with their texture coordinates and face sets.
-[[nodiscard]] Mesh read_body_mesh(const Value& value, Reporter& reporter);
+[[nodiscard]] Mesh read_body_mesh(const Value& value, Inputs& inputs);
 
 }  // namespace welter

@@ -1,6 +1,8 @@
 #include <map>
 
 #include "shot/assets/bodies.h"
+#include "shot/inputs/inputs.h"
+#include "shot/inputs/key.h"
 #include "shot/source.h"
 
 namespace welter {
@@ -53,12 +55,7 @@ private:
     std::map<std::string, std::vector<std::int32_t>> face_sets_;
 };
 
-}  // namespace
-
-Mesh read_body_mesh(const Value& value, Reporter& reporter) {
-    static const Keys keys{{"a body's mesh"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
-    if (value.is_table()) keys.check(value);
-    const ScenePtr scene = Source(value, {}, {}).read_file(reporter);
+Mesh joined(const ScenePtr& scene, const Value& value) {
     const std::vector<double> times = scene->all_sample_times();
     const double time = times.empty() ? 0 : times.front();
     MeshJoiner joiner;
@@ -68,6 +65,20 @@ Mesh read_body_mesh(const Value& value, Reporter& reporter) {
     Mesh mesh = joiner.mesh();
     if (mesh.face_sizes.empty()) value.reject("name a file that has faces");
     return mesh;
+}
+
+}  // namespace
+
+Mesh read_body_mesh(const Value& value, Inputs& inputs) {
+    static const Keys keys{{"a body's mesh"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
+    if (value.is_table()) keys.check(value);
+    const Source source(value, {}, {});
+    const auto parse = [&](Reporter& reporter) {
+        return Model{.meshes = {{.mesh = joined(source.view_of(source.read_file(reporter)), value)}}};
+    };
+    return inputs.model(source.name(), key_of("body", key_of_options(source.options()), source.key()), parse)
+        ->meshes[0]
+        .mesh;
 }
 
 }  // namespace welter

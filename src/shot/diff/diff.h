@@ -71,7 +71,7 @@ struct LayerDiff {
     std::string kind;
     /// Changed if any agent or object is not the same, or if it is of another kind.
     Verdict verdict = Verdict::same;
-    /// The first and last frame that were compared; nothing if the takes have no sample of it in common.
+    /// Of a crowd, the first and last frame that were compared; nothing if the takes have no sample of it in common.
     std::optional<std::array<double, 2>> frames;
     /// Of a crowd that both takes have: every agent of either, in order of name.
     std::vector<AgentDiff> agents;

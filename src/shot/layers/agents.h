@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shot/layers/regions.h"
+#include "solvers/crowd/settings.h"
 
 namespace welter {
 

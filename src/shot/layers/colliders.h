@@ -1,5 +1,6 @@
 #pragma once
 
+#include "geometry/collider.h"
 #include "shot/layers/graph.h"
 
 namespace welter {

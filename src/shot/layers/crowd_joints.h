@@ -1,6 +1,7 @@
 #pragma once
 
 #include "scene/puppet_scene.h"
+#include "shot/layers/layer.h"
 
 namespace welter {
 
@@ -12,8 +13,8 @@ struct FollowedJoint {
     std::size_t body = 0;
 };
 
-/// Where the joint is at each of the crowd's samples. Throws InputError, with no place, if the agent lacks it, as one
+/// How the joint moves through the crowd's samples. Throws InputError, with no place, if the agent lacks it, as one
 /// may that a lock holds to an older asset.
-[[nodiscard]] std::vector<Affine> track_of(const PuppetCrowd& crowd, const FollowedJoint& followed);
+[[nodiscard]] Followed follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed);
 
 }  // namespace welter

@@ -98,7 +98,8 @@ public:
         if (root && ground.key) return output_of(run.past.chunks(), *root);
         if (!ground.key && !result.reuse.takes.empty()) {
             result.reuse.is_total = false;
-            result.reuse.reasons.push_back(fmt::format("agents near what changes in {} run too", listed(ground.unknown, 5)));
+            result.reuse.reasons.push_back(
+                fmt::format("agents near what changes in {} run too", listed(ground.unknown, 5)));
         }
         return unknown_output();
     }
@@ -118,7 +119,8 @@ private:
                 keys.put(regions[region].key);
             }
             const Hash key = agent.regions.empty() ? Hash{} : hash_of(keys.bytes());
-            PuppetAgent& look = production.cast.emplace_back(make_performer(std::move(settings), key, production.parts)).look;
+            PuppetAgent& look =
+                production.cast.emplace_back(make_performer(std::move(settings), key, production.parts)).look;
             look.puppet = puppets.get(*agent.settings.asset, agent.settings.motion.get());
             look.attributes = agent.attributes;
         }
@@ -130,7 +132,7 @@ private:
         if (!is_needed_) return {};
         const PuppetCrowd crowd = read_puppet_layer(chunks, root);
         LayerOutput output{.scene = puppet_scene(crowd), .key = root};
-        for (const auto& [part, joint] : followed_) output.followed[part] = riding(track_of(crowd, joint), crowd.times);
+        for (const auto& [part, joint] : followed_) output.followed[part] = follow_joint(crowd, joint);
         return output;
     }
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "shot/inputs/inputs.h"
+#include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
-#include "shot/values/unreleased.h"
 
 namespace welter {
 namespace {
@@ -61,8 +62,10 @@ std::optional<double> placed_floor(std::optional<double> height, const Affine& p
     return height && level ? std::optional(*height * linear.y.y + placement.position.y) : std::nullopt;
 }
 
-ScenePtr Input::resolve(const LayerOutputs& outputs) const {
-    return layer ? source.view_of(outputs.at(layer->info.name).scene) : outline;
+KeyedScene Input::resolve(LayerRun& run) const {
+    if (feed) return feed->view;
+    const LayerOutput& output = run.outputs.at(layer->info.name);
+    return {source.view_of(output.scene), key_of(output.key, source.key()), output.is_known};
 }
 
 Surface Input::surface() const {
@@ -71,8 +74,8 @@ Surface Input::surface() const {
     return result;
 }
 
-LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Reporter& reporter)
-    : tables_(layers), settings_(settings), reporter_(reporter), assets_(reporter) {
+LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs)
+    : tables_(layers), settings_(settings), inputs_(inputs), reporter_(inputs.reporter()), assets_(inputs) {
     if (layers.entries().size() > most_layers) {
         layers.fail(fmt::format("there are more than {} layers; split the shot", most_layers));
     }
@@ -84,6 +87,8 @@ LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Report
     }
     layers_.resize(names_.size());
 }
+
+const Past& LayerGraph::past() const { return inputs_.past(); }
 
 TimeSpan LayerGraph::span_of(const FrameRange& frames) const {
     const double first = frames.first + std::min<double>(-settings_.preroll, settings_.samples.front());
@@ -116,43 +121,47 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
     return layers_[index] = layer;
 }
 
-Input LayerGraph::open(const Value& value, const TimeSpan& span) {
-    Input input{Source(value, settings_.rate, span), nullptr, nullptr};
-    const Value& name = input.source.name();
-    const std::string& text = name.text();
-    if (text.find(".toml@") != std::string::npos || text.find(".toml/") != std::string::npos) {
-        refuse_if_unreleased("a source", "takes", name.place());
-    }
+Input LayerGraph::open(const Value& value, const TimeSpan& span, const FrameRange& shown) {
+    Input input{Source(value, settings_.rate, span)};
+    Source& source = input.source;
+    const std::string& text = source.name().text();
     auto [layer_name, part] = split_layer_path(text);
     const bool names_layer = tables_.find(layer_name) != nullptr && (part.empty() || !has_extension(part));
     const bool could_be_file = text.empty() || text.find_first_of(".$") != std::string::npos;
-    if (!names_layer && could_be_file) {
-        input.outline = input.source.read_file(reporter_);
+    if (const bool is_take = names_take(source.name()); is_take || (!names_layer && could_be_file)) {
+        input.feed = is_take ? inputs_.take(source) : inputs_.file(source, false);
+        input.outline = input.feed->view.scene;
+        source.check_coverage(input.feed->animation, shown, reporter_);
         return input;
     }
-    input.layer = layer(layer_name, name);
+    input.layer = layer(layer_name, source.name());
     input.layer->mark_needed();
-    input.source.use_scene(std::move(part));
-    input.outline = input.source.view_of(input.layer->outline());
+    // A layer has checked itself over the shot's frames.
+    const bool is_checked = !source.is_retimed() && is_within_shot(shown);
+    if (!is_checked || source.has_own_clock()) input.layer->mark_all_times_needed(*this);
+    source.use_scene(std::move(part));
+    input.outline = source.view_of(input.layer->outline());
+    if (is_checked) return input;
+    source.check_samples(*input.outline, reporter_);
+    source.check_coverage(animation_of(*input.outline), shown, reporter_);
     return input;
 }
 
-Input LayerGraph::input(const Value& value, const FrameRange& frames) {
-    Input input = open(value, span_of(frames));
-    // A layer has checked itself over the shot's frames.
-    const bool within_shot = frames.first >= this->frames().first && frames.last <= this->frames().last;
-    if (!input.layer || input.source.is_retimed() || !within_shot) {
-        input.source.check_samples(*input.outline, reporter_);
-        input.source.check_coverage(*input.outline, frames, reporter_);
-    }
-    return input;
-}
+Input LayerGraph::input(const Value& value, const FrameRange& frames) { return open(value, span_of(frames), frames); }
 
 Input LayerGraph::input_at(const Value& value, int frame) {
     const double time = settings_.rate.time_of(frame);
-    Input input = open(value, {time, time});
-    input.source.check_samples(*input.outline, reporter_);
-    input.source.check_coverage(*input.outline, {frame, frame}, reporter_);
+    return open(value, {time, time}, {frame, frame});
+}
+
+Input LayerGraph::widened(Input input) {
+    if (input.layer) {
+        input.layer->mark_all_times_needed(*this);
+        input.outline = input.source.view_of(input.layer->outline());
+    } else if (input.feed->span) {
+        input.feed = inputs_.file(input.source, true);
+        input.outline = input.feed->view.scene;
+    }
     return input;
 }
 

@@ -30,15 +30,17 @@ struct Input {
 class LayerGraph {
 public:
     /// `layers` is the table [layers].
-    LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs, Reporter& reporter);
+    LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs);
 
     [[nodiscard]] const ShotSettings& settings() const { return settings_; }
     [[nodiscard]] Reporter& reporter() const { return reporter_; }
     [[nodiscard]] const Past& past() const;
-    [[nodiscard]] Inputs& inputs() const { return inputs_; }
     [[nodiscard]] AssetCache& assets() { return assets_; }
     /// The frames from the shot's initial state to its last.
     [[nodiscard]] FrameRange frames() const { return {settings_.start_frame, settings_.frames.last}; }
+    [[nodiscard]] bool is_within_shot(const FrameRange& other) const {
+        return other.first >= frames().first && other.last <= frames().last;
+    }
     /// The times that simulating `frames` takes in, with the shot's preroll and samples.
     [[nodiscard]] TimeSpan span_of(const FrameRange& frames) const;
     /// The layers read so far, each after those it needs.
@@ -51,7 +53,7 @@ public:
     /// The same for a source of which only one frame is used.
     [[nodiscard]] Input input_at(const Value& value, int frame);
     /// The same source, for use at any time.
-    [[nodiscard]] Input widened(const Input& input);
+    [[nodiscard]] Input widened(Input input);
 
 private:
     [[nodiscard]] Input open(const Value& value, const TimeSpan& span, const FrameRange& shown);

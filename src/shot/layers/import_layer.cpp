@@ -2,8 +2,10 @@
 
 #include "core/text.h"
 #include "scene/memory_scene.h"
+#include "shot/inputs/key.h"
 #include "shot/layers/graph.h"
 #include "shot/values/quantities.h"
+#include "store/scene_layer.h"
 
 namespace welter {
 namespace {
@@ -38,19 +40,41 @@ public:
 
     [[nodiscard]] LayerResult plan() const override { return {.frames = frames_}; }
 
-    [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& /*result*/) const override {
-        // Later layers get the source itself, which also has the samples before the first recorded frame.
-        LayerOutput output{scene(run.outputs), {}};
-        run.take.add_scene(info, *output.scene);
+protected:
+    /// Puts the layer with that root into the take, under a key by which the next run finds it.
+    void record(const Scene& scene, const Memo& memo, const Hash& root, TakeWriter& take) const {
+        LayerInfo layer = info;
+        layer.element_count =
+            objects_of_kind(scene, ObjectKind::mesh).size() + objects_of_kind(scene, ObjectKind::points).size();
+        take.put_layer(std::move(layer), {LayerForm::scene, root});
+        take.put_memo(memo);
+    }
+
+    [[nodiscard]] Hash write(const Scene& scene, LayerRun& run) const {
+        const TakeInfo& take = run.take->info();
+        return write_scene_layer(run.take->sink(), scene, take.span(), take.rate, "recording " + info.name,
+                                 run.reporter);
+    }
+
+    [[nodiscard]] Reuse reuse_of(const std::optional<Past::Recalled>& known, const Past& past) const {
+        if (known) return {.is_total = true, .takes = {known->take}};
+        const bool is_new = std::ranges::none_of(past.runs(), [&](const Past::Run& run) {
+            return std::ranges::count(run.manifest.layers, info.name, &LayerInfo::name) > 0;
+        });
+        return {.reasons = {is_new ? "there is no earlier take of it to reuse" : "its source or its frames changed"}};
+    }
+
+    /// Later layers get the source itself, which also has the samples before the first recorded frame.
+    [[nodiscard]] LayerOutput output_of(const KeyedScene& source) const {
+        LayerOutput output{source.scene, {}, source.key, source.is_known};
         for (const auto& [part, where] : followed_) {
-            output.followed[part] = {output.scene, find_object(output.scene, part, where)};
+            const ObjectId id = find_object(source.scene, part, where);
+            output.followed[part] = {{source.scene, id}, key_of(source.key, id)};
         }
         return output;
     }
 
 private:
-    [[nodiscard]] virtual ScenePtr scene(const LayerOutputs& outputs) const = 0;
-
     FrameRange frames_;
     std::map<std::string, Value> followed_;
 };
@@ -59,15 +83,33 @@ class FileLayer : public ImportLayer {
 public:
     FileLayer(const Value& table, LayerGraph& graph)
         : ImportLayer(graph.settings().frames), input_(graph.input(table, graph.frames())) {
+        const ShotSettings& shot = graph.settings();
+        span_ = TakeInfo{.frames = shot.frames, .rate = shot.rate, .sample_offsets = shot.samples}.span();
         surface = read_surface(table, input_.surface());
     }
 
     [[nodiscard]] ScenePtr outline() const override { return input_.outline; }
 
-private:
-    [[nodiscard]] ScenePtr scene(const LayerOutputs& outputs) const override { return input_.resolve(outputs); }
+    void mark_all_times_needed(LayerGraph& graph) override { input_ = graph.widened(input_); }
 
+    [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
+        const KeyedScene source = input_.resolve(run);
+        const bool is_still_file = input_.feed && input_.feed->span && !input_.feed->animation;
+        const Hash key = key_of("import", source.key, is_still_file ? TimeSpan{} : span_);
+        const auto known = source.is_known ? run.past.recall(key) : std::nullopt;
+        result.reuse = reuse_of(known, run.past);
+        if (run.take != nullptr) {
+            const bool is_stored = is_still_file || (input_.feed && input_.feed->span == span_);
+            const Hash root = known ? known->memo.chunk : (is_stored ? source.key : write(*source.scene, run));
+            record(*source.scene, {key, MemoForm::scene, root}, root, *run.take);
+        }
+        return output_of(source);
+    }
+
+private:
     Input input_;
+    /// The times that the take records.
+    TimeSpan span_;
 };
 
 /// An endless floor, shown as a square under whatever stands on it.
@@ -84,11 +126,14 @@ public:
     [[nodiscard]] ScenePtr outline() const override {
         constexpr double least_side = 2000;
         const Boundsd under = touched_.empty() ? Boundsd{{}, {}} : transformed(inverse(source_.placement()), touched_);
-        const auto half = float(std::ceil(std::max({least_side / 2, under.size().x, under.size().z})));
+        // In large steps, so that a note on an agent seldom moves it.
+        constexpr double step = 500;
+        const auto half = float(step * std::ceil(std::max({least_side / 2, under.size().x, under.size().z}) / step));
         const Mesh square{.positions = {{-half, 0, -half}, {-half, 0, half}, {half, 0, half}, {half, 0, -half}},
                           .face_sizes = {4},
                           .corners = {0, 1, 2, 3}};
-        const Vec3d center{std::round(under.center().x), height_, std::round(under.center().z)};
+        const Vec3d center{step * std::floor(under.center().x / step + 0.5), height_,
+                           step * std::floor(under.center().z / step + 0.5)};
         auto scene = std::make_shared<MemoryScene>();
         scene->add_mesh(scene->add_transform(no_object, "plane", {Affine::translation(center)}), "plane", {square});
         return source_.view_of(scene);
@@ -99,9 +144,17 @@ public:
         if (surface.floor) touched_.add(bounds);
     }
 
-private:
-    [[nodiscard]] ScenePtr scene(const LayerOutputs& /*outputs*/) const override { return outline(); }
+    [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
+        const ScenePtr scene = outline();
+        // The square follows the agents about, which is no change to the plane.
+        const Hash key = key_of("plane", height_, source_.key());
+        result.reuse = reuse_of(run.past.recall(key), run.past);
+        if (run.take != nullptr) record(*scene, {key}, write(*scene, run), *run.take);
+        const ObjectId square = objects_of_kind(*scene, ObjectKind::mesh).at(0);
+        return output_of({scene, key_of(key, scene->world(square, 0), scene->mesh(square, 0).positions[0])});
+    }
 
+private:
     double height_;
     Source source_;
     Boundsd touched_;

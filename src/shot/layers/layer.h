@@ -9,12 +9,19 @@
 
 namespace welter {
 
+/// A part of a layer that later ones ride.
+struct Followed {
+    Region::Attachment attachment;
+    /// Stands for its motion.
+    Hash key;
+};
+
 /// What a layer that has run gives to later ones.
 struct LayerOutput {
     ScenePtr scene;
     /// For each part that `Layer::follow` was given, what to ride.
-    std::map<std::string, Region::Attachment> followed;
-    /// Stands for the content of `scene` and of what is followed.
+    std::map<std::string, Followed> followed;
+    /// Stands for the content of `scene`.
     Hash key;
     /// False if only running would tell, as in a dry run of a layer that is out of date. `scene` is then its outline,
     /// and `followed` may be empty.
@@ -43,6 +50,8 @@ struct Surface {
     std::optional<double> floor;
 };
 
+class LayerGraph;
+
 /// A pass of a shot, read and checked. While the shot is read, later layers tell it what they need of it.
 class Layer {
 public:
@@ -53,7 +62,7 @@ public:
     /// A later layer takes this one as a source.
     virtual void mark_needed() {}
     /// A later layer takes this one at times outside the shot's frames, or on a clock of its own.
-    virtual void mark_all_times_needed() {}
+    virtual void mark_all_times_needed(LayerGraph& /*graph*/) {}
     /// A later layer's elements start within `bounds` and collide with this one.
     virtual void mark_touched(const Boundsd& /*bounds*/) {}
     /// A later layer rides the object `part`. Throws InputError at `where` if there is no such thing.
@@ -74,8 +83,6 @@ public:
 
 /// `surface` with the `friction` and `restitution` that a table gives.
 [[nodiscard]] Surface read_surface(const Value& table, Surface surface);
-
-class LayerGraph;
 
 /// The readers of each kind, which ask `graph` for the layers that theirs names.
 [[nodiscard]] std::shared_ptr<Layer> read_import_layer(const Value& table, LayerGraph& graph);

@@ -17,7 +17,9 @@ int read_take(const Value& lock, const Store& store) {
     if (!lock.is_table()) lock.reject("give a table, such as { take = 3, agents = [\"rider_*\"] }");
     keys.check(lock);
     const Value& take = required(lock, "take", "3");
-    return find_take(store, take.is_number() ? fmt::to_string(read_integer(take, {1, 1e9})) : take.text(), take.place());
+    if (!take.is_number() && take.text().empty()) take.reject("give a take's number or name");
+    return find_take(store, take.is_number() ? fmt::to_string(read_integer(take, {1, 1e9})) : take.text(),
+                     take.place());
 }
 
 std::shared_ptr<const ApprovedLayer> open_layer(const Past& past, int number, const std::string& name,
@@ -31,12 +33,14 @@ std::shared_ptr<const ApprovedLayer> open_layer(const Past& past, int number, co
                                                    name));
     }
     if (take.info().rate.fps() != rate.fps()) {
-        throw InputError(take.place(), fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock",
-                                                   take.info().rate.fps(), rate.fps()));
+        throw InputError(take.place(),
+                         fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock",
+                                     take.info().rate.fps(), rate.fps()));
     }
     if (!is_whole(*take.chunks(), LayerRoot{LayerForm::puppets, take.root(layer).chunk})) {
-        throw InputError(take.place(), "is damaged; restore the store from a copy, or run the shot as it was for that "
-                                       "take, which mends it");
+        throw InputError(take.place(),
+                         "is damaged; restore the store from a copy, or run the shot as it was for that "
+                         "take, which mends it");
     }
     return std::make_shared<const ApprovedLayer>(take, layer);
 }

@@ -44,6 +44,7 @@ RegionSet::Planned RegionSet::read(const Value& table, LayerGraph& graph, const 
         const auto [name, part] = split_layer_path(attach->text());
         const std::shared_ptr<Layer> layer = graph.layer(name, *attach);
         layer->follow(part, *attach);
+        if (!graph.is_within_shot(frames)) layer->mark_all_times_needed(graph);
         region.layer = layer;
         region.part = part;
         region.time = graph.settings().rate.time_of(frames.first);
@@ -76,12 +77,13 @@ std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
         Region::Attachment attachment;
         if (region.layer) {
             const LayerOutput& output = run.outputs.at(region.layer->info.name);
-            if (output.is_known) attachment = output.followed.at(region.part);
+            const Followed followed = output.is_known ? output.followed.at(region.part) : Followed{};
+            attachment = followed.attachment;
             is_known = is_known && output.is_known;
-            key = key_of(key, output.key, region.part, region.time);
+            key = key_of(key, followed.key, region.time);
         }
         attachment.time = region.time;
-        regions.push_back({Region(shape, region.falloff, attachment), key_of(key, region.falloff), is_known});
+        regions.push_back({Region(shape, region.falloff, attachment), is_known ? key_of(key, region.falloff) : Hash{}});
     }
     return regions;
 }

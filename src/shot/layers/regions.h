@@ -9,10 +9,9 @@ namespace welter {
 
 struct KeyedRegion {
     Region region;
-    /// Stands for all that bears on it.
+    /// Stands for all that bears on it. Zero if it rests on a layer that is not known; it is then not to be asked
+    /// anything.
     Hash key;
-    /// False if it rests on a layer that is not known, and is then not to be asked anything.
-    bool is_known = true;
 };
 
 /// The regions of one layer, each read once however many elements name it.

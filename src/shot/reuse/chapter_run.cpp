@@ -66,7 +66,8 @@ Bytes ChapterRun::old_poses(const Precedent& precedent, std::size_t agent) const
     const std::size_t size = pose_size_of(production.cast[agent]);
     ByteWriter kept;
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (std::ranges::binary_search(chapter.samples, samples[i])) kept.append(std::span(all).subspan(i * size, size));
+        if (std::ranges::binary_search(chapter.samples, samples[i]))
+            kept.append(std::span(all).subspan(i * size, size));
     }
     return kept.take();
 }

@@ -29,7 +29,8 @@ std::vector<Boundsf> GroundWatch::changes_from(const Precedent& precedent) {
     if (!production_.ground || is_as_in(precedent)) return {};
     const Bytes& now = print(precedent.chapter.frames);
     if (hash_of(now) == precedent.chapter.ground) return {};
-    return ColliderPrint(now).differences(ColliderPrint(precedent.run.history->chunks()->read(precedent.chapter.ground)));
+    return ColliderPrint(now).differences(
+        ColliderPrint(precedent.run.history->chunks()->read(precedent.chapter.ground)));
 }
 
 Hash GroundWatch::store(const Chapter& chapter, const Precedent* precedent, ChunkSink& sink) {

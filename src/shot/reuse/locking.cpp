@@ -131,8 +131,9 @@ void apply_locks(std::span<const Lock> locks, Production& production, Reporter& 
         (agent ? production.cast[*agent] : restored.emplace_back()) = held(free, holds, production.parts);
     }
     for (const auto& [lock, edits] : overruled) {
-        reporter.warn(fmt::format("{}: locked agents stay as they are in take {}, although {}; unlock them to apply that",
-                                  lock->place.text(), lock->layer->take.number(), listed(edits, 5)));
+        reporter.warn(
+            fmt::format("{}: locked agents stay as they are in take {}, although {}; unlock them to apply that",
+                        lock->place.text(), lock->layer->take.number(), listed(edits, 5)));
     }
     if (restored.empty()) return;
     std::ranges::move(restored, std::back_inserter(production.cast));

@@ -1,6 +1,5 @@
 #include "shot/reuse/parts.h"
 
-#include "shot/reuse/optional_bytes.h"
 #include "store/encoding.h"
 
 namespace welter {

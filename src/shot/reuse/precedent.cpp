@@ -6,18 +6,9 @@
 namespace welter {
 namespace {
 
-/// Older runs than this many are not looked at, unless agents are locked to them.
-constexpr std::size_t most_runs = 32;
-
-std::string changed_rules(const Premise& before, const Premise& after) {
-    std::vector<std::string> changes;
-    for (const auto& [name, text] : after.rule_texts) {
-        const auto old = std::ranges::find(before.rule_texts, name, &std::pair<std::string, std::string>::first);
-        if (old == before.rule_texts.end() || old->second == text) continue;
-        changes.push_back(fmt::format("{} changed from {} to {}", name, old->second, text));
-    }
-    return fmt::to_string(fmt::join(changes, ", "));
-}
+/// Older ones are not looked at, unless agents are locked to them.
+constexpr std::size_t most_takes = 32;
+constexpr std::size_t most_drafts = 8;
 
 /// For each take, the share of the cast that is locked to it.
 std::map<int, double> locked_shares(const Production& production) {
@@ -36,6 +27,16 @@ bool has_samples_of(const Chapter& old, const Chapter& wanted) {
 }
 
 }  // namespace
+
+std::string changed_rules(const Premise& before, const Premise& after) {
+    std::vector<std::string> changes;
+    for (const auto& [name, text] : after.rule_texts) {
+        const auto old = std::ranges::find(before.rule_texts, name, &std::pair<std::string, std::string>::first);
+        if (old == before.rule_texts.end() || old->second == text) continue;
+        changes.push_back(fmt::format("{} changed from {} to {}", name, old->second, text));
+    }
+    return fmt::to_string(fmt::join(changes, ", "));
+}
 
 void Forerunner::match(const Production& production, std::span<const CastMember> members) {
     if (!old_of.empty()) return;
@@ -56,9 +57,10 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
     const std::vector<Hash> buckets = past.runs().empty() ? std::vector<Hash>{} : cast_hashes(members);
     std::map<int, double> shares = locked_shares(production);
     std::multimap<double, Forerunner, std::greater<>> ranked;
-    for (std::size_t age = 0; age < past.runs().size(); ++age) {
-        const auto& [take, manifest] = past.runs()[age];
-        if (age >= most_runs && !shares.contains(take)) continue;
+    std::size_t drafts = 0, takes = 0;
+    for (const auto& [take, manifest, path] : past.runs()) {
+        const bool is_recent = take == 0 ? ++drafts <= most_drafts : ++takes <= most_takes;
+        if (!is_recent && (take == 0 || !shares.contains(take))) continue;
         for (std::size_t i = 0; i < manifest.layers.size(); ++i) {
             const std::optional<Hash>& root = manifest.roots[i].history;
             if (!root || !past.chunks()->has(*root)) continue;
@@ -89,12 +91,11 @@ std::optional<Precedent> Precedents::find(const Chapter& chapter, std::string& w
         const Chapter* old = run.history->chapter(chapter.block);
         if (old == nullptr || old->frames.first != chapter.frames.first) continue;
         if (best != nullptr && old->frames.last <= best_chapter->frames.last) continue;
-        const auto has = [&](const Hash& chunk) { return run.history->chunks()->has(chunk); };
         if (old->frames.last > chapter.frames.last) {
             why_not = "end between two checkpoints";
         } else if (!has_samples_of(*old, chapter)) {
             why_not = "have new samples";
-        } else if (!std::ranges::all_of(run.history->cast_hashes(), has) || !run.history->is_whole(chapter.block)) {
+        } else if (!run.history->is_whole(chapter.block)) {
             why_not = "were damaged in the store";
         } else {
             best = &run;

@@ -6,6 +6,9 @@
 
 namespace welter {
 
+/// Such as "substeps changed from 16 to 32"; empty if the rules are the same.
+[[nodiscard]] std::string changed_rules(const Premise& before, const Premise& after);
+
 /// An earlier run of a layer under the same rules, with its agents matched to a production's by name.
 struct Forerunner {
     /// Fills all that follows `history`, unless that has been done.

@@ -48,17 +48,18 @@ std::vector<Chapter> Production::chapters() const {
 
 Premise Production::premise() const {
     const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, agents, colliders] = rules;
-    Premise premise{.rule_texts = {{"the solver's version", fmt::to_string(Crowd::version)},
-                                   {"fps", rate.denominator == 1 ? fmt::to_string(rate.numerator)
-                                                                 : fmt::format("{}/{}", rate.numerator, rate.denominator)},
-                                   {"the first frame", fmt::to_string(placed_frame)},
-                                   {"preroll", fmt::to_string(placed_frame - first_frame)},
-                                   {"gravity", fmt::format("[{}, {}, {}]", gravity.x, gravity.y, gravity.z)},
-                                   {"steps", fmt::to_string(rules.steps_in_frame())},
-                                   {"substeps", fmt::to_string(substeps)}},
-                    .steps = rules.steps_in_frame(),
-                    .placed_frame = placed_frame,
-                    .ground = ground.value_or(Hash{})};
+    Premise premise{
+        .rule_texts = {{"the solver's version", fmt::to_string(Crowd::version)},
+                       {"fps", rate.denominator == 1 ? fmt::to_string(rate.numerator)
+                                                     : fmt::format("{}/{}", rate.numerator, rate.denominator)},
+                       {"the first frame", fmt::to_string(placed_frame)},
+                       {"preroll", fmt::to_string(placed_frame - first_frame)},
+                       {"gravity", fmt::format("[{}, {}, {}]", gravity.x, gravity.y, gravity.z)},
+                       {"steps", fmt::to_string(rules.steps_in_frame())},
+                       {"substeps", fmt::to_string(substeps)}},
+        .steps = rules.steps_in_frame(),
+        .placed_frame = placed_frame,
+        .ground = ground.value_or(Hash{})};
     // These texts are exact: each number has as many digits as tell it from all others.
     ByteWriter all;
     for (const auto& [name, text] : premise.rule_texts) all.put_list(text);
@@ -79,12 +80,11 @@ std::vector<CastMember> Production::members() const {
 
 Performer make_performer(AgentSettings settings, const Hash& regions, Parts& parts) {
     // Every field is named, so that a new one cannot be left out of the recipe.
-    const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity, triggers,
-                 muscle] = settings;
+    const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
+                 triggers, muscle] = settings;
     const auto& [frame, impact, unsupported, region_list] = triggers;
-    Performer performer{
-        {.name = name, .scale = scale},
-        {parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity}};
+    Performer performer{{.name = name, .scale = scale},
+                        {parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity}};
     performer.recipe.phases[0].direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions};
     performer.orders.push_back({std::move(settings)});
     return performer;

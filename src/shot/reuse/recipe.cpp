@@ -1,6 +1,5 @@
 #include "shot/reuse/recipe.h"
 
-#include "shot/reuse/optional_bytes.h"
 #include "store/encoding.h"
 
 namespace welter {
@@ -135,8 +134,9 @@ Recipe read_recipe(std::span<const std::byte> bytes) {
     const auto [clip_offset, heading, scale] = in.get<std::array<double, 3>>();
     const auto [position, velocity] = in.get<std::array<Vec3d, 2>>();
     const bool snap = in.get<std::uint8_t>() != 0;
-    return {asset, motion, clip_offset, position, heading, scale, snap, velocity,
-            get_each(in, [&] { return get_phase(in); })};
+    return {asset,    motion,   clip_offset,
+            position, heading,  scale,
+            snap,     velocity, get_each(in, [&] { return get_phase(in); })};
 }
 
 std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const Stretch& stretch) {

@@ -32,7 +32,7 @@ void add_the_bereft(const Precedent& precedent, std::vector<Seed>& seeds) {
         for (const Meeting& meeting : precedent.trace(precedent.pages->passages[gone]).meetings) {
             const double frame = precedent.chapter.frames.first + std::countr_zero(meeting.near);
             if (const auto agent = precedent.partner(meeting))
-                seeds.push_back({*agent, frame, "met an agent that is gone", cast[gone].name});
+                seeds.push_back({*agent, frame, "no longer meets", cast[gone].name});
         }
     }
 }

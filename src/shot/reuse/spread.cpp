@@ -62,7 +62,7 @@ void Spread::spread(const std::vector<Footprint>& footprints) {
     for (std::size_t next = 0; next < stale_.size() && stale_.size() < member_count_;) {
         const std::size_t agent = stale_[next++].agent;
         const auto reach = [&](std::size_t other) {
-            if (!is_stale_[other]) mark({other, double(frame), "was reached", production_.cast[agent].look.name});
+            if (!is_stale_[other]) mark({other, double(frame), "was reached by", production_.cast[agent].look.name});
         };
         for (const Encounter& encounter : footprints[members_[agent].value()].encounters)
             reach(troupe_.agent(encounter.other));

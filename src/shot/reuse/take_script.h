@@ -26,7 +26,8 @@ struct ApprovedLayer {
 /// One agent's motion in a take.
 class TakeScript : public Script {
 public:
-    TakeScript(std::shared_ptr<const ApprovedLayer> layer, std::size_t agent) : layer_(std::move(layer)), agent_(agent) {}
+    TakeScript(std::shared_ptr<const ApprovedLayer> layer, std::size_t agent)
+        : layer_(std::move(layer)), agent_(agent) {}
 
     /// Straight between samples, held before the first, and carried on after the last.
     [[nodiscard]] PuppetPose pose_at(double frame) const override;

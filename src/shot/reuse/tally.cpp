@@ -68,7 +68,8 @@ Reuse Tally::reuse() const {
     reuse.simulated_agents = std::ranges::count(is_simulated_, true);
     reuse.is_total = reuse.simulated_agents == 0 && reuse.removed.empty();
     for (const auto& [frames, why] : wholes_)
-        reuse.reasons.push_back(fmt::format("frames {} to {} {}", std::min(frames.first + 1, frames.last), frames.last, why));
+        reuse.reasons.push_back(
+            fmt::format("frames {} to {} {}", std::min(frames.first + 1, frames.last), frames.last, why));
     std::ranges::sort(reuse.takes);
     std::ranges::sort(reuse.stale, {}, [](const StaleAgent& agent) { return std::tie(agent.frame, agent.name); });
     return reuse;
@@ -77,7 +78,7 @@ Reuse Tally::reuse() const {
 void Tally::finish(LayerResult& result, Reporter& reporter) const {
     result.reuse = reuse();
     result.triggers = triggers_;
-    result.quality = quality_;
+    result.quality = figures();
     result.locked_agents = std::ranges::count_if(production_.cast, &Performer::is_locked);
     result.replayed_agents = replayed_.size();
     if (!stranded_.empty()) {

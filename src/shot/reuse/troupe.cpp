@@ -38,7 +38,8 @@ Troupe::Troupe(const Production& production, std::shared_ptr<Venue> venue, const
     restore();
     for (std::size_t member = 0; member < size(); ++member) {
         Log& log = logs_[member];
-        log.poses.reserve(chapter.samples.size() * pose_size(performer(member).orders[0].settings.asset->bodies.size()));
+        log.poses.reserve(chapter.samples.size() *
+                          pose_size(performer(member).orders[0].settings.asset->bodies.size()));
         log.passage.reach = enclosing(crowd_->footprint(member).reach);
         log.passage.is_stranded = crowd_->footprint(member).is_stranded ? 1 : 0;
         log.passage.trigger_frame = crowd_->trigger_frame(member);

@@ -21,7 +21,6 @@ constexpr Unreleased unreleased[] = {
     {"a value", "random choose", "give each agent its value in the placements"},
     {"a clip", "frame blend sequences", "give each agent one clip"},
     {"a region", "attribute", "use a box, a sphere or a mesh"},
-    {"a source", "takes", "export that take and name the file"},
     {"an asset file", "parts", "put the bodies in one asset"},
     {"an asset", "joint_map", "use clips made on the model's skeleton"},
     {"an asset", "libraries usdphysics", "name an asset's .toml file"},

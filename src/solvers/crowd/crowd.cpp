@@ -86,7 +86,8 @@ struct Crowd::State {
             throw MotionError(
                 fmt::format("the motion of agent '{}' stopped being finite in step {} after frame {}; look for extreme "
                             "masses, sizes or speeds, or raise `substeps`",
-                            agents[agent].name(), step + 1, frame), frame);
+                            agents[agent].name(), step + 1, frame),
+                frame);
         }
     }
 };

@@ -74,8 +74,8 @@ Puppet make_puppet(const Asset& asset) {
 const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion) {
     std::shared_ptr<const Puppet>& puppet = puppets_[{&asset, motion}];
     if (!puppet) {
-        puppet = std::make_shared<const Puppet>(motion != nullptr ? with_clip(*get(asset, nullptr), motion->on_the_spot())
-                                                                  : make_puppet(asset));
+        puppet = std::make_shared<const Puppet>(
+            motion != nullptr ? with_clip(*get(asset, nullptr), motion->on_the_spot()) : make_puppet(asset));
     }
     return puppet;
 }

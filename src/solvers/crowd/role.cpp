@@ -1,6 +1,5 @@
 #include "solvers/crowd/role.h"
 
-
 namespace welter {
 
 Role::Role(const Physique& physique, std::shared_ptr<const Puppet> posed, std::shared_ptr<const Motion> clip)

@@ -1,0 +1,145 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include <utility>
+#include "shot/diff/comparison.h"
+#include "shot/diff/evidence.h"
+#include "shot/reuse/precedent.h"
+
+namespace welter {
+namespace {
+
+/// Two agents within contact range in either history, on the way to `frame`.
+struct Brush {
+    int frame = 0;
+    /// From 0 for one that only came near, to 2 for one that presses in the later history.
+    int weight = 0;
+    std::size_t partner = 0;
+
+    friend auto operator<=>(const Brush&, const Brush&) = default;
+};
+
+/// Explains agents in the order in which they begin to differ, each by one that has been explained before it.
+class Inquiry {
+public:
+    Inquiry(const History& before, const History& after, const FrameRate& rate,
+            const std::vector<std::string>& colliders, LayerDiff& layer)
+        : histories_{&before, &after},
+          colliders_(colliders),
+          agents_(layer.agents),
+          evidence_(gather_evidence(before, after, rate, layer)) {
+        for (std::size_t agent = 0; agent < agents_.size(); ++agent)
+            places_.emplace(agent_key(agents_[agent].name), agent);
+    }
+
+    void run() {
+        const std::string rules = changed_rules(histories_[0]->premise(), histories_[1]->premise());
+        std::map<double, std::vector<std::size_t>> by_onset;
+        for (std::size_t agent = 0; agent < agents_.size(); ++agent) {
+            const Evidence& evidence = evidence_[agent];
+            if (evidence.edit && evidence.edit->frame <= std::max(evidence.onset - time_tolerance, start())) {
+                agents_[agent].cause = evidence.edit;
+            } else if (!rules.empty() && agents_[agent].departure) {
+                agents_[agent].cause = Cause{CauseKind::rule, start(), "ran after " + rules};
+            } else if (evidence.onset != infinity) {
+                by_onset[evidence.onset].push_back(agent);
+            }
+        }
+        for (const auto& [onset, group] : by_onset) explain(group, int(onset));
+        drop_idle_causes();
+    }
+
+private:
+    [[nodiscard]] double start() const { return histories_[1]->chapters().front().frames.first; }
+
+    /// Those of an agent in the chapter that leads to `last`, up to there. The latest and then the hardest come first.
+    [[nodiscard]] std::vector<Brush> brushes_of(std::size_t agent, int last) const {
+        std::vector<Brush> brushes;
+        for (const int side : {0, 1}) {
+            const History& history = *histories_[side];
+            const Chapter* chapter = history.chapter(block_of(last - 1));
+            if (chapter == nullptr) continue;
+            const std::size_t place = (side == 0 ? evidence_[agent].before : evidence_[agent].after).value();
+            for (const Meeting& meeting :
+                 read_trace(*history.chunks(), history.pages(chapter->block)->passages[place].trace).meetings) {
+                for (int frame = chapter->frames.first + 1; frame <= last; ++frame) {
+                    const std::uint32_t bit = 1U << (frame - 1 - chapter->frames.first);
+                    if ((meeting.near & bit) != 0)
+                        brushes.push_back(
+                            {frame, (meeting.pressed & bit) != 0 ? 1 + side : 0, places_.at(meeting.partner)});
+                }
+            }
+        }
+        std::ranges::sort(brushes, std::greater());
+        return brushes;
+    }
+
+    /// Returns whether a brush from `first` on with an agent that had a cause by then gives this one its own.
+    bool explain_by_brush(std::size_t agent, std::span<const Brush> brushes, double first) {
+        for (const Brush& brush : brushes) {
+            const std::optional<Cause>& theirs = agents_[brush.partner].cause;
+            if (brush.frame < first || !theirs || theirs->frame > brush.frame) continue;
+            const char* verb = std::array{"came near", "no longer hits", "hit"}.at(brush.weight);
+            agents_[agent].cause = Cause{CauseKind::meeting, double(brush.frame), verb, brush.partner};
+            return true;
+        }
+        return false;
+    }
+
+    void explain(const std::vector<std::size_t>& group, int onset) {
+        std::vector<std::vector<Brush>> brushes;
+        brushes.reserve(group.size());
+        for (const std::size_t agent : group) brushes.push_back(brushes_of(agent, onset));
+        const auto spread = [&](double first) {
+            for (bool has_spread = true; std::exchange(has_spread, false);) {
+                for (std::size_t i = 0; i < group.size(); ++i)
+                    has_spread |= !agents_[group[i]].cause && explain_by_brush(group[i], brushes[i], first);
+            }
+        };
+        spread(onset);
+        for (const std::size_t agent : group) {
+            const Evidence& evidence = evidence_[agent];
+            std::optional<Cause>& cause = agents_[agent].cause;
+            if (!cause && evidence.near_changed_ground <= onset)
+                cause = Cause{CauseKind::ground, double(onset), "is near ground that changed", {}, colliders_};
+            if (!cause && evidence.lock && evidence.lock->frame <= onset) cause = evidence.lock;
+        }
+        spread(onset);
+        // A nudge may take some frames to show, and between samples only a checkpoint shows it.
+        spread(-infinity);
+    }
+
+    /// An agent that moves the same is of interest only if it was edited or held, or lies on another's chain.
+    void drop_idle_causes() {
+        std::vector<bool> matters(agents_.size());
+        for (std::size_t agent = 0; agent < agents_.size(); ++agent) {
+            const AgentDiff& end = agents_[agent];
+            if (!end.departure && !end.is_held && (!end.cause || end.cause->kind != CauseKind::edit)) continue;
+            for (std::optional link = agent; link && !matters[*link];) {
+                matters[*link] = true;
+                const std::optional<Cause>& cause = agents_[*link].cause;
+                link = cause ? cause->by : std::nullopt;
+            }
+        }
+        for (std::size_t agent = 0; agent < agents_.size(); ++agent) {
+            if (!matters[agent]) agents_[agent].cause.reset();
+        }
+    }
+
+    std::array<const History*, 2> histories_;
+    const std::vector<std::string>& colliders_;
+    std::vector<AgentDiff>& agents_;
+    std::vector<Evidence> evidence_;
+    std::unordered_map<std::uint64_t, std::size_t> places_;
+};
+
+}  // namespace
+
+void find_causes(const History& before, const History& after, const FrameRate& rate,
+                 const std::vector<std::string>& colliders, LayerDiff& layer) {
+    Inquiry(before, after, rate, colliders, layer).run();
+    layer.has_causes = true;
+}
+
+}  // namespace welter

@@ -1,0 +1,92 @@
+#include "store/sampled_scene.h"
+
+#include <tbb/task_arena.h>
+
+#include "scene/slot_cache.h"
+
+namespace welter {
+namespace {
+
+Camera interpolate(const Camera& a, const Camera& b, double t) {
+    Camera camera;
+    for (const auto field : {&Camera::focal_length, &Camera::aperture_width, &Camera::aperture_height,
+                             &Camera::offset_x, &Camera::offset_y, &Camera::near_clip, &Camera::far_clip}) {
+        camera.*field = std::lerp(a.*field, b.*field, t);
+    }
+    return camera;
+}
+
+Points interpolate(Points a, const Points& b, double t) {
+    const Mesh moved = interpolate(Mesh{a.positions, a.velocities}, Mesh{b.positions, b.velocities}, t);
+    a.positions = moved.positions;
+    a.velocities = moved.velocities;
+    return a;
+}
+
+class CroppedScene : public SampledScene {
+public:
+    CroppedScene(ScenePtr source, const TimeSpan& span)
+        : source_(std::move(source)), span_(span), objects_(source_->objects()), samples_(objects_.size()) {
+        for (ObjectId id = 0; id < ObjectId(objects_.size()); ++id) {
+            // Most objects of a scene share their times.
+            const Array<double> times = needed_times(source_->sample_times(id), span);
+            times_.push_back(id > 0 && times == times_.back() ? times_.back() : times);
+            if (times.empty()) objects_[id].change = Change::none;
+        }
+    }
+
+    [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
+    [[nodiscard]] Array<double> sample_times(ObjectId id) const override { return times_[id]; }
+    [[nodiscard]] bool visible(ObjectId id, double time) const override { return source_->visible(id, time); }
+    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override { return source_->attributes(id); }
+    [[nodiscard]] std::vector<Event> events() const override { return source_->events(); }
+
+private:
+    [[nodiscard]] std::shared_ptr<const Sample> sample(ObjectId id, std::size_t index) const override {
+        return samples_[id].get(index, [&] {
+            // While it waits, this thread must not take up other work that asks for the object.
+            return tbb::this_task_arena::isolate([&]() -> Sample {
+                const double time = objects_[id].change == Change::none ? span_.first : times_[id][index];
+                if (objects_[id].kind == ObjectKind::mesh) return source_->mesh(id, time);
+                if (objects_[id].kind == ObjectKind::points) return source_->points(id, time);
+                if (objects_[id].kind == ObjectKind::camera) return source_->camera(id, time);
+                return source_->local(id, time);
+            });
+        });
+    }
+
+    ScenePtr source_;
+    TimeSpan span_;
+    std::vector<Object> objects_;
+    std::vector<Array<double>> times_;
+    std::vector<SlotCache<Sample, 2>> samples_;
+};
+
+}  // namespace
+
+template <class T>
+T SampledScene::at(ObjectId id, ObjectKind kind, double time) const {
+    const Object& object = objects()[id];
+    if (object.kind != kind) return {};
+    const Bracket around = object.change == Change::none ? Bracket{} : bracket(sample_times(id), time);
+    const auto before = sample(id, around.before);
+    if (around.before == around.after || object.change == Change::topology) return std::get<T>(*before);
+    return interpolate(std::get<T>(*before), std::get<T>(*sample(id, around.after)), around.weight);
+}
+
+Affine SampledScene::local(ObjectId id, double time) const { return at<Affine>(id, ObjectKind::transform, time); }
+Mesh SampledScene::mesh(ObjectId id, double time) const { return at<Mesh>(id, ObjectKind::mesh, time); }
+Points SampledScene::points(ObjectId id, double time) const { return at<Points>(id, ObjectKind::points, time); }
+Camera SampledScene::camera(ObjectId id, double time) const { return at<Camera>(id, ObjectKind::camera, time); }
+
+std::vector<double> needed_times(std::span<const double> times, const TimeSpan& span) {
+    const std::size_t first = bracket(times, span.first).before, last = bracket(times, span.last).after;
+    if (first == last) return {};
+    return {&times[first], &times[last] + 1};
+}
+
+ScenePtr as_if_stored(ScenePtr scene, const TimeSpan& span) {
+    return std::make_shared<CroppedScene>(std::move(scene), span);
+}
+
+}  // namespace welter
