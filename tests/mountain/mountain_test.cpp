@@ -61,14 +61,14 @@ TEST(Mountain, ArmyTumblesDownAndComesToRest) {
     const ScratchFolder folder;
     const MountainShot shot(folder);
     Reporter quiet;
-    const LayerResult army = run_shot(read_shot(shot.file, {}, quiet), {}, {}, quiet).layers.back();
+    const LayerResult army = run_shot(read_shot(shot.file, {}, quiet), {}, quiet).layers.back();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     EXPECT_LT(usage.ru_maxrss, 2000000);
     EXPECT_GT(army.triggers, 1000);
     EXPECT_LT(army.triggers, MountainShot::agent_count);
-    EXPECT_LE(army.quality.joint_frames_over_5mm * 1000, army.quality.joint_frames);
-    EXPECT_LT(army.quality.worst_joint_gap, 0.02);
+    EXPECT_LE(army.quality.at("joint_frames_over_5mm") * 1000, army.quality.at("joint_frames"));
+    EXPECT_LT(army.quality.at("worst_joint_gap"), 0.02);
 
     const Take take{Store(shot.file)};
     const PuppetCrowd crowd = *take.crowd(take.find_layer("army"));
@@ -102,7 +102,7 @@ TEST(Mountain, ArmyTumblesDownAndComesToRest) {
     fmt::print(
         "{} bodies, {} triggers, {:.0f} s, {} MB; widest gap {:.1f} mm; deepest joint {:.0f} mm; {} at rest, within "
         "{:.2f} mm/s\n",
-        army.bodies, army.triggers, army.seconds, usage.ru_maxrss / 1000, 1000 * army.quality.worst_joint_gap,
+        army.bodies, army.triggers, army.seconds, usage.ru_maxrss / 1000, 1000 * army.quality.at("worst_joint_gap"),
         1000 * deepest, resting, 1000 * fastest);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/files.h"
+#include "shot/inputs/inputs.h"
 #include "shot/layers/agents.h"
 #include "shot/values/parse.h"
 #include "support/files.h"
@@ -66,7 +67,8 @@ limits = [0, 90]
     /// The agents of a crowd layer whose table is `text`.
     std::vector<PlannedAgent> agents(const std::string& text) {
         const Value table = parse_toml(text, folder.path() / "shot.toml");
-        LayerGraph graph(Value::of_table(table.label()), {}, *this);
+        Inputs inputs(std::make_shared<Past>(Store(folder.path() / "shot.toml"), true, *this), *this);
+        LayerGraph graph(Value::of_table(table.label()), {}, inputs);
         RegionSet regions;
         return read_agents(table, {1, 100}, regions, graph);
     }

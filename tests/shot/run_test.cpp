@@ -10,7 +10,7 @@ namespace {
 class Runs : public Project {
 protected:
     Take run(const std::string& text, const ShotOverrides& overrides = {}) {
-        result = run_shot(shot(text, overrides), {}, {.comment = "a note"}, *this);
+        result = run_shot(shot(text, overrides), {.comment = "a note"}, *this);
         return Take(Store(folder.path() / "shot.toml"), result.take);
     }
 
@@ -54,7 +54,6 @@ TEST_F(Runs, RecordNumberedTakes) {
     EXPECT_NEAR(middle(take, "props", 16).y, 2 - fallen(6), 2e-3);
     EXPECT_NEAR(middle(take, "props", 40).y, 0.5, 0.01);
     EXPECT_EQ(take.scene(1)->attributes(0).at(0).name, "costume");
-    for (const int frame : {16, 32, 40}) EXPECT_TRUE(take.checkpoint(1, "a", frame)) << frame;
     EXPECT_EQ(run(drop).number(), 2);
 }
 
@@ -120,24 +119,16 @@ TEST_F(Runs, KeepWhatWasFinishedWhenASolverFails) {
     };
     Shot failing = shot(drop);
     failing.layers.push_back(std::make_shared<Failing>());
-    EXPECT_THROW(run_shot(failing, {}, {}, *this), std::runtime_error);
+    EXPECT_THROW(run_shot(failing, {}, *this), std::runtime_error);
     EXPECT_CONTAINS(warnings, "kept as take 1, marked incomplete");
     const Take take{Store(failing.file)};
     EXPECT_FALSE(take.info().complete);
     EXPECT_EQ(take.layers().size(), 2);
 }
 
-TEST_F(Runs, ThatAreDryOrStoppedLeaveNoFile) {
-    struct Stopper : Reporter {
-        void progress(const std::string& task, std::int64_t done, std::int64_t /*total*/) override {
-            if (task == "simulating props" && done == 25) throw std::runtime_error("stopped");
-        }
-    } stopper;
-    EXPECT_EQ(run_shot(shot(drop), {}, {.dry_run = true}, *this).layers.at(1).bodies, 1);
-    EXPECT_THROW(run_shot(shot(drop), {}, {}, stopper), std::runtime_error);
-    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder.path())) {
-        EXPECT_TRUE(entry.is_directory() || entry.path().parent_path() == folder.path()) << entry.path();
-    }
+TEST_F(Runs, ThatAreDryLeaveNoFile) {
+    EXPECT_EQ(run_shot(shot(drop), {.dry_run = true}, *this).layers.at(1).bodies, 1);
+    EXPECT_FALSE(std::filesystem::exists(folder.path() / ".welter"));
 }
 
 }  // namespace

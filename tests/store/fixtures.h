@@ -3,6 +3,8 @@
 #include <mutex>
 #include <random>
 
+#include "store/puppet_writer.h"
+#include "store/scene_layer.h"
 #include "store/take.h"
 #include "store/take_writer.h"
 #include "support/files.h"
@@ -25,6 +27,7 @@ struct ScratchStore {
     Store store{folder.path() / "shot.toml"};
     Warnings warnings;
 
+    [[nodiscard]] TakeWriter writer(const TakeInfo& info = {}) { return {Past(store, true, warnings), info, warnings}; }
     [[nodiscard]] std::vector<std::filesystem::path> packs() const {
         return {std::filesystem::directory_iterator(store.pack_folder()), {}};
     }
@@ -36,6 +39,24 @@ struct ScratchStore {
         return sum;
     }
 };
+
+/// Overwrites the middle of every copy of a chunk.
+inline void spoil(const Store& store, const Hash& chunk) {
+    std::ignore = Shelf(store).any_copy(chunk, [](const Pack& pack, std::size_t entry) {
+        const PackEntry& place = pack.entries()[entry];
+        std::fstream(pack.path(), std::ios::in | std::ios::out | std::ios::binary)
+                .seekp(std::streamoff(place.offset + place.stored_size / 2))
+            << "rot";
+        return false;
+    });
+}
+
+inline void add_scene(TakeWriter& writer, const LayerInfo& layer, const Scene& scene) {
+    Reporter quiet;
+    const TakeInfo& info = writer.info();
+    writer.put_layer(layer,
+                     {LayerForm::scene, write_scene_layer(writer.sink(), scene, info.span(), info.rate, "", quiet)});
+}
 
 /// A square of `side` by `side` quads with rough heights, texture coordinates and a face set.
 inline Mesh grid(int side, unsigned seed = 1) {
@@ -74,7 +95,7 @@ inline std::shared_ptr<const Puppet> chain_puppet(int bodies) {
     return puppet;
 }
 
-/// A crowd whose poses and checkpoints are noise drawn from each agent's seed and the frame, alike on every machine.
+/// A crowd whose poses are noise drawn from each agent's seed and the frame, alike on every machine.
 struct NoisyCrowd {
     std::vector<PuppetAgent> agents;
     std::vector<unsigned> seeds;
@@ -96,32 +117,52 @@ struct NoisyCrowd {
         for (Rigidf& joint : pose.joints) joint = {{next(), next(), next()}, normalized(Quatf{next(), next(), 0, 1})};
         return pose;
     }
-    [[nodiscard]] Bytes checkpoint(std::size_t agent, int frame) const {
-        ByteWriter out;
-        out.put_list(pose(agent, frame + 0.5).joints);
-        return out.take();
+    [[nodiscard]] Meeting meeting(std::size_t agent) const {
+        return {agent_key(agents[(agent + 1) % agents.size()].name), 6, 4};
     }
     [[nodiscard]] Event event(std::size_t agent, int frame) const {
         return {frame / 24.0, "trigger", agents[agent].name, "impact", pose(agent, frame).origin, 2.5};
     }
 
-    /// As the layer "army". Every agent has one event, on the last frame.
-    ScenePtr record(TakeWriter& writer, const TakeInfo& info) const {
-        const auto recorder = writer.add_puppets({"army", "crowd"}, agents);
-        for (const double frame : sample_frames(info.frames, info.sample_offsets)) {
-            recorder->add_sample(frame, [&](std::size_t i) { return pose(i, frame); });
+    /// As the layer "army", with a history in which each agent meets the next. Every agent has one event, on the last
+    /// frame.
+    ScenePtr record(TakeWriter& writer) const {
+        const TakeInfo& info = writer.info();
+        PuppetWriter puppets(writer.sink(), info.rate, agents);
+        std::vector<CastMember> cast;
+        cast.reserve(agents.size());
+        for (const PuppetAgent& agent : agents) cast.push_back({agent.name, {std::byte(7)}});
+        HistoryWriter history(writer.sink(), {.rule_texts = {{"substeps", "16"}}}, cast);
+        std::map<int, std::vector<double>> blocks;
+        for (const double frame : sample_frames(info.frames, info.sample_offsets))
+            blocks[block_of(frame)].push_back(frame);
+        for (const auto& [block, frames] : blocks) {
+            Pages pages{std::vector<Passage>(agents.size())};
+            std::vector<Hash> poses(agents.size());
+            writer.sink().in_parallel(agents.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
+                Bytes bytes;
+                for (const double frame : frames) append_pose(bytes, pose(i, frame));
+                poses[i] = batch.put(bytes, bytes.size() / frames.size());
+                pages.passages[i] = {.end = batch.put(std::span(bytes).last(28)),
+                                     .poses = poses[i],
+                                     .trace = put_trace(batch, {{}, {meeting(i)}})};
+            });
+            for (std::size_t i = 0; i < agents.size() && block == blocks.rbegin()->first; ++i)
+                pages.events.push_back(event(i, info.frames.last));
+            puppets.add_block(frames, poses);
+            puppets.add_events(pages.events);
+            const Hash ground = writer.sink().write([](ChunkSink::Batch& batch) { return batch.put(Bytes(3)); });
+            history.add_chapter({block, {int(frames.front()), int(frames.back())}, frames, ground}, pages);
         }
-        for (int frame = info.frames.first; frame <= info.frames.last; ++frame) {
-            if (!starts_block(frame) && frame != info.frames.last) continue;
-            recorder->add_checkpoints(frame, [&](std::size_t i) { return checkpoint(i, frame); });
-        }
-        for (std::size_t i = 0; i < agents.size(); ++i) recorder->add_events({{event(i, info.frames.last)}});
-        return recorder->finish({{"worst_joint_gap", 0.002}});
+        const Hash root = puppets.write_root();
+        writer.put_layer({"army", "crowd", true, {{"worst_joint_gap", 0.002}}, agents.size()},
+                         {LayerForm::puppets, root, history.write_root()});
+        return puppet_scene(read_puppet_layer(writer.sink().chunks(), root));
     }
     /// As a whole take, whose number it gives.
     int record(ScratchStore& into, const TakeInfo& info) const {
-        TakeWriter writer(into.store, info, into.warnings);
-        record(writer, info);
+        TakeWriter writer = into.writer(info);
+        record(writer);
         return writer.commit();
     }
 

@@ -1,11 +1,13 @@
 #include "menagerie.h"
+#include "scene/views.h"
+#include "store/sampled_scene.h"
 
 namespace welter::testing {
 namespace {
 
 ScenePtr recorded(ScratchStore& s, const Scene& scene, const TakeInfo& info) {
-    TakeWriter writer(s.store, info, s.warnings);
-    writer.add_scene({"ground", "import"}, scene);
+    TakeWriter writer = s.writer(info);
+    add_scene(writer, {"ground", "import"}, scene);
     return Take(s.store, writer.commit()).scene(0);
 }
 
@@ -16,7 +18,6 @@ TEST(SceneLayer, SamplesAsItsSourceDidAtAnyTimeInTheShot) {
     expect_menagerie(*stored, -19.25, 37.25);
     EXPECT_EQ(stored->events(), std::vector{source.events()[0]});
     EXPECT_EQ(Take(s.store).events(0), stored->events());
-    EXPECT_EQ(Take(s.store).layers()[0].element_count, 4);
 }
 
 TEST(SceneLayer, KeepsOnlyTheSamplesThatTheShotNeeds) {
@@ -27,6 +28,24 @@ TEST(SceneLayer, KeepsOnlyTheSamplesThatTheShotNeeds) {
     EXPECT_TRUE(after_the_end->all_sample_times().empty());
     EXPECT_TRUE(same_mesh(after_the_end->mesh(2, 0), Menagerie().mesh(2, 2)));
     EXPECT_FALSE(recorded(s, Menagerie(), {.frames = {12, 12}})->visible(1, 0.5));
+}
+
+TEST(SceneLayer, HasTheBitsOfAViewAsIfStored) {
+    ScratchStore s;
+    const TakeInfo info{.frames = {2, 9}};
+    const ScenePtr source = placed(rescaled(std::make_shared<Menagerie>(), 0.0254), Affine::scaling(1.1));
+    const ScenePtr stored = recorded(s, *source, info), view = as_if_stored(source, info.span());
+    int unlike_source = 0;
+    for (const double time : times_at(77, 0, 40)) {
+        for (ObjectId id = 0; id < ObjectId(source->objects().size()); ++id) {
+            EXPECT_EQ(view->objects()[id].change, stored->objects()[id].change);
+            EXPECT_EQ(view->sample_times(id), stored->sample_times(id));
+            EXPECT_EQ(view->world(id, time), stored->world(id, time));
+            EXPECT_TRUE(same_mesh(view->mesh(id, time), stored->mesh(id, time)));
+            unlike_source += int(!same_mesh(source->mesh(id, time), stored->mesh(id, time)));
+        }
+    }
+    EXPECT_GT(unlike_source, 0);
 }
 
 TEST(SceneLayer, StoresAndReadsUnchangedArraysOnce) {

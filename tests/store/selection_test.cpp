@@ -16,9 +16,9 @@ protected:
         ground.add_mesh(no_object, "rock", {grid(1)});
         camera.add_camera(no_object, "lens", {});
         const TakeInfo info{.frames = {1, 3}};
-        TakeWriter writer(s.store, info, s.warnings);
-        writer.add_scene({"ground", "import", false}, ground);
-        NoisyCrowd(2, 1).record(writer, info);
+        TakeWriter writer = s.writer(info);
+        add_scene(writer, {"ground", "import", false}, ground);
+        NoisyCrowd(2, 1).record(writer);
         writer.set_camera(camera);
         writer.commit();
     }

@@ -23,9 +23,9 @@ TEST(Take, KeepsWhatItSaysOfItself) {
     const TakeInfo info{"wider", "", "[shot]\n", {"a=1"}, {-3, 4}, {24000, 1001}, {-0.25, 0.25}};
     MemoryScene camera;
     camera.add_camera(no_object, "lens", {.focal_length = 50});
-    TakeWriter writer(s.store, info, s.warnings);
-    NoisyCrowd(3).record(writer, info);
-    writer.add_scene({"ground", "import", false}, MemoryScene());
+    TakeWriter writer = s.writer(info);
+    NoisyCrowd(3).record(writer);
+    add_scene(writer, {"ground", "import", false}, MemoryScene());
     writer.set_camera(camera);
     EXPECT_EQ(writer.commit(false), 1);
 
@@ -50,7 +50,7 @@ TEST(Take, ShotsInOneStoreCountTheirOwnTakesAndShareChunks) {
     const ScratchFolder folder;
     Reporter quiet;
     const auto record = [&](const char* shot) {
-        return TakeWriter(Store(folder.path() / shot, folder.path() / "store"), {}, quiet).commit();
+        return TakeWriter(Past(Store(folder.path() / shot, folder.path() / "store"), true, quiet), {}, quiet).commit();
     };
     EXPECT_EQ(record("a/shot.toml"), 1);
     EXPECT_EQ(record("b/shot.toml"), 1);
@@ -65,16 +65,16 @@ TEST(Take, MovesWithItsProject) {
     const auto store_in = [&](const char* top) {
         return Store(folder.path() / top / "fx/shot.toml", folder.path() / top / "store");
     };
-    TakeWriter(store_in("old"), {.comment = "kept"}, quiet).commit();
+    TakeWriter(Past(store_in("old"), true, quiet), {.comment = "kept"}, quiet).commit();
     fs::rename(folder.path() / "old", folder.path() / "new");
     EXPECT_EQ(Take(store_in("new")).info().comment, "kept");
 }
 
 TEST(Take, AMissingOneIsNamed) {
     ScratchStore s;
-    EXPECT_CONTAINS(input_error_of([&] { Take{s.store}; }), "shot.toml: has no takes");
+    EXPECT_CONTAINS(input_error_of([&] { Take{s.store}; }), "shot.toml: there are no takes");
     NoisyCrowd(1).record(s, {});
-    EXPECT_CONTAINS(input_error_of([&] { Take(s.store, 7); }), "has no take 7; choose one from 1 to 1");
+    EXPECT_CONTAINS(input_error_of([&] { Take(s.store, 7); }), "there is no take 7; choose one of: 1");
 }
 
 TEST(Take, RunsAtOnceGetDifferentNumbers) {
@@ -91,12 +91,12 @@ TEST(Take, RunsAtOnceGetDifferentNumbers) {
 TEST(Take, AnAbandonedWriterLeavesNothingAndHarmsNoOther) {
     ScratchStore s;
     const NoisyCrowd crowd(4);
-    std::optional<TakeWriter> first(std::in_place, s.store, TakeInfo{}, s.warnings);
-    const ScenePtr outlives = crowd.record(*first, {});
-    TakeWriter second(s.store, {}, s.warnings);
-    crowd.record(second, {});
+    std::optional<TakeWriter> first(std::in_place, Past(s.store, true, s.warnings), TakeInfo{}, s.warnings);
+    const ScenePtr outlives = crowd.record(*first);
+    TakeWriter second = s.writer();
+    crowd.record(second);
     first.reset();
-    EXPECT_TRUE(fs::is_empty(s.folder.path()));
+    EXPECT_TRUE(s.packs().empty() && fs::is_empty(s.store.take_folder()));
     EXPECT_EQ(outlives->mesh(1, 0).positions.size(), 36);
     second.commit();
     EXPECT_TRUE(crowd.is_in(Take(s.store)));
@@ -106,13 +106,13 @@ TEST(Take, AStoreThatCannotBeMadeIsRefused) {
     const ScratchFolder folder;
     Reporter quiet;
     const Store store(folder.path() / "shot.toml", folder.write("file", ""));
-    EXPECT_CONTAINS(input_error_of([&] { TakeWriter(store, {}, quiet); }), "--store");
+    EXPECT_CONTAINS(input_error_of([&] { TakeWriter(Past(store, true, quiet), {}, quiet); }), "--store");
 }
 
-/// Reads every chunk of a take of `crowd`.
+/// Reads most chunks of a take of `crowd`.
 bool reads_whole(const Store& store, int number, const NoisyCrowd& crowd) {
     const Take take(store, number);
-    return crowd.is_in(take) && take.checkpoint(0, crowd.agents[0].name, 1) == crowd.checkpoint(0, 1) &&
+    return crowd.is_in(take) && take.history(0)->pages(0)->passages.size() == 1 &&
            same_mesh(take.crowd(0)->agents[0].puppet->model->meshes[0].mesh, grid(5));
 }
 
@@ -147,9 +147,53 @@ TEST(Damage, TheNextRunStoresADamagedChunkAgainAndSoMendsBothTakes) {
     std::fstream(pack, std::ios::in | std::ios::out | std::ios::binary).seekp(100) << std::string(200, 'x');
     EXPECT_CONTAINS(input_error_of([&] { reads_whole(s.store, 1, crowd); }), "is damaged; run the shot again");
     crowd.record(s, {});
-    EXPECT_CONTAINS(s.warnings.text, pack.string() + ": holds damaged chunks");
+    EXPECT_CONTAINS(s.warnings.text, pack.string() + ": holds ");
     EXPECT_TRUE(reads_whole(s.store, 1, crowd));
     EXPECT_TRUE(reads_whole(s.store, 2, crowd));
+}
+
+TEST(Damage, IsFoundBeforeAnyChunkIsReused) {
+    ScratchStore s;
+    const NoisyCrowd crowd(3);
+    crowd.record(s, {.frames = {1, 40}});
+    const Passage passage = Take(s.store).history(0)->pages(1)->passages[2];
+    const auto is_whole = [&](int block) {
+        return Take(Past(s.store, true, s.warnings), 1).history(0)->is_whole(block);
+    };
+    EXPECT_TRUE(is_whole(1));
+    spoil(s.store, passage.end);
+    EXPECT_FALSE(is_whole(1));
+    EXPECT_TRUE(is_whole(0));
+    EXPECT_CONTAINS(s.warnings.text, "holds 1 damaged chunk;");
+}
+
+TEST(Damage, ThatCameWithNoWriteIsFoundByTheRunAfterAReader) {
+    ScratchStore s;
+    NoisyCrowd(3).record(s, {});
+    const Hash poses = Take(s.store).history(0)->pages(0)->passages[0].poses;
+    const fs::file_time_type sealed = fs::last_write_time(s.packs().at(0));
+    spoil(s.store, poses);
+    fs::last_write_time(s.packs().at(0), sealed);
+    EXPECT_THROW(std::ignore = Chunks(s.store).read(poses), DamagedChunk);
+    EXPECT_FALSE(Past(s.store, true, s.warnings).chunks()->has(poses));
+}
+
+TEST(Drafts, AreFoundUntilARunEnds) {
+    ScratchStore s;
+    const NoisyCrowd crowd(3);
+    {
+        TakeWriter killed = s.writer();
+        crowd.record(killed);
+        killed.save_draft();
+    }
+    EXPECT_TRUE(s.store.takes().empty());
+    EXPECT_EQ(Past(s.store, true, s.warnings).runs().at(0).manifest.layers.at(0).name, "army");
+    EXPECT_TRUE(Past(s.store, false, s.warnings).runs().empty());
+    s.writer().commit();
+    EXPECT_EQ(s.store.drafts().size(), 1) << "a run of other layers leaves it";
+    crowd.record(s, {});
+    EXPECT_TRUE(s.store.drafts().empty());
+    EXPECT_EQ(s.packs().size(), 1);
 }
 
 TEST(Damage, AMissingPackIsReported) {

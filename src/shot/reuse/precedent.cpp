@@ -55,6 +55,7 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
                        std::span<const CastMember> members)
     : production_(production), members_(members) {
     const std::vector<Hash> buckets = past.runs().empty() ? std::vector<Hash>{} : cast_hashes(members);
+    const Buckets<std::size_t> places = into_buckets(members);
     std::map<int, double> shares = locked_shares(production);
     std::multimap<double, Forerunner, std::greater<>> ranked;
     std::size_t drafts = 0, takes = 0;
@@ -72,9 +73,12 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
                 continue;
             }
             // Mostly the share of agents that are as they were. A new lock hides that, and a new ground may be local.
-            double likeness = (history->premise().ground == premise.ground ? 8 : 0) +
-                              (shares.contains(take) ? shares[take] * bucket_count / 2 : 0);
-            for (std::size_t b = 0; b < bucket_count; ++b) likeness += history->cast_hashes()[b] == buckets[b] ? 1 : 0;
+            double likeness = (history->premise().ground == premise.ground ? 0.125 : 0) +
+                              (shares.contains(take) ? shares[take] / 2 : 0);
+            for (std::size_t b = 0; b < bucket_count; ++b) {
+                if (history->cast_hashes()[b] == buckets[b])
+                    likeness += (double(places[b].size()) + 0.01) / double(members.size());
+            }
             ranked.emplace(likeness, Forerunner{take, manifest.roots[i].chunk, std::move(history)});
         }
     }

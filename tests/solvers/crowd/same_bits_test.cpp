@@ -97,7 +97,7 @@ TEST(SameBits, ForAGroupResumedAloneFromItsCheckpoints) {
             }
             const auto venue = std::make_shared<Venue>(group);
             EXPECT_EQ(differences(final_states(group, Crowd(venue, agents, frame, checkpoints)), unbroken), 0)
- << frame << " " << is_far;
+                << frame << " " << is_far;
         }
     }
 }
@@ -115,7 +115,7 @@ TEST(SameBits, AsWhenTheSolverGotItsVersion) {
     for (const auto& [name, state] : final_states(busy_shot(), 2)) all.put(state);
     // If a change to the solver is meant to change this, raise Crowd::version with it.
     EXPECT_EQ(std::pair(Crowd::version, hash_of(all.bytes()).text()),
-              std::pair(1, std::string("8a9d4055faa5f37ef4eac42143810dd1")));
+              std::pair(2, std::string("8150f6c9702434dd6f7ef92057171ae6")));
 }
 
 }  // namespace

@@ -1,0 +1,116 @@
+#include "random_shot.h"
+#include "studio.h"
+
+namespace welter::testing {
+namespace {
+
+using Note = RandomShot::Note;
+
+/// How much of what matters the random shots have tried.
+struct Coverage {
+    int partial_reuses = 0;
+    int agents_spared = 0;
+    int chains_of_three = 0;
+    int ground_causes = 0;
+    int replays = 0;
+    int near_misses = 0;
+};
+
+std::optional<Vec3d> place_of(const Take& take, const std::string& name, double frame) {
+    const PuppetCrowd crowd = take.crowd(1).value();
+    const auto agent = std::ranges::find(crowd.agents, name, &PuppetAgent::name);
+    if (agent == crowd.agents.end()) return std::nullopt;
+    const PuppetPose pose = crowd.poses->pose(agent - crowd.agents.begin(), bracket(crowd.times, frame / 24).before);
+    return pose.origin + Vec3d(pose.joints[0].position);
+}
+
+/// Judged by their poses alone.
+bool were_close(const Take& take, const std::string& one, const std::string& other, double frame) {
+    const auto a = place_of(take, one, frame), b = place_of(take, other, frame);
+    return a && b && (frame < take.info().frames.first || length(*a - *b) < 2.5);
+}
+
+class RandomNotes : public Studio {
+protected:
+    void check_chains(const Take& before, const Take& after, Note note, const std::set<std::string>& named,
+                      bool had_locks) {
+        const LayerDiff diff = army_diff(before, after);
+        const std::map<std::string, double> changed = first_differences(before, after);
+        for (std::size_t i = 0; i < diff.agents.size(); ++i) {
+            const AgentDiff& agent = diff.agents[i];
+            SCOPED_TRACE(chain_text(diff, i, 100));
+            ASSERT_EQ(agent.verdict == Verdict::changed, changed.contains(agent.name));
+            seen.agents_spared += int(agent.verdict == Verdict::same && !changed.empty());
+            if (agent.verdict != Verdict::changed) continue;
+            ASSERT_TRUE(agent.cause) << "changed from " << changed.at(agent.name);
+            EXPECT_EQ(agent.departure.value().first_frame, changed.at(agent.name));
+            EXPECT_LE(agent.cause->frame, std::ceil(changed.at(agent.name))) << "it changed before it was reached";
+            if (agent.cause->by) {
+                const std::string& other = diff.agents[*agent.cause->by].name;
+                EXPECT_TRUE(were_close(before, agent.name, other, agent.cause->frame) ||
+                            were_close(after, agent.name, other, agent.cause->frame));
+            }
+            const std::vector<std::size_t> chain = chain_of(diff, i);
+            const AgentDiff& origin = diff.agents[chain.front()];
+            const CauseKind kind = origin.cause.value().kind;
+            seen.chains_of_three += int(chain.size() >= 3);
+            seen.ground_causes += int(kind == CauseKind::ground);
+            // A lock that comes, goes or ends brings out the notes that it has overruled.
+            if (!had_locks) {
+                EXPECT_TRUE(note == Note::ground ? kind == CauseKind::ground : named.contains(origin.name));
+            }
+        }
+    }
+
+    void count_near_misses(const Take& take) {
+        const auto history = take.history(1);
+        for (const Passage& passage : history->pages(history->chapters().back().block)->passages) {
+            const std::vector<Meeting> meetings = read_trace(*take.chunks(), passage.trace).meetings;
+            seen.near_misses += int(std::ranges::count(meetings, 0U, &Meeting::pressed));
+        }
+    }
+
+    void try_seed(unsigned seed) {
+        std::filesystem::remove_all(store().folder());
+        RandomShot random(seed, folder);
+        Take before = run(random.write());
+        count_near_misses(before);
+        for (int i = 0; i < 8 && !HasFailure(); ++i) {
+            const auto note = Note(i == 3 && seed % 2 == 0 ? int(Note::lock) : random.pick(int(Note::count)));
+            SCOPED_TRACE(fmt::format("seed {}, note {} of kind {}", seed, i, int(note)));
+            const bool had_locks = random.has_locks();
+            const std::set<std::string> named = random.take(note, before.number());
+            const std::string text = random.write();
+            dry_run(text);
+            const Reuse foretold = reuse();
+            const Take after = checked_run(text);
+            EXPECT_LE(foretold.simulated_agents, reuse().simulated_agents);
+            EXPECT_EQ(foretold.is_total, reuse().is_total);
+            if (note == Note::reorder) {
+                EXPECT_TRUE(reuse().is_total);
+            }
+            seen.partial_reuses += int(!reuse().is_total && reuse().simulated_agent_frames * 2 < reuse().agent_frames);
+            seen.replays += int(layer().replayed_agents > 0);
+            check_chains(before, after, note, named, had_locks || random.has_locks());
+            before = after;
+        }
+    }
+
+    Coverage seen;
+};
+
+/// WELTER_SEEDS=A-B tries other seeds.
+TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
+    unsigned first = 1, last = 24;
+    if (const char* seeds = std::getenv("WELTER_SEEDS")) {
+        first = std::stoul(seeds);
+        last = std::stoul(std::string(seeds).substr(std::string(seeds).find('-') + 1));
+    }
+    for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) try_seed(seed);
+    for (const int count : {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.ground_causes,
+                            seen.replays, seen.near_misses})
+        EXPECT_GE(count, 10);
+}
+
+}  // namespace
+}  // namespace welter::testing

@@ -1,0 +1,220 @@
+#pragma once
+
+#include <set>
+
+#include "project.h"
+#include "support/dice.h"
+
+namespace welter::testing {
+
+/// A small shot drawn from a seed, which takes random notes: a pile, crates that slide past and into each other, and
+/// walkers among them, on a floor, still ground or ground that heaves.
+class RandomShot {
+public:
+    enum class Note { add, remove, move, reorder, asset, trigger, muscle, ground, range, lock, unlock, count };
+
+    RandomShot(unsigned seed, const ScratchFolder& folder)
+        : dice_(seed),
+          folder_(folder),
+          ground_kind_(int(seed % 3)),
+          first_(pick(30) - 10),
+          last_(first_ + 20 + pick(25)),
+          preroll_(pick(2) * pick(6)),
+          has_blur_(pick(3) == 0) {
+        for (int i = 0; i < 7; ++i)
+            add({-6 + dice_.between(-0.4, 0.4), 0.6 + 0.62 * i, dice_.between(-0.4, 0.4)}, {},
+                i % 2 == 0 ? "crate" : "chain");
+        // Lanes 1 to 4 cm wider than their crates.
+        for (int i = 0; i < 4; ++i)
+            add({i % 2 == 0 ? 0.0 : 3.0, 0.3, 5 + 0.51 * i + 0.01 * i * i / 2}, {i % 2 == 0 ? 4.0 : -4.0, 0, 0},
+                "crate");
+        for (int i = 0; i < 12; ++i) add_anywhere();
+    }
+
+    /// Takes a note, and gives the agents that it names.
+    std::set<std::string> take(Note note, int latest_take) {
+        const auto chosen = agents_.begin() + pick(int(agents_.size()));
+        const std::string name = chosen->name;
+        switch (note) {
+            case Note::add:
+                return {add_anywhere()};
+            case Note::remove:
+                agents_.erase(chosen);
+                return {name};
+            case Note::move:
+                chosen->position += Vec3d{dice_.between(-1, 1), 0, dice_.between(-1, 1)} * (pick(2) == 0 ? 0.01 : 1.5);
+                return {name};
+            case Note::reorder:
+                std::ranges::rotate(agents_, chosen);
+                return {};
+            case Note::asset:
+                if (pick(2) == 0)
+                    return chosen->keys["friction"] = fmt::to_string(dice_.between(0.1, 1)), std::set{name};
+                chain_mass_ = dice_.between(1, 9);
+                return names_of("chain");
+            case Note::trigger:
+            case Note::muscle:
+                return direct(note);
+            case Note::ground:
+                bumps_.push_back({dice_.between(-8, 8), double(first_ + pick(last_ - first_)), dice_.between(-6, 8)});
+                return {};
+            case Note::range:
+                last_ = std::max(first_ + 3, last_ + pick(30) - 12);
+                return {};
+            case Note::lock:
+                return lock(1 + pick(latest_take));
+            case Note::unlock:
+            case Note::count:
+                locks_.clear();
+                break;
+        }
+        return {};
+    }
+
+    /// Writes its files, and gives the shot's text.
+    std::string write() {
+        folder_.write("crate.toml", "[bodies.box]\nshape = { kind = 'box', size = [0.5, 0.5, 0.5] }\nfriction = 0.2\n");
+        folder_.write(
+            "chain.toml",
+            fmt::format(
+                R"(bodies.a = {{ shape = {{ kind = "sphere", radius = 0.22, position = [-0.3, 0, 0] }}, mass = {} }}
+bodies.b = {{ shape = {{ kind = "sphere", radius = 0.22, position = [0.3, 0, 0] }}, restitution = 0.4 }}
+constraints.link = {{ kind = "ball", bodies = ["a", "b"], anchor = [0, 0, 0] }}
+)",
+                chain_mass_));
+        std::string text = fmt::format(
+            "[shot]\nframes = [{}, {}]\npreroll = {}\nsamples = {}\n[layers.ground]\nkind = 'import'\n{}\n"
+            "[layers.army]\nkind = 'crowd'\ncolliders = ['ground']\nlock = [{}]\n",
+            first_, last_, preroll_, has_blur_ ? "[-0.25, 0, 0.25]" : "[0]", write_ground(), locks_);
+        for (const Agent& agent : agents_) {
+            text += fmt::format("agents.{} = {{ asset = '{}.toml', position = {}", agent.name, agent.asset,
+                                text_of(agent.position));
+            for (const auto& [key, value] : agent.keys) text += fmt::format(", {} = {}", key, value);
+            text += " }\n";
+        }
+        ends_.push_back(last_);
+        return text;
+    }
+
+    [[nodiscard]] bool has_locks() const { return !locks_.empty(); }
+    int pick(int count) { return int(dice_.between(0, count)); }
+
+private:
+    struct Agent {
+        std::string name;
+        std::string asset;
+        Vec3d position;
+        std::map<std::string, std::string> keys;
+    };
+
+    static std::string text_of(const Vec3d& v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
+
+    std::string add(const Vec3d& position, const Vec3d& velocity, const std::string& asset) {
+        Agent agent{fmt::format("{}{}_{}", char('a' + pick(26)), asset, made_++), asset, position};
+        if (asset == "walker") {
+            agent.position.y = 0;
+            agent.keys = {{"clip", "'walk'"}, {"heading", fmt::to_string(pick(360))}};
+        } else {
+            agent.keys["velocity"] = text_of(velocity);
+        }
+        return agents_.emplace_back(agent).name;
+    }
+
+    std::string add_anywhere() {
+        const Vec3d velocity{dice_.between(-4, 4), 0, dice_.between(-4, 4)};
+        return add({dice_.between(-5, 3), dice_.between(0.6, 2), dice_.between(-3, 3)}, velocity,
+                   std::array{"crate", "chain", "walker", "walker"}.at(pick(4)));
+    }
+
+    [[nodiscard]] std::set<std::string> names_of(const std::string& asset) const {
+        std::set<std::string> names;
+        for (const Agent& agent : agents_) {
+            if (agent.asset == asset) names.insert(agent.name);
+        }
+        return names;
+    }
+
+    std::set<std::string> direct(Note note) {
+        std::set<std::string> names;
+        for (Agent& agent : agents_) {
+            if (agent.asset != "walker" || pick(3) != 0) continue;
+            const int frame = first_ + pick(last_ - first_);
+            if (note == Note::muscle)
+                agent.keys["muscle"] =
+                    fmt::format("{{ keys = [[{}, 0.3], [{}, {}]] }}", frame, frame + 4, dice_.between(0, 1));
+            if (note == Note::trigger) {
+                agent.keys["simulate"] =
+                    std::array<std::string, 3>{fmt::format("{{ frame = {} }}", frame + 0.5 * pick(2)), "false",
+                                               fmt::format("['auto', {{ sphere = {}, radius = 0.6 }}]",
+                                                           text_of(agent.position + dice_.within(1)))}
+                        .at(pick(3));
+            }
+            names.insert(agent.name);
+        }
+        return names;
+    }
+
+    /// Each agent is locked to one take at most, as takes may give it different assets.
+    std::set<std::string> lock(int take) {
+        const char letter = char('a' + pick(20));
+        if (locks_.find("take") != std::string::npos && pick(2) == 0) take = locked_take_;
+        if (take != locked_take_) locks_.clear();
+        locked_take_ = take;
+        const std::string agents = pick(4) == 0 ? "" : fmt::format(", agents = ['[{}-{}]*']", letter, char(letter + 6));
+        const int from = first_ + pick(2) * pick(ends_.at(take - 1) - first_);
+        const std::string frames = pick(2) == 0 ? "" : fmt::format(", frames = [{}, {}]", from, from + pick(25));
+        locks_ += fmt::format("{{ take = {}{}{} }}, ", take, agents, frames);
+        return {};
+    }
+
+    /// A bump's y is the frame from which it rises in ground that heaves.
+    [[nodiscard]] std::string ground_at(std::optional<int> frame) const {
+        constexpr int cells = 12;
+        std::string text;
+        for (int row = 0; row <= cells; ++row) {
+            for (int column = 0; column <= cells; ++column) {
+                const Vec3d at{2.0 * column - cells, 0, 2.0 * row - cells};
+                double height =
+                    frame && row == 5 && column == 6 ? -0.002 * squared(std::max(0, *frame - first_ - 8)) : 0;
+                for (const Vec3d& bump : bumps_) {
+                    const double risen = frame ? std::clamp((*frame - bump.y) / 8, 0.0, 1.0) : 1;
+                    height += 0.2 * risen * std::max(0.0, 1 - length(at - Vec3d{bump.x, 0, bump.z}) / 2);
+                }
+                text += fmt::format("v {} {} {}\n", 100 * at.x, 100 * height, 100 * at.z);
+                const int corner = row * (cells + 1) + column + 1;
+                if (row > 0 && column > 0)
+                    text += fmt::format("f {} {} {} {}\n", corner - cells - 2, corner - 1, corner, corner - cells - 1);
+            }
+        }
+        return text;
+    }
+
+    std::string write_ground() {
+        if (ground_kind_ == 0 && bumps_.empty()) return "plane = 0";
+        if (ground_kind_ != 2) {
+            folder_.write("ground.obj", ground_at({}));
+            return "file = 'ground.obj'\nunit = 'cm'";
+        }
+        for (int i = 0; i < 12; ++i)
+            folder_.write(fmt::format("ground.{}.obj", 100 + 4 * i), ground_at(first_ + 4 * i));
+        return fmt::format("file = 'ground.###.obj'\nunit = 'cm'\nstart = {}", first_);
+    }
+
+    Dice dice_;
+    const ScratchFolder& folder_;
+    int ground_kind_;
+    int first_;
+    int last_;
+    int preroll_;
+    bool has_blur_;
+    std::vector<Agent> agents_;
+    int made_ = 0;
+    double chain_mass_ = 5;
+    std::vector<Vec3d> bumps_;
+    std::string locks_;
+    int locked_take_ = 0;
+    /// The last frame of each take.
+    std::vector<int> ends_;
+};
+
+}  // namespace welter::testing
