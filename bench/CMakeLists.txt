@@ -9,7 +9,11 @@ target_compile_definitions(welter_bench_jolt PRIVATE NDEBUG JPH_NO_DEBUG)
 # The package's library is its Distribution build, and its headers must be read the same way.
 target_compile_options(welter_bench_jolt PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
 
-add_executable(welter_bench EXCLUDE_FROM_ALL bullet_engine.cpp main.cpp referee.cpp trial.cpp welter_engine.cpp)
+add_executable(welter_bench EXCLUDE_FROM_ALL
+  bullet_engine.cpp main.cpp notes.cpp referee.cpp shot_files.cpp trial.cpp welter_engine.cpp)
 target_include_directories(welter_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(welter_bench PRIVATE
-  welter_crowd welter_test_support CLI11::CLI11 welter_bench_jolt BulletDynamics BulletCollision LinearMath)
+  welter_shot welter_test_support CLI11::CLI11 nlohmann_json::nlohmann_json
+  welter_bench_jolt BulletDynamics BulletCollision LinearMath)
+target_compile_definitions(welter_bench PRIVATE WELTER_PROGRAM="$<TARGET_FILE:welter>")
+add_dependencies(welter_bench welter)

@@ -25,7 +25,7 @@ def test_takes_are_numbered_and_described(project: Project) -> None:
     assert take["layers"][1]["elements"][0] == {"name": "crate_1", "bodies": 1, "attributes": {"costume": 2}}
     latest = project.json("info", "shot.toml")
     assert (latest["take"], latest["fps"], latest["set"]) == (2, 25, ["shot.fps=25"])
-    assert "has no take 3" in project.refuses("info", "shot.toml@3")
+    assert "there is no take 3" in project.refuses("info", "shot.toml@3")
 
 
 def test_crates_fall_and_come_to_rest_on_the_ground(project: Project) -> None:
@@ -48,9 +48,8 @@ def test_events_are_listed_and_exported(marchers: Project) -> None:
 
 def test_one_and_two_threads_export_the_same_bytes(marchers: Project) -> None:
     for threads in "12":
-        marchers.run("run", "march.toml", "--threads", threads, "-o", f"{threads}.abc")
+        marchers.run("run", "march.toml", "--no-reuse", "--threads", threads, "-o", f"{threads}.abc")
     assert marchers.read("1.abc") == marchers.read("2.abc")
-    assert len(list(marchers.folder.glob(".welter/packs/*"))) == 1
 
 
 def test_a_dry_run_writes_nothing(project: Project) -> None:
@@ -79,7 +78,7 @@ def test_runs_at_once_get_their_own_takes(project: Project) -> None:
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
-def test_an_interrupted_run_leaves_nothing(marchers: Project, how: signal.Signals) -> None:
+def test_an_interrupted_run_leaves_only_a_draft(marchers: Project, how: signal.Signals) -> None:
     before = marchers.listing()
     with marchers.start(*LONG_RUN, "--json") as process:
         assert process.stderr
@@ -87,7 +86,8 @@ def test_an_interrupted_run_leaves_nothing(marchers: Project, how: signal.Signal
         process.send_signal(how)
         assert json.loads(process.communicate()[0])["error"] == "interrupted"
     assert process.returncode == -how
-    assert marchers.listing() == before
+    assert [name for name in marchers.listing() if not name.startswith(".welter")] == before
+    assert [path.suffix for path in marchers.folder.glob(".welter/takes/*/*")] == [".draft"]
 
 
 def test_progress_on_a_terminal_is_one_rewritten_line(marchers: Project) -> None:

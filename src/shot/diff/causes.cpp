@@ -103,7 +103,7 @@ private:
             std::optional<Cause>& cause = agents_[agent].cause;
             if (!cause && evidence.near_changed_ground <= onset)
                 cause = Cause{CauseKind::ground, double(onset), "is near ground that changed", {}, colliders_};
-            if (!cause && evidence.lock && evidence.lock->frame <= onset) cause = evidence.lock;
+            if (!cause && evidence.lock && evidence.lock->frame <= onset) cause = Cause{CauseKind::lock, double(onset), evidence.lock->what};
         }
         spread(onset);
         // A nudge may take some frames to show, and between samples only a checkpoint shows it.

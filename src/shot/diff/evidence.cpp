@@ -48,9 +48,10 @@ void compare_recipes(const Overlap& both, const Passage& old, const Passage& now
                 &new_bytes = both.after.cast()[evidence.after.value()].recipe;
     if (evidence.edit || old_bytes == new_bytes) return;
     const Recipe a = read_recipe(old_bytes), b = read_recipe(new_bytes);
-    if (const double replay = std::min(old.replayed_from, now.replayed_from); replay != infinity && !evidence.lock) {
-        const int before = locked_take(a, replay), after = locked_take(b, replay);
-        if (before != after) evidence.lock = lock_cause(before, after, replay + 1);
+    const double replay = std::min(old.replayed_from, now.replayed_from);
+    for (int frame = both.frames.first; frame <= both.frames.last && replay != infinity && !evidence.lock; ++frame) {
+        const int before = locked_take(a, frame - 1), after = locked_take(b, frame - 1);
+        if (before != after) evidence.lock = lock_cause(before, after, std::max<double>(frame, replay));
     }
     Stretch stretch{both.frames, both.after.premise().steps};
     if (old.start == Hash{}) stretch.placed_frame = both.after.premise().placed_frame;
