@@ -1,9 +1,9 @@
 // Times the rigid solver beside Jolt and Bullet, and notes beside full runs. The method is in docs/figures.md.
 #include <CLI/CLI.hpp>
 
+#include "notes.h"
 #include "support/crowds.h"
 #include "trial.h"
-#include "notes.h"
 
 namespace welter::bench {
 namespace {
@@ -107,7 +107,8 @@ void compare(const std::string& scene, const Options& options) {
 int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
-        "Times the rigid solver beside Jolt and Bullet, and notes beside full runs. Tables go to standard output, progress to standard error.");
+        "Times the rigid solver beside Jolt and Bullet, and notes beside full runs. Tables go to standard output, "
+        "progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")

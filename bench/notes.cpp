@@ -63,7 +63,8 @@ public:
     [[nodiscard]] std::vector<std::string> moving(std::size_t row, double dx, double dz) const {
         const Table table(store_.shot().parent_path() / "army.csv", std::vector<std::string>{"name", "x", "y", "z"});
         const std::vector<std::string>& cells = table.rows()[row].cells;
-        return {"--set", fmt::format("layers.army.agents.{}.position=[{}, {}, {}]", cells[0], std::stod(cells[1]) + dx, cells[2], std::stod(cells[3]) + dz)};
+        return {"--set", fmt::format("layers.army.agents.{}.position=[{}, {}, {}]", cells[0], std::stod(cells[1]) + dx,
+                                     cells[2], std::stod(cells[3]) + dz)};
     }
 
     /// Throws unless a take has the bits of the last full run.
@@ -86,12 +87,14 @@ private:
         int status = -1;
         const double seconds = seconds_of([&] {
             pid_t child = 0;
-            if (posix_spawn(&child, program_.c_str(), &actions, nullptr, arguments.data(), environ) == 0) waitpid(child, &status, 0);
+            if (posix_spawn(&child, program_.c_str(), &actions, nullptr, arguments.data(), environ) == 0)
+                waitpid(child, &status, 0);
         });
         posix_spawn_file_actions_destroy(&actions);
         if (status != 0) throw std::runtime_error(program_.string() + " failed: " + read_file(report));
         const nlohmann::json json = nlohmann::json::parse(read_file(report));
-        return {seconds, bytes_in(store) - before, json.at("take"), json.at("layers").back().at("reuse").at("simulated_agents"), json.at("parsed_files").size()};
+        return {seconds, bytes_in(store) - before, json.at("take"),
+                json.at("layers").back().at("reuse").at("simulated_agents"), json.at("parsed_files").size()};
     }
 
     static double bytes_in(const Store& store) {
@@ -114,19 +117,26 @@ Run typical(const std::vector<Run>& runs) {
         std::ranges::transform(runs, values.begin(), [&](const Run& run) { return double(run.*field); });
         return median(values);
     };
-    return {middle(&Run::seconds), middle(&Run::bytes), 0, int(middle(&Run::simulated_agents)), std::size_t(middle(&Run::parsed_files))};
+    return {middle(&Run::seconds), middle(&Run::bytes), 0, int(middle(&Run::simulated_agents)),
+            std::size_t(middle(&Run::parsed_files))};
 }
 
 void print_head(const std::string& title) {
-    fmt::print("\n{}\n\n| Run | Seconds | Beside a full run | Agents simulated | Files parsed | Store grows by |\n|---|--:|---|--:|--:|--:|\n", title);
+    fmt::print(
+        "\n{}\n\n| Run | Seconds | Beside a full run | Agents simulated | Files parsed | Store grows by "
+        "|\n|---|--:|---|--:|--:|--:|\n",
+        title);
 }
 
 void print_row(std::string_view what, const Run& run, const Run& full) {
     const double ratio = run.seconds / full.seconds;
     fmt::print("| {} | {:.3f} | {} | {} | {} | {} |\n", what, run.seconds,
-               &run == &full ? "1" : (ratio < 0.7 ? fmt::format("{:.1f}× as fast", 1 / ratio) : fmt::format("{:.2f}× the time", ratio)),
+               &run == &full
+                   ? "1"
+                   : (ratio < 0.7 ? fmt::format("{:.1f}× as fast", 1 / ratio) : fmt::format("{:.2f}× the time", ratio)),
                run.simulated_agents, run.parsed_files,
-               &run == &full ? fmt::format("{:.1f} MB", run.bytes / 1e6) : fmt::format("{:.3f}%", 100 * run.bytes / full.bytes));
+               &run == &full ? fmt::format("{:.1f} MB", run.bytes / 1e6)
+                             : fmt::format("{:.3f}%", 100 * run.bytes / full.bytes));
     std::fflush(stdout);
 }
 
@@ -156,7 +166,8 @@ void time_scattered(const fs::path& program, int agents) {
     print_row("full", whole, whole);
     print_row("one agent moved", typical(notes), whole);
     print_row("nothing changed", typical(unchanged), whole);
-    fmt::print("\nThe solver alone takes {:.3f} s, so starting, reading and recording are {:.1f}% of a full run.\n", median(bare), 100 * median(shares));
+    fmt::print("\nThe solver alone takes {:.3f} s, so starting, reading and recording are {:.1f}% of a full run.\n",
+               median(bare), 100 * median(shares));
 }
 
 void time_pile(const fs::path& program, int agents) {
@@ -164,7 +175,8 @@ void time_pile(const fs::path& program, int agents) {
     const CrowdSettings crowd = testing::piled_crowd(agents);
     const TimedShot shot(program, write_shot(crowd, last_frame, folder));
     std::ignore = shot.run();
-    const auto lowest = std::ranges::min_element(crowd.agents, {}, [](const AgentSettings& agent) { return agent.position.y; });
+    const auto lowest =
+        std::ranges::min_element(crowd.agents, {}, [](const AgentSettings& agent) { return agent.position.y; });
     std::vector<Run> full, notes;
     for (int i = 1; i <= 3; ++i) {
         const std::vector<std::string> move = shot.moving(lowest - crowd.agents.begin(), 0.03 * i, 0);

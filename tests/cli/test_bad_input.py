@@ -71,6 +71,6 @@ def test_a_damaged_store_leaves_the_old_export_and_is_mended_by_a_run(project: P
     pack.write_bytes(content)
     assert pack.name in project.refuses("export", "shot.toml", "-o", "shot.abc")
     assert project.read("shot.abc") == good
-    assert project.run("run", "shot.toml").stderr.count("holds damaged chunks") == 1
+    assert project.run("run", "shot.toml").stderr.count("damaged chunks") == 1
     project.run("export", "shot.toml@1", "-o", "shot.abc")
     assert project.read("shot.abc") == good

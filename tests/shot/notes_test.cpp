@@ -196,6 +196,13 @@ TEST_F(Notes, ALockedAgentKeepsItsMotionAndStillPushes) {
     EXPECT_EQ(chains_of(diff).at(1), "cue moved → no longer hits first at 20");
 }
 
+TEST_F(Notes, ASecondLockToTheSameTakeChangesNothing) {
+    run(rink);
+    const std::string once = missed + "lock = [{ take = 1, agents = ['first'] }";
+    EXPECT_EQ(run(once + "]").root(1).history,
+              run(once + ", { take = 1, agents = ['first'], frames = [25, 30] }]").root(1).history);
+}
+
 TEST_F(Notes, ALockOverrulesEditsWithAWarning) {
     const Take before = run(rink);
     folder.write("crate.toml",

@@ -94,6 +94,13 @@ protected:
             check_chains(before, after, note, named, had_locks || random.has_locks());
             before = after;
         }
+        if (HasFailure()) return;
+        const std::string last = random.write();
+        for (const char* agents : {"*", "[a-h]*"}) {
+            const std::string lock = fmt::format("{{ take = {}, agents = ['{}'] }}]\nagents.", before.number(), agents);
+            EXPECT_EQ(checked_run(edited(last, "]\nagents.", lock)).root(1).chunk, before.root(1).chunk)
+                << "a lock alone changed seed " << seed;
+        }
     }
 
     Coverage seen;

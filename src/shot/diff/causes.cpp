@@ -20,6 +20,12 @@ struct Brush {
     friend auto operator<=>(const Brush&, const Brush&) = default;
 };
 
+/// An agent that differs, and has no cause yet.
+struct Suspect {
+    std::size_t agent = 0;
+    std::vector<Brush> brushes;
+};
+
 /// Explains agents in the order in which they begin to differ, each by one that has been explained before it.
 class Inquiry {
 public:
@@ -47,6 +53,8 @@ public:
             }
         }
         for (const auto& [onset, group] : by_onset) explain(group, int(onset));
+        // Where there are no samples, an agent may pass a change on before that shows in its own trace.
+        for (const auto& [onset, group] : by_onset) spread(unexplained(group, int(onset)), -infinity, infinity);
         drop_idle_causes();
     }
 
@@ -75,39 +83,48 @@ private:
         return brushes;
     }
 
-    /// Returns whether a brush from `first` on with an agent that had a cause by then gives this one its own.
-    bool explain_by_brush(std::size_t agent, std::span<const Brush> brushes, double first) {
-        for (const Brush& brush : brushes) {
+    /// Returns whether a brush from `first` on, with an agent that had a cause at most `grace` frames after it, gives
+    /// this one its own.
+    bool explain_by_brush(const Suspect& suspect, double first, double grace) {
+        for (const Brush& brush : suspect.brushes) {
             const std::optional<Cause>& theirs = agents_[brush.partner].cause;
-            if (brush.frame < first || !theirs || theirs->frame > brush.frame) continue;
+            if (brush.frame < first || !theirs || theirs->frame > brush.frame + grace) continue;
             const char* verb = std::array{"came near", "no longer hits", "hit"}.at(brush.weight);
-            agents_[agent].cause = Cause{CauseKind::meeting, double(brush.frame), verb, brush.partner};
+            agents_[suspect.agent].cause = Cause{CauseKind::meeting, double(brush.frame), verb, brush.partner};
             return true;
         }
         return false;
     }
 
+    [[nodiscard]] std::vector<Suspect> unexplained(const std::vector<std::size_t>& group, int onset) const {
+        std::vector<Suspect> suspects;
+        for (const std::size_t agent : group) {
+            if (!agents_[agent].cause) suspects.push_back({agent, brushes_of(agent, onset)});
+        }
+        return suspects;
+    }
+
+    void spread(const std::vector<Suspect>& suspects, double first, double grace = 0) {
+        for (bool has_spread = true; std::exchange(has_spread, false);) {
+            for (const Suspect& suspect : suspects)
+                has_spread |= !agents_[suspect.agent].cause && explain_by_brush(suspect, first, grace);
+        }
+    }
+
     void explain(const std::vector<std::size_t>& group, int onset) {
-        std::vector<std::vector<Brush>> brushes;
-        brushes.reserve(group.size());
-        for (const std::size_t agent : group) brushes.push_back(brushes_of(agent, onset));
-        const auto spread = [&](double first) {
-            for (bool has_spread = true; std::exchange(has_spread, false);) {
-                for (std::size_t i = 0; i < group.size(); ++i)
-                    has_spread |= !agents_[group[i]].cause && explain_by_brush(group[i], brushes[i], first);
-            }
-        };
-        spread(onset);
+        const std::vector<Suspect> suspects = unexplained(group, onset);
+        spread(suspects, onset);
         for (const std::size_t agent : group) {
             const Evidence& evidence = evidence_[agent];
             std::optional<Cause>& cause = agents_[agent].cause;
             if (!cause && evidence.near_changed_ground <= onset)
                 cause = Cause{CauseKind::ground, double(onset), "is near ground that changed", {}, colliders_};
-            if (!cause && evidence.lock && evidence.lock->frame <= onset) cause = Cause{CauseKind::lock, double(onset), evidence.lock->what};
+            if (!cause && evidence.lock && evidence.lock->frame <= onset)
+                cause = Cause{CauseKind::lock, double(onset), evidence.lock->what};
         }
-        spread(onset);
+        spread(suspects, onset);
         // A nudge may take some frames to show, and between samples only a checkpoint shows it.
-        spread(-infinity);
+        spread(suspects, -infinity);
     }
 
     /// An agent that moves the same is of interest only if it was edited or held, or lies on another's chain.

@@ -33,9 +33,12 @@ const Hold* hold_at(std::span<const Hold> holds, int frame) {
 /// The frames at which phases begin. A take's own count too, so that what was let go there is let go again.
 std::set<int> phase_starts(std::span<const Hold> holds) {
     std::set<int> starts{Phase().first_frame};
+    const auto take_at = [&](int frame) {
+        return hold_at(holds, frame) != nullptr ? hold_at(holds, frame)->take() : 0;
+    };
     for (const Hold& hold : holds) {
         for (const int frame : {hold.lock->frames.first - 1, hold.lock->frames.last}) {
-            if (hold_at(holds, frame) != hold_at(holds, frame - 1)) starts.insert(frame);
+            if (take_at(frame) != take_at(frame - 1)) starts.insert(frame);
         }
         for (const Phase& phase : hold.recipe.phases) {
             if (hold_at(holds, phase.first_frame) == &hold) starts.insert(phase.first_frame);
