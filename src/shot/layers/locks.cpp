@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include "core/files.h"
 #include "core/text.h"
 #include "shot/values/keys.h"
@@ -22,8 +23,8 @@ int read_take(const Value& lock, const Store& store) {
                      take.place());
 }
 
-std::shared_ptr<const ApprovedLayer> open_layer(const Past& past, int number, const std::string& name,
-                                                const FrameRate& rate) {
+std::shared_ptr<ApprovedLayer> open_layer(const Past& past, int number, const std::string& name,
+                                          const FrameRate& rate) {
     const Take take(past, number);
     const std::size_t layer = take.find_layer(name);
     const std::shared_ptr<const History> history = take.history(layer);
@@ -42,7 +43,24 @@ std::shared_ptr<const ApprovedLayer> open_layer(const Past& past, int number, co
                          "is damaged; restore the store from a copy, or run the shot as it was for that "
                          "take, which mends it");
     }
-    return std::make_shared<const ApprovedLayer>(take, layer);
+    return std::make_shared<ApprovedLayer>(take, layer);
+}
+
+void open_origins(const Past& past, ApprovedLayer& layer, const std::string& name, Reporter& reporter) {
+    std::set<int> origins;
+    for (const CastMember& member : layer.history->cast()) {
+        for (const Phase& phase : read_recipe(member.recipe).phases) origins.insert(phase.origin);
+    }
+    origins.erase(0);
+    for (const int origin : origins) {
+        try {
+            layer.origins.emplace(origin, open_layer(past, origin, name, layer.take.info().rate));
+        } catch (const InputError& error) {
+            reporter.warn(fmt::format(
+                "take {} was locked to take {}, without which its agents may push others a little differently: {}",
+                layer.take.number(), origin, error.what()));
+        }
+    }
 }
 
 std::vector<std::size_t> read_agents(const Value& lock, const ApprovedLayer& layer, Reporter& reporter) {
@@ -90,11 +108,14 @@ FrameRange read_frames(const Value& lock, const ApprovedLayer& layer) {
 std::vector<Lock> read_locks(const Value& list, const std::string& layer, const FrameRate& rate, const Past& past,
                              Reporter& reporter) {
     std::vector<Lock> locks;
-    std::map<int, std::shared_ptr<const ApprovedLayer>> layers;
+    std::map<int, std::shared_ptr<ApprovedLayer>> layers;
     for (const Value& lock : list.items()) {
         const int take = read_take(lock, past.store());
-        std::shared_ptr<const ApprovedLayer>& approved = layers[take];
-        if (!approved) approved = lock.blamed([&] { return open_layer(past, take, layer, rate); });
+        std::shared_ptr<ApprovedLayer>& approved = layers[take];
+        if (!approved) {
+            approved = lock.blamed([&] { return open_layer(past, take, layer, rate); });
+            open_origins(past, *approved, layer, reporter);
+        }
         locks.push_back({approved, read_agents(lock, *approved, reporter), read_frames(lock, *approved), lock.place()});
     }
     return locks;

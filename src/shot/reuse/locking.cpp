@@ -93,7 +93,7 @@ Performer held(const Performer* free, std::span<const Hold> holds, Parts& parts)
         if (hold != nullptr) {
             phase.take = hold->take();
             phase.origin = hold->phase_at(start).take != 0 ? hold->phase_at(start).origin : hold->take();
-            orders.script = std::make_shared<const TakeScript>(hold->lock->layer, hold->agent);
+            orders.script = std::make_shared<const TakeScript>(hold->lock->layer, hold->agent, phase.origin);
         }
         performer.recipe.phases.push_back(std::move(phase));
         performer.orders.push_back(std::move(orders));

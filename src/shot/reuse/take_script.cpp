@@ -1,6 +1,25 @@
 #include "shot/reuse/take_script.h"
 
 namespace welter {
+namespace {
+
+void describe_agent(const ApprovedLayer& layer, std::size_t agent, int block, ByteWriter& out) {
+    const std::vector<Chapter>& chapters = layer.history->chapters();
+    for (int near = block - 1; near <= block + 1; ++near) {
+        const int index = near - chapters.front().block;
+        if (index < 0 || index >= std::ssize(chapters)) continue;
+        out.put_list(chapters[index].samples);
+        out.put(layer.poses[index][agent]);
+    }
+    out.put(layer.trigger_frames[agent]);
+    for (const auto& [time, kind, element, cause, position, strength] : layer.events[agent]) {
+        out.put(std::array{time, strength, position.x, position.y, position.z});
+        out.put_list(kind);
+        out.put_list(cause);
+    }
+}
+
+}  // namespace
 
 ApprovedLayer::ApprovedLayer(const Take& from, std::size_t layer)
     : take(from),
@@ -20,14 +39,20 @@ ApprovedLayer::ApprovedLayer(const Take& from, std::size_t layer)
     for (const Event& event : crowd.events) events[history->find(event.element).value()].push_back(event);
 }
 
+TakeScript::TakeScript(std::shared_ptr<const ApprovedLayer> layer, std::size_t agent, int origin)
+    : layer_(std::move(layer)),
+      agent_(agent),
+      driver_(layer_->origins.contains(origin) ? layer_->origins.at(origin).get() : layer_.get()),
+      driven_agent_(driver_->history->find(layer_->crowd.agents[agent].name).value()) {}
+
 PuppetPose TakeScript::pose_at(double frame) const {
-    const std::vector<double>& samples = layer_->samples;
-    const PoseSource& poses = *layer_->crowd.poses;
-    if (samples.size() == 1 || frame <= samples.front()) return poses.pose(agent_, 0);
+    const std::vector<double>& samples = driver_->samples;
+    const PoseSource& poses = *driver_->crowd.poses;
+    if (samples.size() == 1 || frame <= samples.front()) return poses.pose(driven_agent_, 0);
     const std::size_t after =
         std::min<std::size_t>(std::ranges::lower_bound(samples, frame) - samples.begin(), samples.size() - 1);
-    if (frame == samples[after]) return poses.pose(agent_, after);
-    return blended(poses.pose(agent_, after - 1), poses.pose(agent_, after),
+    if (frame == samples[after]) return poses.pose(driven_agent_, after);
+    return blended(poses.pose(driven_agent_, after - 1), poses.pose(driven_agent_, after),
                    (frame - samples[after - 1]) / (samples[after] - samples[after - 1]));
 }
 
@@ -57,19 +82,8 @@ bool TakeScript::is_reproduced(const Crowd& crowd, std::size_t agent, std::span<
 }
 
 void TakeScript::describe(int block, ByteWriter& out) const {
-    const std::vector<Chapter>& chapters = layer_->history->chapters();
-    for (int near = block - 1; near <= block + 1; ++near) {
-        const int index = near - chapters.front().block;
-        if (index < 0 || index >= std::ssize(chapters)) continue;
-        out.put_list(chapters[index].samples);
-        out.put(layer_->poses[index][agent_]);
-    }
-    out.put(trigger_frame());
-    for (const auto& [time, kind, element, cause, position, strength] : layer_->events[agent_]) {
-        out.put(std::array{time, strength, position.x, position.y, position.z});
-        out.put_list(kind);
-        out.put_list(cause);
-    }
+    describe_agent(*layer_, agent_, block, out);
+    if (driver_ != layer_.get()) describe_agent(*driver_, driven_agent_, block, out);
 }
 
 bool same_bits(const PuppetPose& a, const PuppetPose& b) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "solvers/crowd/crowd.h"
 #include "store/take.h"
 
@@ -21,17 +22,19 @@ struct ApprovedLayer {
     std::vector<std::vector<Event>> events;
     /// For each chapter, each agent's chunk of poses.
     std::vector<std::vector<Hash>> poses;
+    /// The takes in which the motion of its own locked agents was simulated, as far as they are still there.
+    std::map<int, std::shared_ptr<const ApprovedLayer>> origins;
 };
 
 /// One agent's motion in a take.
 class TakeScript : public Script {
 public:
-    TakeScript(std::shared_ptr<const ApprovedLayer> layer, std::size_t agent)
-        : layer_(std::move(layer)), agent_(agent) {}
+    /// Where the take was itself locked to the take `origin`, that one drives the agent, as it did then.
+    TakeScript(std::shared_ptr<const ApprovedLayer> layer, std::size_t agent, int origin);
 
     /// Straight between samples, held before the first, and carried on after the last.
     [[nodiscard]] PuppetPose pose_at(double frame) const override;
-    [[nodiscard]] double trigger_frame() const override { return layer_->trigger_frames[agent_]; }
+    [[nodiscard]] double trigger_frame() const override { return driver_->trigger_frames[driven_agent_]; }
 
     /// Nothing if the take has no sample at just that frame.
     [[nodiscard]] std::optional<PuppetPose> sample_at(double frame) const;
@@ -45,6 +48,8 @@ public:
 private:
     std::shared_ptr<const ApprovedLayer> layer_;
     std::size_t agent_;
+    const ApprovedLayer* driver_;
+    std::size_t driven_agent_;
 };
 
 [[nodiscard]] bool same_bits(const PuppetPose& a, const PuppetPose& b);
