@@ -32,6 +32,8 @@ template <class T>
     return std::span(all).first(std::min(all.size(), most));
 }
 
+[[nodiscard]] std::string total_reuse_text(const Reuse& reuse, bool is_dry);
+/// What had to run, and why.
 void add_reuse(Lines& lines, const LayerResult& layer, bool is_dry);
 void add(Lines& lines, const Compared& compared);
 void add(Lines& lines, const Listed& listed);

@@ -7,7 +7,7 @@ namespace {
 constexpr std::size_t most_stale = 5;
 constexpr std::size_t most_changes = 30;
 constexpr std::size_t most_settings = 12;
-constexpr std::size_t most_links = 4;
+constexpr std::size_t most_links = 3;
 
 std::string takes_text(const std::vector<int>& takes) {
     std::vector<std::string> words;
@@ -33,9 +33,8 @@ void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
                       rest = reuse.takes.empty()
                                  ? ""
                                  : (is_dry ? "; would reuse the rest from " : "; reused the rest from ") + takes;
-    if (reuse.is_total) {
-        lines.add("    {} {}", is_dry ? "up to date in" : "reused all of it from", takes);
-    } else if (reuse.simulated_frames) {
+    if (reuse.is_total) return;
+    if (reuse.simulated_frames) {
         const char* verb = !is_dry ? "simulated" : (reuse.stale.empty() ? "out of date:" : "out of date: at least");
         lines.add("    {} {} of {} in frames {} to {}, {:.3g}% of the work{}", verb, reuse.simulated_agents,
                   counted(layer.agents, "agent"), reuse.simulated_frames->first, reuse.simulated_frames->last,
@@ -112,6 +111,10 @@ std::string holds_of(const TakeEntry& take) {
 }
 
 }  // namespace
+
+std::string total_reuse_text(const Reuse& reuse, bool is_dry) {
+    return (is_dry ? "up to date in " : "reused all of it from ") + takes_text(reuse.takes);
+}
 
 void add_reuse(Lines& lines, const LayerResult& layer, bool is_dry) {
     const Reuse& reuse = layer.reuse;

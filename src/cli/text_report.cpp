@@ -48,6 +48,7 @@ void add(Lines& lines, const Ran& ran) {
             if (!is_dry) facts.push_back(counted(layer.triggers, "trigger"));
         }
         if (!is_dry) facts.push_back(duration_text(layer.seconds));
+        if (layer.reuse.is_total) facts.push_back(total_reuse_text(layer.reuse, is_dry));
         lines.add("  {} ({}): {}", layer.name, layer.kind, fmt::join(facts, ", "));
         add_reuse(lines, layer, is_dry);
         add_quality(lines, layer.quality);
