@@ -43,7 +43,7 @@ Written write(const Footage& footage, const Arguments& arguments, Reporter& repo
     return {arguments.output, footage.scene->objects().size(), footage.take};
 }
 
-Ran run(const Arguments& arguments, Reporter& reporter) {
+Ran run(const Arguments& arguments, Reporter& reporter, bool may_mend = true) {
     if (!arguments.output.empty()) check_geometry_output(arguments.output);
     const ShotOverrides overrides{arguments.set, arguments.frames, arguments.selection.layers, arguments.store,
                                   !arguments.no_reuse};
@@ -53,6 +53,11 @@ Ran run(const Arguments& arguments, Reporter& reporter) {
     const Take take(Store(arguments.input, arguments.store), ran.result.take);
     try {
         ran.exported = write(footage_of_take(take, {}, reporter), arguments, reporter);
+    } catch (const DamagedChunk& error) {
+        // Now that the damage is known, another run makes those chunks again.
+        if (!may_mend) throw;
+        reporter.warn(error.what());
+        return run(arguments, reporter, false);
     } catch (...) {
         reporter.note(take.place().text() + " is recorded, and `welter export` can write it without another run");
         throw;
@@ -176,7 +181,7 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
         case Command::takes:
             return list(arguments, reporter);
         case Command::keep:
-            return keep(arguments);
+            return keep(arguments, reporter);
         case Command::gc:
             return collect(arguments, reporter);
         case Command::convert:

@@ -58,6 +58,8 @@ Json entry_of(const TakeEntry& take) {
             {"comment", take.info.comment},
             {"frames", take.fault.empty() ? json_of(take.info.frames) : Json()},
             {"complete", take.info.complete && take.fault.empty()},
+            {"partial", take.info.is_partial},
+            {"set", take.info.overrides},
             {"fault", take.fault.empty() ? Json() : Json(take.fault)},
             {"kept", take.is_kept},
             {"names", take.names},

@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "shot/layers/locks.h"
+#include "store/reach.h"
 
 namespace welter::cli {
 namespace {
@@ -12,6 +13,16 @@ Store store_of_whole_shot(const Arguments& arguments) {
         throw InputError({arguments.input},
                          "names one take, and this command is for all of a shot's; leave out the @" + name.take);
     return std::move(name.store);
+}
+
+/// None if the shot's locks cannot be read.
+std::vector<int> locked_takes_or_warning(const Store& store, Reporter& reporter) {
+    try {
+        return locked_takes(store);
+    } catch (const InputError& error) {
+        reporter.warn(error.what());
+        return {};
+    }
 }
 
 }  // namespace
@@ -32,22 +43,30 @@ Compared compare(const Arguments& arguments, Reporter& reporter) {
 
 Listed list(const Arguments& arguments, Reporter& reporter) {
     const Store store = store_of_whole_shot(arguments);
-    std::vector<int> wanted;
-    try {
-        wanted = locked_takes(store);
-    } catch (const InputError& error) {
-        reporter.warn(error.what());
-    }
-    return {store.shot(), list_takes(store, wanted)};
+    return {store.shot(), list_takes(store, locked_takes_or_warning(store, reporter))};
 }
 
-Kept keep(const Arguments& arguments) {
+Kept keep(const Arguments& arguments, Reporter& reporter) {
+    if (arguments.forget && !arguments.name.empty())
+        throw InputError({"--forget"}, "takes away all of a take's names; leave out --name");
     const auto [store, wanted] = name_take(arguments.input, arguments);
-    const int take = find_take(store, wanted, {store.shot()});
-    if (!arguments.forget) return {store.shot(), take, true, arguments.name, keep_take(store, take, arguments.name)};
-    if (!arguments.name.empty()) throw InputError({"--forget"}, "takes away all of a take's names; leave out --name");
-    release_take(store, take);
-    return {store.shot(), take, false};
+    Kept kept{store.shot(), find_take(store, wanted, {store.shot()}), !arguments.forget, arguments.name};
+    Reporter quiet;
+    const std::vector<int> locked = locked_takes_or_warning(store, quiet);
+    if (arguments.forget) {
+        release_take(store, kept.take);
+    } else {
+        kept.former_take = keep_take(store, kept.take, arguments.name);
+        try {
+            const Take take(store, kept.take);
+            verify(*take.chunks(), take.manifest());
+        } catch (const InputError& error) {
+            reporter.warn(error.what());
+        }
+    }
+    if (!locked.empty() && locked_takes_or_warning(store, reporter) != locked)
+        reporter.warn(store.shot().string() + " has a lock that uses this name, and is now locked differently");
+    return kept;
 }
 
 Collected collect(const Arguments& arguments, Reporter& reporter) {

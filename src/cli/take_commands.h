@@ -35,7 +35,7 @@ struct Collected {
 
 [[nodiscard]] Compared compare(const Arguments& arguments, Reporter& reporter);
 [[nodiscard]] Listed list(const Arguments& arguments, Reporter& reporter);
-[[nodiscard]] Kept keep(const Arguments& arguments);
+[[nodiscard]] Kept keep(const Arguments& arguments, Reporter& reporter);
 [[nodiscard]] Collected collect(const Arguments& arguments, Reporter& reporter);
 
 }  // namespace welter::cli

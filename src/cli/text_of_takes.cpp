@@ -46,7 +46,7 @@ void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
 }
 
 std::string change_of(const AgentDiff& agent) {
-    const std::string look = agent.look.empty() ? "" : "has other " + listed(agent.look);
+    const std::string look = agent.look.empty() ? "" : "differs in its " + listed(agent.look);
     if (!agent.departure)
         return agent.verdict == Verdict::restyled ? "moves the same, and " + look : name_of(agent.verdict);
     const Departure& by = *agent.departure;
@@ -103,6 +103,7 @@ void add_layer(Lines& lines, const LayerDiff& layer) {
 std::string holds_of(const TakeEntry& take) {
     std::vector<std::string> holds;
     if (take.is_latest) holds.emplace_back("latest");
+    if (take.is_latest_whole && !take.is_latest) holds.emplace_back("latest of the whole shot");
     if (take.is_kept) holds.push_back(take.names.empty() ? "kept" : "kept as " + listed(take.names));
     if (take.is_wanted) holds.emplace_back("the shot is locked to it");
     if (!take.locked_by.empty()) holds.push_back("locked to by " + takes_text(take.locked_by));
@@ -149,6 +150,8 @@ void add(Lines& lines, const Listed& listed) {
         if (take.fault.empty())
             facts = {info.date, fmt::format("frames {} to {}", info.frames.first, info.frames.last)};
         if (!info.complete) facts.emplace_back("incomplete");
+        if (info.is_partial) facts.emplace_back("partial");
+        for (const std::string& text : info.overrides) facts.push_back("--set " + text);
         if (take.is_held()) facts.push_back("[" + holds_of(take) + "]");
         if (!info.comment.empty()) facts.push_back(info.comment);
         lines.add("{:>4}  {}", take.number, fmt::join(facts, "  "));

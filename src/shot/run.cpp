@@ -28,10 +28,13 @@ std::vector<LayerResult> run_layers(const Shot& shot, LayerRun& run) {
 }
 
 /// Leaves what a run that has failed or been stopped has finished, for the next to carry on from.
-void try_to_save_draft(TakeWriter& take) noexcept {
+bool try_to_save_draft(TakeWriter& take) {
     try {
         take.save_draft();
-    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report.
+        return true;
+    } catch (const std::exception&) {
+        // The first failure is the one to report.
+        return false;
     }
 }
 
@@ -42,7 +45,8 @@ RunResult record(const Shot& shot, const RunOptions& options, Reporter& reporter
                      .overrides = shot.overrides.set,
                      .frames = shot.settings.frames,
                      .rate = shot.settings.rate,
-                     .sample_offsets = shot.settings.samples},
+                     .sample_offsets = shot.settings.samples,
+                     .is_partial = shot.overrides.frames || !shot.overrides.layers.empty()},
                     reporter);
     record_inputs(shot, &take);
     LayerRun run{*shot.past, &take, reporter};
@@ -56,7 +60,7 @@ RunResult record(const Shot& shot, const RunOptions& options, Reporter& reporter
             reporter.warn(
                 fmt::format("the finished frames are kept as take {}, marked incomplete", take.commit(false)));
         } else {
-            try_to_save_draft(take);
+            if (try_to_save_draft(take)) reporter.note("the next run will carry on from this one's last checkpoint");
         }
         throw;
     }

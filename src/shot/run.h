@@ -17,7 +17,7 @@ struct StaleAgent {
     std::string name;
     /// The first at which it may differ from what was reused.
     double frame = 0;
-    /// What follows its name, such as "moved", "is new", "is near ground that changed" or "was reached by".
+    /// What follows its name, such as "moved", "is new", "has another clip" or "was reached by".
     std::string reason;
     /// The other agent with which the reason ends, if any.
     std::string by;

@@ -133,7 +133,7 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
 }
 
 void record_inputs(const Shot& shot, TakeWriter* take) {
-    shot.inputs->record(take);
+    shot.inputs->record(take, shot.overrides.set.empty() && shot.overrides.layers.empty());
     if (take != nullptr && shot.camera) take->set_camera(*shot.camera);
 }
 

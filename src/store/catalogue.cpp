@@ -18,6 +18,8 @@ namespace {
 namespace fs = std::filesystem;
 
 void check_name(const std::string& name) {
+    if (lower_case(name) == "latest")
+        throw InputError({}, "a take cannot be called 'latest', which plain SHOT means; choose another name");
     constexpr std::size_t longest = 64;
     const auto is_letter = [](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); };
     const auto is_legal = [&](char c) { return is_letter(c) || (c >= '0' && c <= '9') || c == '_' || c == '-'; };
@@ -56,6 +58,11 @@ std::vector<TakeEntry> list_takes(const Store& store, const std::vector<int>& wa
         }
     }
     if (!entries.empty()) entries.rbegin()->second.is_latest = true;
+    const auto is_whole = [](const auto& each) {
+        return each.second.fault.empty() && each.second.info.complete && !each.second.info.is_partial;
+    };
+    if (const auto whole = std::find_if(entries.rbegin(), entries.rend(), is_whole); whole != entries.rend())
+        whole->second.is_latest_whole = true;
     for (const Mark& mark : read_marks(store)) {
         for (const int take : mark.takes) {
             if (entries.contains(take)) apply(mark, store, entries[take]);
@@ -75,15 +82,17 @@ std::vector<TakeEntry> list_takes(const Store& store, const std::vector<int>& wa
 int find_take(const Store& store, std::string_view number_or_name, const Place& place) {
     const std::vector<int> takes = store.takes();
     if (takes.empty()) {
-        throw InputError(place,
-                         fmt::format("there are no takes in {}; make one with `welter run`, or name the store that "
-                                     "holds them with --store",
-                                     store.folder().string()));
+        throw InputError(
+            place,
+            fmt::format("there are no takes of this shot in {}; make one with `welter run`, or name the store "
+                        "that holds them with --store. If the shot had another name, copy its folder of takes to {}",
+                        store.folder().string(), store.take_folder().string()));
     }
+    if (number_or_name.size() > 1 && number_or_name.front() == '+') number_or_name.remove_prefix(1);
     if (number_or_name.empty()) return takes.back();
     int number = 0;
-    const char* const end = number_or_name.data() + number_or_name.size();
-    const bool is_number = std::from_chars(number_or_name.data(), end, number).ptr == end;
+    const char *const begin = &number_or_name.front(), *const end = begin + number_or_name.size();
+    const bool is_number = std::from_chars(begin, end, number).ptr == end;
     const std::vector<Mark> marks = is_number ? std::vector<Mark>{} : read_marks(store);
     if (!is_number) number = named_take(marks, number_or_name).value_or(0);
     if (std::ranges::binary_search(takes, number)) return number;
@@ -113,11 +122,15 @@ void release_take(const Store& store, int take) {
     }
 }
 
-bool pin_takes(const Store& store, const std::vector<int>& takes, const fs::path& reader) {
+bool pin_takes(const Store& store, const std::vector<int>& takes, const fs::path& reader, bool replaces) {
     try {
-        const Mark pin{Mark::Kind::pin, fs::relative(reader, store.folder()), takes};
-        const auto is_same = [&](const Mark& old) { return old.text == pin.text && old.takes == takes; };
-        if (std::ranges::none_of(read_marks(store), is_same)) write_mark(store, pin);
+        Mark pin{Mark::Kind::pin, fs::relative(reader, store.folder())};
+        std::vector<int> before;
+        for (const Mark& old : read_marks(store)) {
+            if (old.kind == pin.kind && old.text == pin.text) before = old.takes;
+        }
+        std::ranges::set_union(takes, replaces ? takes : before, std::back_inserter(pin.takes));
+        if (pin.takes != before) write_mark(store, pin);
         return true;
     } catch (const std::runtime_error&) {
         return false;

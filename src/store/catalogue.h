@@ -17,6 +17,8 @@ struct TakeEntry {
     std::string fault;
 
     bool is_latest = false;
+    /// It is the latest that is complete and not partial.
+    bool is_latest_whole = false;
     bool is_kept = false;
     /// In alphabetical order. A take with a name is kept.
     std::vector<std::string> names;
@@ -29,7 +31,7 @@ struct TakeEntry {
 
     /// Whether `collect_garbage` leaves it.
     [[nodiscard]] bool is_held() const {
-        return is_latest || is_kept || is_wanted || !readers.empty() || !locked_by.empty();
+        return is_latest || is_latest_whole || is_kept || is_wanted || !readers.empty() || !locked_by.empty();
     }
 };
 
@@ -48,8 +50,9 @@ std::optional<int> keep_take(const Store& store, int take, const std::string& na
 /// Undoes `keep_take`, names and all.
 void release_take(const Store& store, int take);
 
-/// Protects takes for as long as the shot file `reader` exists, in place of those that it read before. False if the
-/// store cannot be written to.
-[[nodiscard]] bool pin_takes(const Store& store, const std::vector<int>& takes, const std::filesystem::path& reader);
+/// Protects takes for as long as the shot file `reader` exists, and with `replaces` no longer those that it read
+/// before. False if the store cannot be written to.
+[[nodiscard]] bool pin_takes(const Store& store, const std::vector<int>& takes, const std::filesystem::path& reader,
+                             bool replaces);
 
 }  // namespace welter

@@ -27,23 +27,30 @@ Bytes Chunks::read(const Hash& hash) const {
         return bytes.has_value();
     };
     if (shelf_->any_copy(hash, try_copy)) return std::move(*bytes);
-    const std::string remedy = "; run the shot again, or restore the store from a copy";
+    const std::string remedy = "; run the shot again as it was for that take, or restore the store from a copy";
     if (damaged != nullptr) throw DamagedChunk({damaged->path()}, "chunk " + hash.text() + " is damaged" + remedy);
     shelf_->refuse_if_newer();
-    if (!shelf_->faults().empty()) throw DamagedChunk({}, shelf_->faults().front());
+    if (!shelf_->faults().empty()) throw DamagedChunk({}, shelf_->faults().begin()->second);
     throw DamagedChunk(place_, "chunk " + hash.text() + " is missing from the store's packs" + remedy);
 }
 
 bool Chunks::has(const Hash& hash) const { return shelf_->has(hash) || (fresh_ && fresh_->contains(hash)); }
 
-ChunkSink::ChunkSink(const Store& store, const Chunks& old)
-    : packs_(std::make_shared<PackWriter>(store.pack_folder())), chunks_(std::make_shared<Chunks>(old, packs_)) {}
+bool Chunks::has_whole(const Hash& hash) const {
+    return (fresh_ && fresh_->contains(hash)) ||
+           shelf_->any_copy(hash, [](const Pack& pack, std::size_t entry) { return pack.read(entry).has_value(); });
+}
+
+ChunkSink::ChunkSink(const Store& store, const Chunks& old, bool is_wary)
+    : packs_(std::make_shared<PackWriter>(store.pack_folder())),
+      chunks_(std::make_shared<Chunks>(old, packs_)),
+      is_wary_(is_wary) {}
 
 Hash ChunkSink::Batch::put(std::span<const std::byte> bytes, std::size_t stride) {
     if (bytes.size() > largest_chunk)
         throw InputError({}, "a take cannot hold an array of over 3 GB; split the object into several");
     const Hash hash = hash_of(bytes);
-    if (sink_->packs_ && !sink_->chunks_->has(hash))
+    if (sink_->packs_ && !(sink_->is_wary_ ? sink_->chunks_->has_whole(hash) : sink_->chunks_->has(hash)))
         chunks_.push_back({hash, std::uint32_t(bytes.size()), compressed(bytes, stride)});
     return hash;
 }

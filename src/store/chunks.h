@@ -25,6 +25,8 @@ public:
     [[nodiscard]] Bytes read(const Hash& hash) const;
     /// Whether there is a copy in which no damage has been found. Reads nothing.
     [[nodiscard]] bool has(const Hash& hash) const;
+    /// The same, but it reads the chunk.
+    [[nodiscard]] bool has_whole(const Hash& hash) const;
     [[nodiscard]] const Shelf& shelf() const { return *shelf_; }
     [[nodiscard]] const Place& place() const { return place_; }
 
@@ -44,8 +46,9 @@ class ChunkSink {
 public:
     /// One that keeps nothing, and only tells hashes.
     ChunkSink() = default;
-    /// `old` are the store's chunks, and have been verified.
-    ChunkSink(const Store& store, const Chunks& old);
+    /// `old` are the store's chunks, and have been verified. With `is_wary`, one of them is read before it is
+    /// relied on.
+    ChunkSink(const Store& store, const Chunks& old, bool is_wary);
     ChunkSink(const ChunkSink&) = delete;
     ChunkSink& operator=(const ChunkSink&) = delete;
 
@@ -75,6 +78,7 @@ public:
 private:
     std::shared_ptr<PackWriter> packs_;
     ChunksPtr chunks_;
+    bool is_wary_ = false;
 };
 
 }  // namespace welter

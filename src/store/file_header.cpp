@@ -6,12 +6,14 @@
 namespace welter {
 
 bool is_header(const FileHeader& found, const FileHeader& expected, const Place& place) {
-    if (found.magic != expected.magic) return false;
+    constexpr std::uint32_t farthest_version = 100;
+    if (found.magic != expected.magic || found.version > farthest_version) return false;
     if (found.version > expected.version) {
-        throw NewerVersionError(place, "is in version " + std::to_string(found.version) +
-                                           " of the store's format, and welter " WELTER_VERSION
-                                           " reads up to version " +
-                                           std::to_string(expected.version) + "; use a newer welter");
+        throw NewerVersionError(place,
+                                "is in version " + std::to_string(found.version) +
+                                    " of the store's format, and welter " WELTER_VERSION " reads up to version " +
+                                    std::to_string(expected.version) +
+                                    "; use a newer welter, or if none has been here, move this damaged file away");
     }
     return found.version > 0;
 }

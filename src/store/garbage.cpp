@@ -1,5 +1,8 @@
 #include "store/garbage.h"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <set>
 #include <unordered_set>
 
@@ -15,7 +18,8 @@ using HashSet = std::unordered_set<Hash, HashOfHash>;
 
 std::uint64_t bytes_under(const fs::path& folder) {
     std::uint64_t sum = 0;
-    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    std::error_code missing;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, missing)) {
         if (entry.is_regular_file()) sum += entry.file_size();
     }
     return sum;
@@ -55,7 +59,7 @@ std::optional<HashSet> needed_chunks(const Store& store, const Chunks& chunks, c
             if (path.extension() == draft_extension) continue;
             reporter.warn(error.what());
             reporter.warn(path.string() +
-                          ": what this take needs cannot be told, so no chunk is freed; mend or delete it");
+                          ": what this take needs cannot be told, so nothing is removed; mend or delete it");
             return std::nullopt;
         }
         reporter.progress("finding what takes need", ++done, std::ssize(manifests));
@@ -94,14 +98,23 @@ std::optional<Clearance> plan_for(const Pack& pack, const Shelf& shelf, HashSet&
     return plan;
 }
 
-/// Those that need the least room come first, which matters on a full disk.
-std::vector<Clearance> plan_clearances(const Shelf& shelf, HashSet needed) {
+/// Those that need the least room come first, which matters on a full disk. Leaves in `needed` what no pack has.
+std::vector<Clearance> plan_clearances(const Shelf& shelf, HashSet& needed) {
     std::vector<Clearance> plans;
     for (const Pack& pack : shelf.packs()) {
         if (std::optional<Clearance> plan = plan_for(pack, shelf, needed)) plans.push_back(std::move(*plan));
+        pack.close();
     }
     std::ranges::stable_sort(plans, {}, &Clearance::kept_bytes);
     return plans;
+}
+
+/// Puts a folder's new names on the disk.
+void sync_folder(const fs::path& folder) {
+    const int descriptor = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0) return;
+    fsync(descriptor);
+    close(descriptor);
 }
 
 void carry_out(Clearance& plan) {
@@ -117,15 +130,18 @@ void carry_out(Clearance& plan) {
         }
         writer.add(group);
     }
+    pack.close();
     // A new pack with the same index has taken the old one's place.
-    if (writer.commit() != pack.path()) fs::remove(pack.path());
+    if (writer.commit() == pack.path()) return;
+    if (!plan.kept.empty()) sync_folder(pack.path().parent_path());
+    fs::remove(pack.path());
 }
 
 }  // namespace
 
 GarbageResult collect_garbage(const Store& store, const GarbageOptions& options, Reporter& reporter) {
+    if (!fs::exists(store.take_folder())) return {.remaining_bytes = bytes_under(store.folder())};
     GarbageResult result;
-    if (!fs::exists(store.take_folder())) return result;
     const StoreLock lock(store, options.patience);
     const Chunks chunks(store, lock);
     chunks.shelf().verify(reporter);
@@ -139,13 +155,17 @@ GarbageResult collect_garbage(const Store& store, const GarbageOptions& options,
             doomed.insert(store.manifest_path(take.number));
         }
     }
-    for (const fs::path& draft : stale_drafts(store)) result.removed_drafts += int(doomed.insert(draft).second);
+    for (const fs::path& draft : stale_drafts(store)) doomed.insert(draft);
     // Killed runs leave these on a network file system.
     for (const fs::path& path : files_in(store.pack_folder(), ".partial")) doomed.insert(path);
 
-    std::vector<Clearance> plans;
-    if (std::optional<HashSet> needed = needed_chunks(store, chunks, doomed, reporter))
-        plans = plan_clearances(chunks.shelf(), std::move(*needed));
+    std::optional<HashSet> needed = needed_chunks(store, chunks, doomed, reporter);
+    if (!needed) return {.held_takes = std::move(result.held_takes), .remaining_bytes = bytes_under(store.folder())};
+    std::vector<Clearance> plans = plan_clearances(chunks.shelf(), *needed);
+    // A pack that cannot be opened may be all that is left of something, unless nothing is lacking.
+    for (const auto& [path, fault] : chunks.shelf().faults()) {
+        if (needed->empty()) doomed.insert(path);
+    }
     for (const fs::path& path : doomed) result.freed_bytes += fs::file_size(path);
     for (const Clearance& plan : plans) result.freed_bytes += plan.freed_bytes;
     result.remaining_bytes = bytes_under(store.folder()) - result.freed_bytes;

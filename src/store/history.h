@@ -48,6 +48,8 @@ struct Passage {
     Hash trace;
     /// Stands for what its locks asked of it, and is no chunk.
     Hash lock;
+    /// Stands for where the regions of its triggers were, and is no chunk.
+    Hash regions;
     /// Around all the bounds of its trace.
     Boundsf bounds;
     /// Around all the places in which it looked for colliders.

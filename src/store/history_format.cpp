@@ -3,7 +3,7 @@
 namespace welter {
 
 // These are stored as they lie in memory, so changing one changes the store's format.
-static_assert(sizeof(Passage) == 168 && sizeof(Meeting) == 16 && sizeof(Boundsf) == 24);
+static_assert(sizeof(Passage) == 184 && sizeof(Meeting) == 16 && sizeof(Boundsf) == 24);
 
 Hash put_trace(ChunkSink::Batch& batch, const Trace& trace) {
     ByteWriter out;

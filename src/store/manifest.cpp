@@ -69,6 +69,7 @@ Bytes manifest_bytes(const Manifest& manifest) {
     for (const LayerRoot& root : manifest.roots) put_optional(out, root.history);
     put_each(out, manifest.memos, [&](const Memo& memo) { put_memo(out, memo); });
     out.put_list(manifest.locked_takes);
+    out.put(std::uint8_t(manifest.info.is_partial));
     return checked_file(manifest_header, out.bytes());
 }
 
@@ -83,6 +84,7 @@ Manifest read_manifest(const std::filesystem::path& path) {
     for (LayerRoot& root : manifest.roots) root.history = get_optional<Hash>(in);
     manifest.memos = get_each(in, [&] { return get_memo(in); });
     manifest.locked_takes = in.get_list<int>();
+    manifest.info.is_partial = in.get<std::uint8_t>() != 0;
     return manifest;
 }
 

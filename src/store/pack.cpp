@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "store/compression.h"
 #include "store/file_header.h"
@@ -41,12 +42,16 @@ std::optional<Bytes> read_chunk(const InputFile& file, const PackEntry& entry) {
 
 Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
     const auto damaged = [&] {
-        return InputError({path_}, "is cut short or damaged; delete it and run the shot again");
+        return InputError(
+            {path_},
+            "is cut short or damaged; restore it from a copy, or run the shot again, which makes what that needs");
     };
     const InputFile file(path_);
     file_size_ = file.size();
     constexpr std::size_t frame_size = sizeof(FileHeader) + sizeof(PackFooter);
-    if (file_size_ < frame_size || !is_header(read_value<FileHeader>(file, 0), pack_header, {path_})) throw damaged();
+    if (file_size_ < frame_size) throw damaged();
+    // The index and each chunk have their own checksums, so damage to the header loses nothing.
+    std::ignore = is_header(read_value<FileHeader>(file, 0), pack_header, {path_});
     const auto footer = read_value<PackFooter>(file, file_size_ - sizeof(PackFooter));
     if (footer.entry_count > (file_size_ - frame_size) / sizeof(PackEntry)) throw damaged();
     index_.resize(footer.entry_count);
@@ -74,8 +79,13 @@ std::optional<Bytes> Pack::read(std::size_t entry) const {
 
 PackedChunk Pack::packed(std::size_t entry) const {
     PackedChunk chunk{index_[entry].hash, index_[entry].size, Bytes(index_[entry].stored_size)};
-    InputFile(path_).read(index_[entry].offset, chunk.stored);
+    file()->read(index_[entry].offset, chunk.stored);
     return chunk;
+}
+
+void Pack::close() const {
+    const std::scoped_lock lock(opening_);
+    file_.reset();
 }
 
 void Pack::verify(Reporter& reporter) const {
@@ -126,11 +136,13 @@ std::filesystem::path PackWriter::commit() {
     if (!output_) return {};
     std::ranges::sort(index_, {}, &PackEntry::hash);
     const PackFooter footer{index_.size(), hash_of(std::as_bytes(std::span(index_)))};
-    // After a failure here, the next try puts another index behind this one.
+    // A disk tells of a failed write only once, so a second try could seal a pack with holes.
+    if (std::exchange(is_spoiled_, true)) throw std::runtime_error(folder_.string() + ": could not be written");
     output_->write(std::as_bytes(std::span(index_)));
     output_->write(bytes_of(footer));
     std::filesystem::path path = folder_ / footer.index_hash.text().append(pack_extension);
     output_->commit_as(path);
+    is_spoiled_ = false;
     output_.reset();
     index_.clear();
     seal(path, footer.index_hash);

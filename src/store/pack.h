@@ -51,6 +51,8 @@ public:
     [[nodiscard]] std::optional<Bytes> read(std::size_t entry) const;
     /// An entry as it is stored, unchecked.
     [[nodiscard]] PackedChunk packed(std::size_t entry) const;
+    /// Lets go of its file until the next read, so that removing it frees its space.
+    void close() const;
     /// Whether a read has found it so.
     [[nodiscard]] bool is_damaged(std::size_t entry) const { return is_damaged_[entry]; }
     /// Unless the pack is sealed, reads every entry on the threads of the current arena, and seals it if all are whole.
@@ -92,6 +94,7 @@ private:
     std::filesystem::path folder_;
     std::optional<AtomicFile> output_;
     std::vector<PackEntry> index_;
+    bool is_spoiled_ = false;
     mutable std::shared_mutex mutex_;
     std::vector<std::shared_ptr<const InputFile>> inputs_;
     std::unordered_map<Hash, Written, HashOfHash> written_;

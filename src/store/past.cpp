@@ -27,7 +27,7 @@ std::vector<Past::Run> read_runs(const Store& store, Reporter& reporter) {
 
 }  // namespace
 
-Past::Past(Store store, bool is_reused, Reporter& reporter) : store_(std::move(store)) {
+Past::Past(Store store, bool is_reused, Reporter& reporter) : store_(std::move(store)), is_reused_(is_reused) {
     std::error_code ignored;
     const bool has_packs = std::filesystem::exists(store_.pack_folder(), ignored);
     const StoreLock lock(store_, has_packs ? StoreLock::Use::write : StoreLock::Use::read);

@@ -28,6 +28,7 @@ public:
     Past& operator=(const Past&) = delete;
 
     [[nodiscard]] const Store& store() const { return store_; }
+    [[nodiscard]] bool is_reused() const { return is_reused_; }
     [[nodiscard]] const ChunksPtr& chunks() const { return chunks_; }
     /// Drafts and then takes, each newest first.
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
@@ -36,6 +37,7 @@ public:
 
 private:
     Store store_;
+    bool is_reused_;
     ChunksPtr chunks_;
     std::vector<Run> runs_;
     std::unordered_map<Hash, Recalled, HashOfHash> memos_;

@@ -35,7 +35,7 @@ struct PuppetWriter::State {
         sort_events(events[bucket]);
         Encoder out(batch);
         out.put_list(pages[bucket]);
-        out.put_list(std::vector<Hash>{});
+        out.put_list(std::vector<Hash>{});  // Version 1's pages of checkpoints.
         out.put_events(events[bucket]);
         put_each(out, members[bucket], [&](std::size_t i) {
             out.put_list(agents[i].name);
@@ -90,7 +90,7 @@ Hash PuppetWriter::write_root() {
         Encoder out(batch);
         out.put_list(state.times);
         out.put_list(state.block_starts);
-        out.put_list(std::vector<int>{});
+        out.put_list(std::vector<int>{});  // Version 1's frames of checkpoints.
         out.put_list(buckets);
         return out.finish();
     });

@@ -63,6 +63,15 @@ void walk(const Chunks& chunks, const Manifest& manifest, const ChunkVisitor& vi
     for (const Memo& memo : manifest.memos) walk(chunks, memo, visit);
 }
 
+void verify(const Chunks& chunks, const Manifest& manifest) {
+    std::unordered_set<Hash, HashOfHash> seen;
+    walk(chunks, manifest, [&](const Hash& chunk, bool is_leaf) {
+        const bool is_new = seen.insert(chunk).second;
+        if (is_new && is_leaf) std::ignore = chunks.read(chunk);
+        return is_new;
+    });
+}
+
 bool is_whole(const Chunks& chunks, const LayerRoot& layer) { return has_all(chunks, layer); }
 
 bool is_whole(const Chunks& chunks, const Memo& memo) { return has_all(chunks, memo); }

@@ -14,4 +14,7 @@ void walk(const Chunks& chunks, const Manifest& manifest, const ChunkVisitor& vi
 [[nodiscard]] bool is_whole(const Chunks& chunks, const LayerRoot& layer);
 [[nodiscard]] bool is_whole(const Chunks& chunks, const Memo& memo);
 
+/// Reads every chunk of a take. Throws DamagedChunk.
+void verify(const Chunks& chunks, const Manifest& manifest);
+
 }  // namespace welter

@@ -25,11 +25,11 @@ Points interpolate(Points a, const Points& b, double t) {
 
 class CroppedScene : public SampledScene {
 public:
-    CroppedScene(ScenePtr source, const TimeSpan& span)
-        : source_(std::move(source)), span_(span), objects_(source_->objects()), samples_(objects_.size()) {
+    CroppedScene(ScenePtr source, const Crop& crop)
+        : source_(std::move(source)), span_(crop.span), objects_(source_->objects()), samples_(objects_.size()) {
         for (ObjectId id = 0; id < ObjectId(objects_.size()); ++id) {
             // Most objects of a scene share their times.
-            const Array<double> times = needed_times(source_->sample_times(id), span);
+            const Array<double> times = needed_times(*source_, id, crop);
             times_.push_back(id > 0 && times == times_.back() ? times_.back() : times);
             if (times.empty()) objects_[id].change = Change::none;
         }
@@ -85,8 +85,20 @@ std::vector<double> needed_times(std::span<const double> times, const TimeSpan& 
     return {&times[first], &times[last] + 1};
 }
 
-ScenePtr as_if_stored(ScenePtr scene, const TimeSpan& span) {
-    return std::make_shared<CroppedScene>(std::move(scene), span);
+std::vector<double> needed_times(const Scene& scene, ObjectId id, const Crop& crop) {
+    const Array<double> all = scene.sample_times(id);
+    std::vector<double> times = needed_times(all, crop.span);
+    const Object& object = scene.objects()[id];
+    const std::size_t first = bracket(all, crop.span.first).before;
+    if (!crop.is_for_solvers || object.kind != ObjectKind::mesh || object.change != Change::values || first == 0)
+        return times;
+    if (times.empty()) times = {all[first]};
+    times.insert(times.begin(), all[0]);
+    return times;
+}
+
+ScenePtr as_if_stored(ScenePtr scene, const Crop& crop) {
+    return std::make_shared<CroppedScene>(std::move(scene), crop);
 }
 
 }  // namespace welter

@@ -24,10 +24,19 @@ private:
     [[nodiscard]] T at(ObjectId id, ObjectKind kind, double time) const;
 };
 
+/// The part of a scene's time that is stored.
+struct Crop {
+    TimeSpan span;
+    /// Whether a deforming mesh keeps its first sample too, from which a collider cuts its faces into triangles.
+    bool is_for_solvers = false;
+};
+
 /// Those of `times` that are needed to sample anywhere in `span`; none if that is only one.
 [[nodiscard]] std::vector<double> needed_times(std::span<const double> times, const TimeSpan& span);
+/// The same for the samples of an object.
+[[nodiscard]] std::vector<double> needed_times(const Scene& scene, ObjectId id, const Crop& crop);
 
-/// A view with the very bits that the scene would have once it was stored for `span`.
-[[nodiscard]] ScenePtr as_if_stored(ScenePtr scene, const TimeSpan& span);
+/// A view with the very bits that the scene would have once it was stored.
+[[nodiscard]] ScenePtr as_if_stored(ScenePtr scene, const Crop& crop);
 
 }  // namespace welter

@@ -2,7 +2,7 @@
 
 #include "scene/scene.h"
 #include "store/chunks.h"
-#include "store/take_info.h"
+#include "store/sampled_scene.h"
 
 /// A layer that holds any scene. Its root chunk lists the objects; each names a track, which lists its blocks of
 /// samples.
@@ -15,9 +15,9 @@ struct SampleBlock {
     Hash chunk;
 };
 
-/// Stores each object's own samples over `span`, with the nearest one outside at either end, and gives the
+/// Stores each object's own samples over the span, with the nearest one outside at either end, and gives the
 /// root chunk. Reports progress as `task`.
-[[nodiscard]] Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TimeSpan& span, const FrameRate& rate,
+[[nodiscard]] Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const Crop& crop, const FrameRate& rate,
                                      const std::string& task, Reporter& reporter);
 
 /// Keeps two samples and two blocks of each object in memory.

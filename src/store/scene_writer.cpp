@@ -95,10 +95,10 @@ struct TimeTable {
     /// For each object, its index in `lists`.
     std::vector<std::uint32_t> of_object;
 
-    TimeTable(const Scene& scene, const TimeSpan& span) {
+    TimeTable(const Scene& scene, const Crop& crop) {
         std::map<std::vector<double>, std::uint32_t> known;
         for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
-            const auto [entry, is_new] = known.emplace(needed_times(scene.sample_times(id), span), lists.size());
+            const auto [entry, is_new] = known.emplace(needed_times(scene, id, crop), lists.size());
             if (is_new) lists.emplace_back(entry->first);
             of_object.push_back(entry->second);
         }
@@ -126,9 +126,10 @@ Hash write_root(ChunkSink::Batch& batch, std::vector<Event> events, const TimeSp
 
 }  // namespace
 
-Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const TimeSpan& span, const FrameRate& rate,
+Hash write_scene_layer(ChunkSink& sink, const Scene& scene, const Crop& crop, const FrameRate& rate,
                        const std::string& task, Reporter& reporter) {
-    const TimeTable times(scene, span);
+    const TimeSpan& span = crop.span;
+    const TimeTable times(scene, crop);
     std::vector<TrackWriter> tracks;
     std::vector<std::size_t> unfinished;
     for (std::size_t id = 0; id < scene.objects().size(); ++id) {

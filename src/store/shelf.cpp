@@ -18,7 +18,7 @@ void Shelf::open_packs(const Store& store) {
         } catch (const NewerVersionError&) {
             newer_ = std::current_exception();
         } catch (const InputError& error) {
-            faults_.emplace_back(error.what());
+            faults_.emplace(path, error.what());
         }
     }
     slots_.resize(std::bit_ceil(2 * count + 1));
@@ -39,7 +39,7 @@ void Shelf::refuse_if_newer() const {
 
 void Shelf::verify(Reporter& reporter) const {
     refuse_if_newer();
-    for (const std::string& fault : faults_) reporter.warn(fault);
+    for (const auto& [path, fault] : faults_) reporter.warn(fault);
     for (const Pack& pack : packs_) pack.verify(reporter);
     for (const Pack& pack : packs_) {
         std::size_t lost = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 
 #include "store/pack.h"
 #include "store/store_lock.h"
@@ -17,7 +18,7 @@ public:
 
     [[nodiscard]] const std::deque<Pack>& packs() const { return packs_; }
     /// A whole message for each pack that cannot be opened.
-    [[nodiscard]] const std::vector<std::string>& faults() const { return faults_; }
+    [[nodiscard]] const std::map<std::filesystem::path, std::string>& faults() const { return faults_; }
     /// Throws NewerVersionError if that is one of the faults.
     void refuse_if_newer() const;
     /// Looks for damage in the packs that are not sealed, and warns of it. Throws as `refuse_if_newer` does.
@@ -48,7 +49,7 @@ private:
 
     std::optional<StoreLock> lock_;
     std::deque<Pack> packs_;
-    std::vector<std::string> faults_;
+    std::map<std::filesystem::path, std::string> faults_;
     std::exception_ptr newer_;
     /// A hash table with linear probing, at most half full, in which a chunk has a slot for each copy.
     std::vector<Slot> slots_;

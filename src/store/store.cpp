@@ -60,6 +60,10 @@ std::vector<fs::path> files_in(const fs::path& folder, std::string_view extensio
     for (const fs::directory_entry& entry : fs::directory_iterator(folder, missing)) {
         if (entry.path().extension() == extension) paths.push_back(entry.path());
     }
+    // To take a folder that cannot be read for an empty one would make all that it holds garbage.
+    const bool is_absent = missing == std::errc::no_such_file_or_directory || missing == std::errc::not_a_directory ||
+                           missing == std::errc::filename_too_long;
+    if (missing && !is_absent) throw std::system_error(missing, folder.string() + ": cannot be read");
     std::ranges::sort(paths);
     return paths;
 }

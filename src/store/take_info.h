@@ -37,6 +37,8 @@ struct TakeInfo {
     std::vector<double> sample_offsets{0.0};
     /// False if the run stopped early, so that layers or their later frames are missing.
     bool complete = true;
+    /// Whether the run was asked for only some of the shot's layers, or for other frames.
+    bool is_partial = false;
 
     /// From its first frame or sample to its last.
     [[nodiscard]] TimeSpan span() const;

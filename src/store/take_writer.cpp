@@ -13,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 using Clock = std::chrono::steady_clock;
 
-const Store& with_folders(const Store& store) {
+Store with_folders(Store store) {
     for (const fs::path& folder : {store.pack_folder(), store.take_folder()}) {
         std::error_code error;
         fs::create_directories(folder, error);
@@ -43,7 +43,7 @@ struct TakeWriter::State {
         : store(past.store()),
           reporter(to),
           lock(with_folders(store), StoreLock::Use::write),
-          sink(store, *past.chunks()) {
+          sink(store, *past.chunks(), !past.is_reused()) {
         for (const Past::Run& run : past.runs()) {
             if (run.take == 0) old_drafts.emplace_back(run.path, run.manifest.layers);
         }
@@ -104,7 +104,7 @@ void TakeWriter::put_memo(Memo memo) {
 
 void TakeWriter::set_camera(const Scene& scene) {
     state_->manifest.camera =
-        write_scene_layer(sink(), scene, info().span(), info().rate, "recording the camera", state_->reporter);
+        write_scene_layer(sink(), scene, {info().span()}, info().rate, "recording the camera", state_->reporter);
 }
 
 void TakeWriter::add_locked_take(int take) {

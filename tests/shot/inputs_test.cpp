@@ -75,6 +75,20 @@ TEST_F(ShotInputs, GiveALayerOnAnotherClockAllTheirSamples) {
         EXPECT_NEAR(height(checked_run(on("file = 'g.#.obj'", "{ file = 'ground', speed = 3 }"))), -0.88, 0.02);
 }
 
+TEST_F(ShotInputs, CutTheirFacesAlikeWhateverTimesAreKept) {
+    // A bent quad that is concave at first.
+    for (int frame = 1; frame <= 30; ++frame)
+        folder.write(fmt::format("g.{}.obj", frame),
+                     fmt::format("v -4 0 -4\nv {0} 1 {1}\nv 4 0 4\nv 4 1 -4\nf 1 2 3 4\n", frame < 10 ? 2 : -4,
+                                 frame < 10 ? -2 : 4));
+    const std::string text = edited(on("file = 'g.#.obj'"), "[1, 30]", "[12, 30]");
+    const Take narrow = run(text);
+    EXPECT_TRUE(
+        first_differences(narrow, run(text + "[layers.copy]\nkind = 'import'\nfile = 'ground'\nstart = 2")).empty());
+    EXPECT_EQ(narrow.scene(0)->objects().back().change, Change::values);
+    EXPECT_EQ(narrow.scene(0)->all_sample_times().size(), 19);
+}
+
 TEST_F(ShotInputs, ThatChangeDuringARunAreRefused) {
     folder.write("ground.obj", slab(0));
     const Shot read = shot(on("file = 'ground.obj'"));

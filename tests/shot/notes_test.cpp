@@ -55,7 +55,7 @@ TEST_F(Notes, AMoveReachesOthersWhenItHitsThem) {
     const LayerDiff diff = army_diff(before, after);
     EXPECT_EQ(chains_of(diff), (std::vector<std::string>{"cue moved", "cue moved → hit first at 20",
                                                          "cue moved → hit first at 20 → hit second at 38"}));
-    EXPECT_EQ(chain_text(diff, 3, 1), "cue moved → … 1 more → hit second at 38");
+    EXPECT_EQ(chain_text(diff, 3, 0), "cue moved → … 2 more");
     // Three crates share the momentum of one for 22.7 frames.
     EXPECT_NEAR(diff.agents[3].departure.value().distance, 4.0 / 3 * 22.7 / 24, 0.03);
     EXPECT_EQ(diff.agents[3].departure.value().distance_frame, 60);
@@ -81,6 +81,26 @@ TEST_F(Notes, ALongerRangeCarriesOnFromTheEnd) {
     EXPECT_EQ(reuse().simulated_frames, (FrameRange{60, 70}));
     EXPECT_EQ(reuse().reasons, std::vector<std::string>{"frames 61 to 70 are new"});
     EXPECT_TRUE(first_differences(before, after).empty());
+}
+
+TEST_F(Notes, ARegionThatMovesMattersOnlyWhenItDiffers) {
+    const std::string text =
+        rink +
+        "[layers.watch]\nkind = 'crowd'\ncolliders = ['ground']\nagents.a = { asset = 'walker.toml', clip = 'walk', "
+        "position = [9, 0, -2], simulate = { sphere = [6.55, 0.5, 0], radius = 1.2, attach = 'army/second' } }";
+    run(text, {.frames = FrameRange{1, 45}});
+    const Take before = checked_run(text, {.frames = FrameRange{1, 70}});
+    EXPECT_EQ(reuse("watch").simulated_frames, (FrameRange{45, 70}));
+    EXPECT_EQ(layer("watch").triggers, 1);
+    const Take after = checked_run(edited(text, "[0, 0.5, 0]", "[0, 0.5, 3]"), {.frames = FrameRange{1, 70}});
+    EXPECT_EQ(reuse("watch").simulated_frames, (FrameRange{32, 70}));
+    EXPECT_EQ(chains_of(diff_takes(before, after, *this).layers.back()),
+              std::vector<std::string>{"a has a region that changed"});
+}
+
+TEST_F(Notes, ABlowThatIsOverWithinAStepIsAHit) {
+    const Take before = run(missed + "restitution = 1"), after = run(rink + "restitution = 1");
+    EXPECT_EQ(chains_of(army_diff(before, after)).at(1), "cue moved → hit first at 20");
 }
 
 TEST_F(Notes, OneThatIsTakenBackCostsNothing) {
@@ -110,7 +130,8 @@ TEST_F(Notes, GroundReachesOnlyThoseOnIt) {
     // It falls 1.5 m in 13.3 frames.
     EXPECT_EQ(first_differences(before, after), (Frames{{"far", 15}}));
     EXPECT_EQ(reuse().simulated_agents, 1);
-    EXPECT_EQ(chains_of(army_diff(before, after)), std::vector<std::string>{"far is near ground that changed in step"});
+    EXPECT_EQ(chains_of(army_diff(before, after)),
+              std::vector<std::string>{"far is near a collider that changed (step)"});
     EXPECT_EQ(diff_takes(before, after, *this).layers.at(after.find_layer("step")).objects.size(), 1);
 }
 
@@ -123,6 +144,9 @@ TEST_F(Notes, AnEarlierCrowdReachesALaterOneOnlyWhereItChanged) {
     EXPECT_FALSE(first_differences(before, after, "above").contains("a"));
     dry_run(rink + above);
     EXPECT_TRUE(reuse("above").is_total);
+    folder.write("lid.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n");
+    dry_run(rink + "agents.'f?r'.bodies.box.mesh = 'lid.obj'\n" + above);
+    EXPECT_FALSE(reuse("above").is_total);
     dry_run(edited(rink, "[0, 3, 20]", "[0, 2, 20]") + above);
     EXPECT_FALSE(reuse("above").is_total);
 }
@@ -235,6 +259,37 @@ TEST_F(Notes, AfterItsFramesALockedAgentCarriesOn) {
     EXPECT_GT(first_differences(before, after).at("first"), 26);
     // It has the 2 m/s of its take, and shares that with one crate and not two.
     EXPECT_NEAR(army_diff(before, after).agents[3].departure.value().distance, (4.0 / 3 - 1) * 22.7 / 24, 0.04);
+}
+
+TEST_F(Notes, AnAgentReleasedUnderRaisedGroundComesOutOnTop) {
+    folder.write("slab.obj", "v -99 0 -99\nv 0 0 99\nv 99 0 -99\nf 1 2 3\n");
+    const std::string text = edited(rink, "plane = 0", "file = 'slab.obj'");
+    const Take before = run(text);
+    const Take after = checked_run(text + "lock = [{ take = 1, agents = ['far'], frames = [1, 30] }]",
+                                   {.set = {"ground.position=[0, 0.8, 0]"}});
+    EXPECT_EQ(first_differences(before, after).at("far"), 31);
+    const PuppetPose end = after.crowd(1)->poses->pose(1, 59);
+    EXPECT_NEAR(end.origin.y, 1.3, 0.02);
+}
+
+TEST_F(Notes, ALockedAgentWalksUpToItsTakeInAShotThatBeginsEarlier) {
+    run(rink);
+    const Take take = checked_run(rink + "lock = [{ take = 1, agents = ['walker'], frames = [1, 10] }]",
+                                  {.set = {"frames=[-10, 20]"}});
+    const PuppetCrowd crowd = take.crowd(1).value();
+    for (std::size_t sample = 1; sample < crowd.times.size(); ++sample) {
+        const PuppetPose a = crowd.poses->pose(4, sample - 1), b = crowd.poses->pose(4, sample);
+        EXPECT_NEAR(b.origin.z - a.origin.z, 0.9 / 24, 0.005) << sample;
+        EXPECT_NEAR(std::remainder(b.detail_time - a.detail_time - 1.0 / 24, 1), 0, 0.002) << sample;
+    }
+}
+
+TEST_F(Notes, ALockBringsBackALayerWithEveryAgentRemoved) {
+    const Take before = run(rink);
+    EXPECT_EQ(checked_run(rink + "remove = true\nlock = [{ take = 1 }]").root(1).chunk, before.root(1).chunk);
+    run(edited(rink, "frame = 50", "frame = 5") +
+        "lock = [{ take = 1, frames = [1, 9] }, { take = 1, frames = [55, 60] }]");
+    EXPECT_CONTAINS(warnings, "walker has another trigger; that applies only outside frames 1 to 9");
 }
 
 TEST_F(Notes, ATakeOfAnotherSolverIsStaleYetHoldsItsLocks) {

@@ -55,7 +55,7 @@ inline void add_scene(TakeWriter& writer, const LayerInfo& layer, const Scene& s
     Reporter quiet;
     const TakeInfo& info = writer.info();
     writer.put_layer(layer,
-                     {LayerForm::scene, write_scene_layer(writer.sink(), scene, info.span(), info.rate, "", quiet)});
+                     {LayerForm::scene, write_scene_layer(writer.sink(), scene, {info.span()}, info.rate, "", quiet)});
 }
 
 /// A square of `side` by `side` quads with rough heights, texture coordinates and a face set.

@@ -56,7 +56,8 @@ TEST_F(Garbage, IsAllButWhatTheLatestTakeNeeds) {
 TEST_F(Garbage, IsNotWhatIsKeptLockedOrRead) {
     keep_take(s.store, 4);
     const fs::path reader = s.folder.write("lighting/shot.toml", "");
-    EXPECT_TRUE(pin_takes(s.store, {1}, reader));
+    EXPECT_TRUE(pin_takes(s.store, {3}, reader, true) && pin_takes(s.store, {1}, reader, true) &&
+                pin_takes(s.store, {5}, reader, false));
     EXPECT_EQ(collect({.wanted = {3}}), (std::vector{1, 2, 3, 4, 5}));
     expect_menagerie(*Take(s.store, 1).scene(1), 1, 5);
     fs::remove(reader);
@@ -85,13 +86,24 @@ TEST_F(Garbage, IsLeftWhileTheStoreIsInUse) {
     EXPECT_EQ(s.store.takes().size(), 5);
 }
 
-TEST_F(Garbage, KeepsItsChunksWhileDamageHidesWhatATakeNeeds) {
+TEST_F(Garbage, IsLeftWhileDamageHidesWhatATakeNeeds) {
     const Hash root = Take(s.store).root(0).history.value();
     spoil(s.store, root);
     const std::size_t packs = s.packs().size();
-    EXPECT_EQ(collect(), std::vector{5});
+    EXPECT_EQ(collect().size(), 5);
     EXPECT_CONTAINS(s.warnings.text, "5.take: what this take needs cannot be told");
     EXPECT_EQ(s.packs().size(), packs);
+}
+
+TEST_F(Garbage, IsNotTheLatestTakeOfTheWholeShot) {
+    crowd_of(6).record(s, {.is_partial = true});
+    EXPECT_EQ(collect(), (std::vector{5, 6}));
+}
+
+TEST_F(Garbage, TakesInAnUnreadablePackThatNothingNeeds) {
+    const fs::path stray = s.folder.write(".welter/packs/stray.pack", "cut");
+    collect();
+    EXPECT_FALSE(fs::exists(stray));
 }
 
 TEST_F(Garbage, TakesInDamagedCopies) {

@@ -34,7 +34,7 @@ TEST(SceneLayer, HasTheBitsOfAViewAsIfStored) {
     ScratchStore s;
     const TakeInfo info{.frames = {2, 9}};
     const ScenePtr source = placed(rescaled(std::make_shared<Menagerie>(), 0.0254), Affine::scaling(1.1));
-    const ScenePtr stored = recorded(s, *source, info), view = as_if_stored(source, info.span());
+    const ScenePtr stored = recorded(s, *source, info), view = as_if_stored(source, {info.span()});
     int unlike_source = 0;
     for (const double time : times_at(77, 0, 40)) {
         for (ObjectId id = 0; id < ObjectId(source->objects().size()); ++id) {

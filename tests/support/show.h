@@ -12,13 +12,14 @@ class Show : public Crowd {
 public:
     explicit Show(const CrowdSettings& settings) : Crowd(settings), settings_(settings) {}
 
-    void advance() {
-        Crowd::advance();
+    /// Advances, and measures.
+    void step() {
+        advance();
         for (std::size_t i = 0; i < settings_.agents.size(); ++i) quality_.add(footprint(i).quality);
     }
     void run_to(int last) {
         while (frame() < last) {
-            advance();
+            step();
             log.insert(log.end(), events().begin(), events().end());
         }
     }

@@ -2,7 +2,6 @@
 
 #include <map>
 
-#include <utility>
 #include "shot/diff/comparison.h"
 #include "shot/diff/evidence.h"
 #include "shot/reuse/precedent.h"
@@ -83,12 +82,13 @@ private:
         return brushes;
     }
 
-    /// Returns whether a brush from `first` on, with an agent that had a cause at most `grace` frames after it, gives
-    /// this one its own.
-    bool explain_by_brush(const Suspect& suspect, double first, double grace) {
+    /// Returns whether a brush of at least that weight from `first` on, with an agent that had a cause at most `grace`
+    /// frames after it, gives this one its own.
+    bool explain_by_brush(const Suspect& suspect, double first, double grace, int weight) {
         for (const Brush& brush : suspect.brushes) {
             const std::optional<Cause>& theirs = agents_[brush.partner].cause;
-            if (brush.frame < first || !theirs || theirs->frame > brush.frame + grace) continue;
+            if (brush.weight < weight || brush.frame < first || !theirs || theirs->frame > brush.frame + grace)
+                continue;
             const char* verb = std::array{"came near", "no longer hits", "hit"}.at(brush.weight);
             agents_[suspect.agent].cause = Cause{CauseKind::meeting, double(brush.frame), verb, brush.partner};
             return true;
@@ -104,11 +104,15 @@ private:
         return suspects;
     }
 
+    /// Blows are followed as far as they go before any agent is explained by one that only came near.
     void spread(const std::vector<Suspect>& suspects, double first, double grace = 0) {
-        for (bool has_spread = true; std::exchange(has_spread, false);) {
-            for (const Suspect& suspect : suspects)
-                has_spread |= !agents_[suspect.agent].cause && explain_by_brush(suspect, first, grace);
-        }
+        const auto explains = [&](int weight) {
+            return [=, this](const Suspect& suspect) {
+                return !agents_[suspect.agent].cause && explain_by_brush(suspect, first, grace, weight);
+            };
+        };
+        while (std::ranges::count_if(suspects, explains(1)) > 0 || std::ranges::count_if(suspects, explains(0)) > 0)
+            continue;
     }
 
     void explain(const std::vector<std::size_t>& group, int onset) {
@@ -117,8 +121,10 @@ private:
         for (const std::size_t agent : group) {
             const Evidence& evidence = evidence_[agent];
             std::optional<Cause>& cause = agents_[agent].cause;
+            if (!cause && evidence.has_changed_region)
+                cause = Cause{CauseKind::edit, double(onset), "has a region that changed"};
             if (!cause && evidence.near_changed_ground <= onset)
-                cause = Cause{CauseKind::ground, double(onset), "is near ground that changed", {}, colliders_};
+                cause = Cause{CauseKind::ground, double(onset), "is near a collider that changed", {}, colliders_};
             if (!cause && evidence.lock && evidence.lock->frame <= onset)
                 cause = Cause{CauseKind::lock, double(onset), evidence.lock->what};
         }

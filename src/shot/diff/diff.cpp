@@ -43,17 +43,20 @@ std::vector<SettingDiff> compare_settings(const Settings& before, const Settings
     return changed;
 }
 
-/// Those of `earlier` that changed, and that a layer's colliders name.
+/// The layers compared so far that changed, and that a layer's colliders name.
 std::vector<std::string> changed_colliders(const std::string& layer, const Settings& settings,
-                                           const std::vector<LayerDiff>& earlier) {
+                                           const TakeDiff& earlier) {
     const auto colliders = settings.find("layers." + layer + ".colliders");
     std::vector<std::string> names;
-    for (const LayerDiff& other : earlier) {
+    for (const LayerDiff& other : earlier.layers) {
         const auto is_named = [&](char end) {
             return colliders->second.find('"' + other.name + end) != std::string::npos;
         };
-        if (other.verdict != Verdict::same && colliders != settings.end() && (is_named('"') || is_named('/')))
-            names.push_back(other.name);
+        const auto is_its = [&](const SettingDiff& setting) {
+            return setting.key.starts_with("layers." + other.name + ".");
+        };
+        const bool has_changed = other.verdict != Verdict::same || std::ranges::any_of(earlier.settings, is_its);
+        if (has_changed && colliders != settings.end() && (is_named('"') || is_named('/'))) names.push_back(other.name);
     }
     return names;
 }
@@ -103,7 +106,7 @@ TakeDiff diff_takes(const Take& before, const Take& after, Reporter& reporter) {
         LayerDiff layer{info.name, info.kind, has(before, info) ? Verdict::same : Verdict::added};
         if (has(before, info)) {
             compare_layers({before, before.find_layer(info.name)}, {after, index},
-                           changed_colliders(info.name, settings, diff.layers), layer, reporter);
+                           changed_colliders(info.name, settings, diff), layer, reporter);
         }
         diff.layers.push_back(std::move(layer));
     }
@@ -128,8 +131,8 @@ std::string chain_text(const LayerDiff& layer, std::size_t agent, std::size_t mo
     const AgentDiff& first = layer.agents[chain.front()];
     if (!first.cause) return first.name;
     std::string text = first.name + " " + first.cause->what;
-    if (!first.cause->layers.empty()) text += " in " + listed(first.cause->layers);
-    const std::size_t left_out = chain.size() - 1 - std::min(chain.size() - 1, most_links);
+    if (!first.cause->layers.empty()) text += " (" + listed(first.cause->layers) + ")";
+    const std::size_t left_out = chain.size() > most_links + 2 ? chain.size() - 1 - most_links : 0;
     if (left_out > 0) text += fmt::format(" → … {} more", left_out);
     for (const std::size_t link : std::span(chain).subspan(1 + left_out)) {
         const AgentDiff& next = layer.agents[link];

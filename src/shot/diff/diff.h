@@ -102,7 +102,7 @@ struct TakeDiff {
 [[nodiscard]] std::vector<std::size_t> chain_of(const LayerDiff& layer, std::size_t agent);
 
 /// Such as "rider_12 moved → hit horse_40 at 1032 → hit soldier_7 at 1041", with only the last `most_links` meetings
-/// spelt out. Just the name for an agent with no cause.
+/// spelt out if there are two more than that. Just the name for an agent with no cause.
 [[nodiscard]] std::string chain_text(const LayerDiff& layer, std::size_t agent, std::size_t most_links);
 
 }  // namespace welter

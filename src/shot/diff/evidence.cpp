@@ -53,10 +53,7 @@ void compare_recipes(const Overlap& both, const Passage& old, const Passage& now
         const int before = locked_take(a, frame - 1), after = locked_take(b, frame - 1);
         if (before != after) evidence.lock = lock_cause(before, after, std::max<double>(frame, replay));
     }
-    Stretch stretch{both.frames, both.after.premise().steps};
-    if (old.start == Hash{}) stretch.placed_frame = both.after.premise().placed_frame;
-    if (old.replayed_from == infinity) stretch.trigger_frame = old.trigger_frame;
-    const std::optional<Edit> edit = first_edit(a, b, stretch);
+    const std::optional<Edit> edit = first_edit(a, b, stretch_of(old, both.frames, both.after.premise()));
     if (!edit) return;
     // A lock brings the settings of its take with it.
     const int before = locked_take(a, edit->frame), after = locked_take(b, edit->frame);
@@ -79,6 +76,7 @@ void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
                       &now = both.new_pages->passages[*evidence.after];
         evidence.onset = std::min(evidence.onset, onset_in(both, old, now));
         compare_recipes(both, old, now, evidence);
+        evidence.has_changed_region |= old.regions != now.regions && old.trigger_frame != now.trigger_frame;
         if (std::ranges::any_of(changes, [&](const Boundsf& box) { return box.overlaps(old.reach); }))
             evidence.near_changed_ground = std::min<double>(evidence.near_changed_ground, both.frames.first);
     });
@@ -111,7 +109,7 @@ std::vector<Evidence> gather_evidence(const History& before, const History& afte
     const double start = after.chapters().front().frames.first;
     for (const AgentDiff& agent : layer.agents) {
         Evidence& evidence = all.emplace_back(Evidence{before.find(agent.name), after.find(agent.name)});
-        if (agent.departure) evidence.onset = std::ceil(agent.departure->first_frame);
+        if (agent.departure) evidence.onset = std::max(start, std::ceil(agent.departure->first_frame));
         if (!evidence.before || !evidence.after)
             evidence.edit = Cause{CauseKind::edit, start, evidence.after ? "was added" : "was removed"};
     }

@@ -14,6 +14,8 @@ struct Evidence {
     std::optional<Cause> edit;
     /// Set if a lock that only one history has made it replay.
     std::optional<Cause> lock;
+    /// Whether it went over to physics at another time, in a chapter in which a region of its triggers differs.
+    bool has_changed_region = false;
     /// The first frame of a chapter in which it was near ground that differs.
     double near_changed_ground = infinity;
 };

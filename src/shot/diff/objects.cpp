@@ -39,6 +39,7 @@ std::vector<ObjectDiff> compare_objects(const Scene& before, const Scene& after,
                                         const FrameRate& rate) {
     const std::map<std::string, ObjectId> old = shapes_by_path(before), now = shapes_by_path(after);
     std::vector<ObjectDiff> objects;
+    objects.reserve(old.size());
     for (const auto& [path, id] : old) objects.push_back({path, now.contains(path) ? Verdict::same : Verdict::removed});
     for (const auto& [path, id] : now) {
         if (!old.contains(path)) objects.push_back({path, Verdict::added});

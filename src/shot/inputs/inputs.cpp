@@ -50,7 +50,7 @@ std::shared_ptr<const Feed> Inputs::file(const Source& source, bool is_whole) {
     const std::optional<TimeSpan> animation = animation_of(*view);
     const TimeSpan span = is_whole ? animation.value_or(source.needed()) : wanted;
     const Hash key = animation ? moving_key : still_key;
-    feeds_[key] = std::make_shared<Feed>(KeyedScene{as_if_stored(view, span), key}, animation, span);
+    feeds_[key] = std::make_shared<Feed>(KeyedScene{as_if_stored(view, {span, true}), key}, animation, span);
     new_feeds_.push_back({key, feeds_[key], name, source.options().rate, parsed.said});
     return feeds_[key];
 }
@@ -86,7 +86,7 @@ void Inputs::record(const NewFeed& parsed, TakeWriter* take) {
     Feed& feed = *parsed.feed;
     ChunkSink nowhere;
     const Hash root = parsed.name.blamed([&] {
-        return write_scene_layer(take != nullptr ? take->sink() : nowhere, *feed.view.scene, feed.span.value(),
+        return write_scene_layer(take != nullptr ? take->sink() : nowhere, *feed.view.scene, {feed.span.value(), true},
                                  parsed.rate, "recording " + parsed.name.text(), reporter_);
     });
     feed.view.key = root;
@@ -98,7 +98,7 @@ void Inputs::record(const NewFeed& parsed, TakeWriter* take) {
     take->put_memo({parsed.key, MemoForm::scene, root, note.take()});
 }
 
-void Inputs::record(TakeWriter* take) {
+void Inputs::record(TakeWriter* take, bool is_as_filed) {
     for (const NewFeed& feed : new_feeds_) record(feed, take);
     files_.check_unchanged();
     if (take == nullptr) return;
@@ -109,7 +109,7 @@ void Inputs::record(TakeWriter* take) {
     }
     for (const Memo& memo : recalled_) take->put_memo(memo);
     for (const Memo& memo : files_.memos()) take->put_memo(memo);
-    takes_.pin();
+    takes_.pin(is_as_filed);
 }
 
 }  // namespace welter

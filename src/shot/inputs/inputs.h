@@ -31,7 +31,8 @@ public:
                                                      const std::function<Model(Reporter&)>& parse);
 
     /// Puts all that was read into a take, or for a dry run into none, and so completes the feeds.
-    void record(TakeWriter* take);
+    /// `is_as_filed` if they are all that the shot file itself reads.
+    void record(TakeWriter* take, bool is_as_filed);
 
 private:
     struct ParsedScene {

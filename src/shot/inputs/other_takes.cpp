@@ -18,6 +18,11 @@ std::size_t end_of_shot(const std::string& text) {
     return at == std::string::npos ? at : at + extension.size();
 }
 
+/// As it is typed, unless a variable has to be expanded; it is then a whole path.
+std::string text_of(const Value& name) {
+    return name.text().find("${") != std::string::npos ? name.path().native() : name.text();
+}
+
 /// Takes the text up to the next "/" off the front.
 std::string take_word(std::string& text) {
     const std::size_t slash = std::min(text.find('/'), text.size());
@@ -28,13 +33,15 @@ std::string take_word(std::string& text) {
 
 }  // namespace
 
-bool names_take(const Value& name) { return end_of_shot(name.text()) != std::string::npos; }
+bool names_take(const Value& name) { return end_of_shot(text_of(name)) != std::string::npos; }
 
 Feed OtherTakes::open(Source& source) {
     const Value& name = source.name();
-    const std::size_t end = end_of_shot(name.text());
-    const std::filesystem::path shot = Value::of_text(name.label(), name.text().substr(0, end)).path();
-    std::string rest = name.text().substr(end);
+    const std::string text = text_of(name);
+    const std::size_t end = end_of_shot(text);
+    std::filesystem::path shot = text.substr(0, end);
+    if (text == name.text()) shot = Value::of_text(name.label(), shot).path();
+    std::string rest = text.substr(end);
     const std::string wanted = take_word(rest), layer_name = take_word(rest);
     if (wanted == "@") name.reject("put a take's number or name after the @, or leave that out for the latest");
 
@@ -44,7 +51,7 @@ Feed OtherTakes::open(Source& source) {
     OtherShot& other = shots_.try_emplace(std::filesystem::weakly_canonical(store.take_folder()), store).first->second;
     const Take& take = name.blamed([&] { return other.takes.try_emplace(number, store, number).first; })->second;
     if (layer_name.empty())
-        name.reject(fmt::format("name one of the take's layers, as in \"{}{}/{}\"", name.text().substr(0, end), wanted,
+        name.reject(fmt::format("name one of the take's layers, as in \"{}{}/{}\"", text.substr(0, end), wanted,
                                 take.layers().empty() ? "ground" : take.layers().back().name));
     if (!take.info().complete)
         reporter_.warn(
@@ -56,10 +63,10 @@ Feed OtherTakes::open(Source& source) {
     return {{view, key_of(take.root(layer).chunk, source.key())}, animation_of(*view)};
 }
 
-void OtherTakes::pin() const {
+void OtherTakes::pin(bool replaces) const {
     for (const OtherShot& other : shots_ | std::views::values) {
         const auto numbers = other.takes | std::views::keys;
-        if (pin_takes(other.store, {numbers.begin(), numbers.end()}, own_.shot())) continue;
+        if (pin_takes(other.store, {numbers.begin(), numbers.end()}, own_.shot(), replaces)) continue;
         reporter_.warn(
             fmt::format("{}: cannot be written to, so `welter gc` there may remove the takes of {} that this "
                         "shot reads; ask its owner to keep them",

@@ -19,8 +19,8 @@ public:
 
     /// Throws InputError if there is no such take or layer.
     [[nodiscard]] Feed open(Source& source);
-    /// Protects them from `welter gc` for as long as the reading shot exists.
-    void pin() const;
+    /// Protects them from `welter gc` for as long as the reading shot exists. `replaces` is as for `pin_takes`.
+    void pin(bool replaces) const;
 
 private:
     struct OtherShot {

@@ -173,7 +173,7 @@ const Keys& agent_keys() {
 }
 
 std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& frames, RegionSet& regions,
-                                      LayerGraph& graph) {
+                                      LayerGraph& graph, bool may_be_none) {
     std::vector<Value> placements;
     if (const Value* value = layer.find("placements")) {
         placements = read_placements(*value, read_vector(layer, "position", {}), frames.first, graph);
@@ -203,6 +203,7 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     for (std::size_t i = 0; i < globs.size(); ++i) {
         if (!glob_used[i]) warn_of_no_match(globs[i], graph.reporter());
     }
+    if (may_be_none) return agents;
     if (agents.empty() && !named.empty())
         layer.fail(layer.key() + " has every agent removed; keep one, or remove the layer");
     if (const Value* value = layer.find("placements"); agents.empty() && value != nullptr) {

@@ -19,6 +19,6 @@ struct PlannedAgent {
 /// The agents of a crowd layer that simulates `frames`, in order of name: its placements and its named agents, each
 /// under the layer's defaults, its placement, the globs that fit it and its own table. The layer's keys are checked.
 [[nodiscard]] std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& frames, RegionSet& regions,
-                                                    LayerGraph& graph);
+                                                    LayerGraph& graph, bool may_be_none = false);
 
 }  // namespace welter

@@ -2,11 +2,10 @@
 
 #include "core/error.h"
 #include "scene/memory_scene.h"
-#include "shot/inputs/key.h"
 
 namespace welter {
 
-Followed follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed) {
+Region::Attachment follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed) {
     const auto agent = std::ranges::find(crowd.agents, followed.agent, &PuppetAgent::name);
     const Puppet& puppet = *agent->puppet;
     const int driven = followed.body < puppet.driven_joints.size() ? puppet.driven_joints[followed.body] : -1;
@@ -23,10 +22,9 @@ Followed follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed) {
             track.emplace_back(Affine::from(joint_pose(puppet, pose, pose.origin, agent->scale)[joint]));
         transform.position = pose.origin + transform.position * agent->scale;
     }
-    const Hash key = key_of(hash_of(std::as_bytes(std::span(track))), hash_of(std::as_bytes(std::span(crowd.times))));
     auto scene = std::make_shared<MemoryScene>();
     const ObjectId id = scene->add_transform(no_object, followed.agent, std::move(track), crowd.times);
-    return {{scene, id}, key};
+    return {scene, id};
 }
 
 }  // namespace welter

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "geometry/region.h"
 #include "scene/puppet_scene.h"
-#include "shot/layers/layer.h"
 
 namespace welter {
 
@@ -15,6 +15,6 @@ struct FollowedJoint {
 
 /// How the joint moves through the crowd's samples. Throws InputError, with no place, if the agent lacks it, as one
 /// may that a lock holds to an older asset.
-[[nodiscard]] Followed follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed);
+[[nodiscard]] Region::Attachment follow_joint(const PuppetCrowd& crowd, const FollowedJoint& followed);
 
 }  // namespace welter

@@ -33,13 +33,14 @@ public:
         if (const Value* seed = table.find("seed")) std::ignore = seed->number();
         if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, simulated, graph);
         surface = read_surface(table, {});
-        agents_ = read_agents(table, simulated, regions_, graph);
         if (const Value* list = table.find("lock"))
             locks_ = read_locks(*list, table.key(), shot.rate, graph.past(), graph.reporter());
+        const bool locks_any = std::ranges::any_of(locks_, [](const Lock& lock) { return !lock.agents.empty(); });
+        agents_ = read_agents(table, simulated, regions_, graph, locks_any);
 
         Boundsd bounds;
         for (const PlannedAgent& agent : agents_) bounds.add(agent.settings.position);
-        colliders_.mark_touched(bounds);
+        if (!bounds.empty()) colliders_.mark_touched(bounds);
     }
 
     [[nodiscard]] ScenePtr outline() const override {
@@ -119,11 +120,13 @@ private:
                 keys.put(regions[region].key);
             }
             const Hash key = agent.regions.empty() ? Hash{} : hash_of(keys.bytes());
-            PuppetAgent& look =
-                production.cast.emplace_back(make_performer(std::move(settings), key, production.parts)).look;
-            look.puppet = puppets.get(*agent.settings.asset, agent.settings.motion.get());
-            look.attributes = agent.attributes;
+            Performer& performer =
+                production.cast.emplace_back(make_performer(std::move(settings), key, production.parts));
+            performer.look.puppet = puppets.get(*agent.settings.asset, agent.settings.motion.get());
+            performer.look.attributes = agent.attributes;
+            performer.regions = agent.regions;
         }
+        for (const KeyedRegion& region : regions) production.region_prints.push_back(region.print);
         apply_locks(locks_, production, run.reporter);
         return production;
     }

@@ -52,14 +52,15 @@ protected:
 
     [[nodiscard]] Hash write(const Scene& scene, LayerRun& run) const {
         const TakeInfo& take = run.take->info();
-        return write_scene_layer(run.take->sink(), scene, take.span(), take.rate, "recording " + info.name,
+        return write_scene_layer(run.take->sink(), scene, {take.span()}, take.rate, "recording " + info.name,
                                  run.reporter);
     }
 
     [[nodiscard]] Reuse reuse_of(const std::optional<Past::Recalled>& known, const Past& past) const {
         if (known) return {.is_total = true, .takes = {known->take}};
         const bool is_new = std::ranges::none_of(past.runs(), [&](const Past::Run& run) {
-            return std::ranges::count(run.manifest.layers, info.name, &LayerInfo::name) > 0;
+            return !run.manifest.memos.empty() &&
+                   std::ranges::count(run.manifest.layers, info.name, &LayerInfo::name) > 0;
         });
         return {.reasons = {is_new ? "there is no earlier take of it to reuse" : "its source or its frames changed"}};
     }
@@ -67,10 +68,8 @@ protected:
     /// Later layers get the source itself, which also has the samples before the first recorded frame.
     [[nodiscard]] LayerOutput output_of(const KeyedScene& source) const {
         LayerOutput output{source.scene, {}, source.key, source.is_known};
-        for (const auto& [part, where] : followed_) {
-            const ObjectId id = find_object(source.scene, part, where);
-            output.followed[part] = {{source.scene, id}, key_of(source.key, id)};
-        }
+        for (const auto& [part, where] : followed_)
+            output.followed[part] = {source.scene, find_object(source.scene, part, where)};
         return output;
     }
 
@@ -99,7 +98,8 @@ public:
         const auto known = source.is_known ? run.past.recall(key) : std::nullopt;
         result.reuse = reuse_of(known, run.past);
         if (run.take != nullptr) {
-            const bool is_stored = is_still_file || (input_.feed && input_.feed->span == span_);
+            const bool is_stored = is_still_file || (input_.feed && input_.feed->span == span_ &&
+                                                     input_.feed->animation.value().first >= span_.first);
             const Hash root = known ? known->memo.chunk : (is_stored ? source.key : write(*source.scene, run));
             record(*source.scene, {key, MemoForm::scene, root}, root, *run.take);
         }

@@ -9,18 +9,11 @@
 
 namespace welter {
 
-/// A part of a layer that later ones ride.
-struct Followed {
-    Region::Attachment attachment;
-    /// Stands for its motion.
-    Hash key;
-};
-
 /// What a layer that has run gives to later ones.
 struct LayerOutput {
     ScenePtr scene;
     /// For each part that `Layer::follow` was given, what to ride.
-    std::map<std::string, Followed> followed;
+    std::map<std::string, Region::Attachment> followed;
     /// Stands for the content of `scene`.
     Hash key;
     /// False if only running would tell, as in a dry run of a layer that is out of date. `scene` is then its outline,

@@ -29,9 +29,10 @@ std::shared_ptr<ApprovedLayer> open_layer(const Past& past, int number, const st
     const std::size_t layer = take.find_layer(name);
     const std::shared_ptr<const History> history = take.history(layer);
     if (!history) {
-        throw InputError(take.place(), fmt::format("does not keep how {} was simulated; run the shot again without "
-                                                   "the lock, and lock to that take",
-                                                   name));
+        throw InputError(take.place(),
+                         fmt::format("does not keep how {} was simulated; run the shot as it was for "
+                                     "that take (`welter info --json` has its text), and lock to the new one",
+                                     name));
     }
     if (take.info().rate.fps() != rate.fps()) {
         throw InputError(take.place(),
@@ -40,8 +41,8 @@ std::shared_ptr<ApprovedLayer> open_layer(const Past& past, int number, const st
     }
     if (!is_whole(*take.chunks(), LayerRoot{LayerForm::puppets, take.root(layer).chunk})) {
         throw InputError(take.place(),
-                         "is damaged; restore the store from a copy, or run the shot as it was for that "
-                         "take, which mends it");
+                         "is damaged; restore the store from a copy, or mend it by running the shot once without the "
+                         "lock, as it was for that take (`welter info --json` has its text)");
     }
     return std::make_shared<ApprovedLayer>(take, layer);
 }
@@ -66,6 +67,8 @@ void open_origins(const Past& past, ApprovedLayer& layer, const std::string& nam
 std::vector<std::size_t> read_agents(const Value& lock, const ApprovedLayer& layer, Reporter& reporter) {
     const std::vector<PuppetAgent>& all = layer.crowd.agents;
     const Value* globs = lock.find("agents");
+    if (globs != nullptr && globs->items().empty())
+        reporter.warn(globs->place().text() + ": the list of agents is empty, so it locks nothing");
     std::vector<bool> is_held(all.size(), globs == nullptr);
     for (const Value& glob : globs != nullptr ? globs->items() : std::span<const Value>{}) {
         std::optional<std::size_t> found = layer.history->find(glob.text());

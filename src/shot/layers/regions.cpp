@@ -1,7 +1,9 @@
 #include "shot/layers/regions.h"
 
+#include "formats/fingerprint.h"
 #include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
+#include "store/sampled_scene.h"
 
 namespace welter {
 namespace {
@@ -11,6 +13,28 @@ Boundsd read_box(const Value& value) {
     Boundsd box;
     for (const Value& corner : value.items()) box.add(read_vector(corner));
     return box;
+}
+
+/// Stands for an object's own data, and that of its ancestors, during some times.
+Hash print_of(const Scene& scene, ObjectId id, const TimeSpan& span, bool with_shape) {
+    const ObjectId parent = scene.objects()[id].parent;
+    Hash print = parent != no_object ? print_of(scene, parent, span, false) : Hash{};
+    const std::vector<double> times = needed_times(scene.sample_times(id), span);
+    for (const double time : times.empty() ? std::vector{span.first} : times) {
+        const Fingerprint shape = with_shape ? fingerprint_of(scene, id, time) : Fingerprint{};
+        print = key_of(print, time, scene.local(id, time), shape.topology, shape.values, shape.visible);
+    }
+    return print;
+}
+
+Hash print_of(const ScenePtr& meshes, const Region::Attachment& ride, const TimeSpan& span) {
+    Hash print;
+    if (ride.scene)
+        print = key_of(ride.scene->world(ride.object, ride.time), print_of(*ride.scene, ride.object, span, false));
+    if (!meshes) return print;
+    for (const ObjectId id : objects_of_kind(*meshes, ObjectKind::mesh))
+        print = key_of(print, print_of(*meshes, id, span, true));
+    return print;
 }
 
 }  // namespace
@@ -61,29 +85,19 @@ std::size_t RegionSet::add(const Value& table, LayerGraph& graph, const FrameRan
 std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
     std::vector<KeyedRegion> regions;
     for (const Planned& region : regions_) {
-        Region::Shape shape = region.shape;
-        bool is_known = true;
-        Hash key;
-        if (region.mesh) {
-            const KeyedScene mesh = region.mesh->resolve(run);
-            if (mesh.is_known) shape = mesh.scene;
-            is_known = mesh.is_known;
-            key = key_of("mesh", mesh.key);
-        } else if (const auto* sphere = std::get_if<Region::Sphere>(&shape)) {
-            key = key_of("sphere", sphere->center, sphere->radius);
-        } else {
-            key = key_of("box", std::get<Boundsd>(shape));
-        }
-        Region::Attachment attachment;
-        if (region.layer) {
-            const LayerOutput& output = run.outputs.at(region.layer->info.name);
-            const Followed followed = output.is_known ? output.followed.at(region.part) : Followed{};
-            attachment = followed.attachment;
-            is_known = is_known && output.is_known;
-            key = key_of(key, followed.key, region.time);
-        }
-        attachment.time = region.time;
-        regions.push_back({Region(shape, region.falloff, attachment), is_known ? key_of(key, region.falloff) : Hash{}});
+        const KeyedScene mesh = region.mesh ? region.mesh->resolve(run) : KeyedScene{};
+        const LayerOutput* ridden = region.layer ? &run.outputs.at(region.layer->info.name) : nullptr;
+        const bool is_known = mesh.is_known && (ridden == nullptr || ridden->is_known);
+        Region::Attachment ride =
+            ridden != nullptr && is_known ? ridden->followed.at(region.part) : Region::Attachment{};
+        ride.time = region.time;
+        const auto* sphere = std::get_if<Region::Sphere>(&region.shape);
+        const Hash shape =
+            sphere != nullptr ? key_of(sphere->center, sphere->radius) : key_of(std::get<Boundsd>(region.shape));
+        regions.push_back(
+            {Region(mesh.scene && is_known ? Region::Shape(mesh.scene) : region.shape, region.falloff, ride),
+             key_of(shape, region.falloff, region.part),
+             [=](const TimeSpan& span) { return is_known ? print_of(mesh.scene, ride, span) : key_of("unknown"); }});
     }
     return regions;
 }

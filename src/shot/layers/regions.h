@@ -9,9 +9,11 @@ namespace welter {
 
 struct KeyedRegion {
     Region region;
-    /// Stands for all that bears on it. Zero if it rests on a layer that is not known; it is then not to be asked
-    /// anything.
+    /// Stands for what the shot says of it.
     Hash key;
+    /// Stands for the mesh that it is and the motion that it rides, during some times. Zero if it has neither. It gives
+    /// a hash of its own if they are not known, as in a dry run; the region is then not to be asked anything.
+    std::function<Hash(const TimeSpan&)> print;
 };
 
 /// The regions of one layer, each read once however many elements name it.

@@ -123,8 +123,11 @@ Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent
             });
         }
     }
-    for (std::size_t agent = 0; agent < production.cast.size(); ++agent)
+    const std::vector<Hash> regions = production.regions_in(chapter.frames);
+    for (std::size_t agent = 0; agent < production.cast.size(); ++agent) {
         pages.passages[agent].lock = production.cast[agent].lock_in(chapter);
+        pages.passages[agent].regions = regions[agent];
+    }
     std::ranges::stable_sort(pages.events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
     return pages;
 }

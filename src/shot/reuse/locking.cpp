@@ -63,12 +63,16 @@ bool same_body(const Recipe& a, const Recipe& b) {
 }
 
 /// `free` is the agent as the shot has it, or null.
-Performer held(const Performer* free, std::span<const Hold> holds, Parts& parts) {
+Performer held(const Performer* free, std::span<const Hold> holds, Production& production) {
     const std::set<int> starts = phase_starts(holds);
     const Hold& first = *hold_at(holds, *std::next(starts.begin()));
     Performer performer{first.layer().crowd.agents[first.agent], first.recipe};
     const std::string& name = performer.look.name;
+    // In a shot that now begins earlier, it walks up to where its take has it.
+    const int placed = first.recipe.placed_frame.value_or(first.layer().history->premise().placed_frame);
+    performer.recipe.placed_frame = placed > production.rules.placed_frame ? std::optional(placed) : std::nullopt;
     if (free != nullptr) {
+        performer.regions = free->regions;
         // A new skin on the same bodies is no change of motion.
         if (same_body(free->recipe, first.recipe)) performer.look = free->look;
         performer.look.attributes = free->look.attributes;
@@ -87,7 +91,8 @@ Performer held(const Performer* free, std::span<const Hold> holds, Parts& parts)
         const Hold* source = hold == nullptr && (is_preroll || free == nullptr) ? &first : hold;
         Phase phase{start, source != nullptr ? without_lost_regions(source->phase_at(start).direction, *source, regions)
                                              : free->recipe.phases[0].direction};
-        Performer::Orders orders{settings_of(name, first.recipe, phase.direction, parts, *first.layer().take.chunks())};
+        Performer::Orders orders{
+            settings_of(name, performer.recipe, phase.direction, production.parts, *first.layer().take.chunks())};
         if (free != nullptr && phase.direction.regions == regions)
             orders.settings.triggers.regions = free->orders[0].settings.triggers.regions;
         if (hold != nullptr) {
@@ -102,16 +107,27 @@ Performer held(const Performer* free, std::span<const Hold> holds, Parts& parts)
 }
 
 /// What the shot asks of an agent that a lock overrules, if anything.
-std::optional<std::string> overruled_edit(const Performer* free, const Hold& hold) {
-    if (free == nullptr) return "was removed";
+std::optional<Edit> overruled_edit(const Performer* free, const Hold& hold) {
+    if (free == nullptr) return Edit{0, "was removed", true};
     const History& history = *hold.layer().history;
     const int start = history.chapters().front().frames.first;
     const Stretch stretch{{std::max(start, hold.lock->frames.first - 1), hold.lock->frames.last},
                           history.premise().steps,
                           std::nullopt,
                           hold.layer().trigger_frames[hold.agent]};
-    const std::optional<Edit> edit = first_edit(hold.recipe, free->recipe, stretch);
-    return edit ? std::optional(edit->what) : std::nullopt;
+    Recipe asked = free->recipe;
+    asked.placed_frame = hold.recipe.placed_frame;
+    return first_edit(hold.recipe, asked, stretch);
+}
+
+void warn_of(const Lock& lock, bool is_lasting, const std::vector<std::string>& edits, Reporter& reporter) {
+    const int take = lock.layer->take.number();
+    reporter.warn(is_lasting
+                      ? fmt::format("{}: locked agents keep the bodies, clip and place that they have in take {}, "
+                                    "although {}; unlock them to apply that",
+                                    lock.place.text(), take, listed(edits, 5))
+                      : fmt::format("{}: {}; that applies only outside frames {} to {}, which are locked to take {}",
+                                    lock.place.text(), listed(edits, 5), lock.frames.first, lock.frames.last, take));
 }
 
 }  // namespace
@@ -125,19 +141,17 @@ void apply_locks(std::span<const Lock> locks, Production& production, Reporter& 
         }
     }
     std::vector<Performer> restored;
-    std::map<const Lock*, std::vector<std::string>> overruled;
+    std::map<std::pair<const Lock*, bool>, std::vector<std::string>> overruled;
     for (const auto& [name, holds] : all_holds) {
         const std::optional<std::size_t> agent = production.find(name);
         const Performer* free = agent ? &production.cast[*agent] : nullptr;
-        if (const std::optional<std::string> what = overruled_edit(free, holds.back()))
-            overruled[holds.back().lock].push_back(fmt::format("{} {}", name, *what));
-        (agent ? production.cast[*agent] : restored.emplace_back()) = held(free, holds, production.parts);
+        for (const Hold& hold : holds) {
+            if (const std::optional<Edit> edit = overruled_edit(free, hold))
+                overruled[{hold.lock, edit->is_lasting}].push_back(fmt::format("{} {}", name, edit->what));
+        }
+        (agent ? production.cast[*agent] : restored.emplace_back()) = held(free, holds, production);
     }
-    for (const auto& [lock, edits] : overruled) {
-        reporter.warn(
-            fmt::format("{}: locked agents stay as they are in take {}, although {}; unlock them to apply that",
-                        lock->place.text(), lock->layer->take.number(), listed(edits, 5)));
-    }
+    for (const auto& [kind, edits] : overruled) warn_of(*kind.first, kind.second, edits, reporter);
     if (restored.empty()) return;
     std::ranges::move(restored, std::back_inserter(production.cast));
     std::ranges::sort(production.cast, {}, [](const Performer& p) { return std::string_view(p.look.name); });

@@ -79,7 +79,7 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
                 if (history->cast_hashes()[b] == buckets[b])
                     likeness += (double(places[b].size()) + 0.01) / double(members.size());
             }
-            ranked.emplace(likeness, Forerunner{take, manifest.roots[i].chunk, std::move(history)});
+            ranked.emplace(likeness, Forerunner{take, std::move(history)});
         }
     }
     for (auto& [likeness, run] : ranked) runs_.push_back(std::move(run));

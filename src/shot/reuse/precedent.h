@@ -14,9 +14,8 @@ struct Forerunner {
     /// Fills all that follows `history`, unless that has been done.
     void match(const Production& production, std::span<const CastMember> members);
 
-    /// 0 for a draft, which has no root of poses.
+    /// 0 for a draft.
     int take = 0;
-    Hash poses;
     std::shared_ptr<const History> history;
     /// For each of the production's agents, its place in the history; and the other way round.
     std::vector<std::optional<std::size_t>> old_of;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include "shot/inputs/key.h"
 
 namespace welter {
 
@@ -46,6 +47,19 @@ std::vector<Chapter> Production::chapters() const {
     return chapters;
 }
 
+std::vector<Hash> Production::regions_in(const FrameRange& frames) const {
+    std::vector<Hash> prints, of_agents(cast.size());
+    prints.reserve(region_prints.size());
+    for (const auto& print : region_prints)
+        prints.push_back(print({rules.rate.time_of(frames.first), rules.rate.time_of(frames.last)}));
+    for (std::size_t agent = 0; agent < cast.size(); ++agent) {
+        for (const std::size_t region : cast[agent].regions) {
+            if (prints[region] != Hash{}) of_agents[agent] = key_of(of_agents[agent], prints[region]);
+        }
+    }
+    return of_agents;
+}
+
 Premise Production::premise() const {
     const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, agents, colliders] = rules;
     Premise premise{
@@ -81,10 +95,11 @@ std::vector<CastMember> Production::members() const {
 Performer make_performer(AgentSettings settings, const Hash& regions, Parts& parts) {
     // Every field is named, so that a new one cannot be left out of the recipe.
     const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
-                 triggers, muscle] = settings;
+                 triggers, muscle, placed_frame] = settings;
     const auto& [frame, impact, unsupported, region_list] = triggers;
-    Performer performer{{.name = name, .scale = scale},
-                        {parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity}};
+    Performer performer{
+        {.name = name, .scale = scale},
+        {parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity, placed_frame}};
     performer.recipe.phases[0].direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions};
     performer.orders.push_back({std::move(settings)});
     return performer;
@@ -104,7 +119,8 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, const D
             .travel = direction.travel,
             .velocity = recipe.velocity,
             .triggers = {direction.trigger_frame, direction.impact, direction.unsupported},
-            .muscle = direction.muscle};
+            .muscle = direction.muscle,
+            .placed_frame = recipe.placed_frame};
 }
 
 }  // namespace welter

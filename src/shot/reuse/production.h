@@ -19,6 +19,8 @@ struct Performer {
     Recipe recipe;
     /// One for each phase of the recipe.
     std::vector<Orders> orders;
+    /// Those of its triggers, as places in `Production::region_prints`.
+    std::vector<std::size_t> regions;
 
     /// For the way from `frame` to the next.
     [[nodiscard]] const Orders& orders_at(int frame) const { return orders[recipe.phase_at(frame)]; }
@@ -40,10 +42,14 @@ struct Production {
     Parts parts;
     /// The frames to record, increasing.
     std::vector<double> samples;
+    /// As `KeyedRegion::print`.
+    std::vector<std::function<Hash(const TimeSpan&)>> region_prints;
 
     [[nodiscard]] std::optional<std::size_t> find(std::string_view name) const;
     /// Those that it is to have, without their ground.
     [[nodiscard]] std::vector<Chapter> chapters() const;
+    /// For each agent, `Passage::regions` in a chapter of these frames.
+    [[nodiscard]] std::vector<Hash> regions_in(const FrameRange& frames) const;
     [[nodiscard]] Premise premise() const;
     [[nodiscard]] std::vector<CastMember> members() const;
 };

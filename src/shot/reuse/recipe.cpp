@@ -68,6 +68,7 @@ const char* edit_of_body(const Recipe& a, const Recipe& b) {
     if (a.asset != b.asset) return "has another asset";
     if (a.motion != b.motion) return "has another clip";
     if (a.motion == Hash{}) return a.velocity != b.velocity ? "has another velocity" : nullptr;
+    if (a.placed_frame != b.placed_frame) return "is placed at another frame";
     if (a.clip_offset != b.clip_offset) return "has another clip_offset";
     return a.snap != b.snap ? "has another snap" : nullptr;
 }
@@ -118,12 +119,13 @@ std::size_t Recipe::phase_at(int frame) const {
 }
 
 Bytes recipe_bytes(const Recipe& recipe) {
-    const auto& [asset, motion, clip_offset, position, heading, scale, snap, velocity, phases] = recipe;
+    const auto& [asset, motion, clip_offset, position, heading, scale, snap, velocity, placed_frame, phases] = recipe;
     ByteWriter out;
     out.put(std::array{asset, motion});
     out.put(std::array{clip_offset, heading, scale});
     out.put(std::array{position, velocity});
     out.put(std::uint8_t(snap));
+    put_optional(out, placed_frame);
     put_each(out, phases, [&](const Phase& phase) { put_phase(out, phase); });
     return out.take();
 }
@@ -134,9 +136,17 @@ Recipe read_recipe(std::span<const std::byte> bytes) {
     const auto [clip_offset, heading, scale] = in.get<std::array<double, 3>>();
     const auto [position, velocity] = in.get<std::array<Vec3d, 2>>();
     const bool snap = in.get<std::uint8_t>() != 0;
-    return {asset,    motion,   clip_offset,
-            position, heading,  scale,
-            snap,     velocity, get_each(in, [&] { return get_phase(in); })};
+    return {
+        asset, motion, clip_offset, position, heading, scale, snap, velocity, get_optional<int>(in), get_each(in, [&] {
+            return get_phase(in);
+        })};
+}
+
+Stretch stretch_of(const Passage& passage, const FrameRange& frames, const Premise& premise) {
+    Stretch stretch{frames, premise.steps};
+    if (passage.start == Hash{}) stretch.placed_frame = premise.placed_frame;
+    if (passage.replayed_from == infinity) stretch.trigger_frame = passage.trigger_frame;
+    return stretch;
 }
 
 std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const Stretch& stretch) {
@@ -145,10 +155,11 @@ std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const 
         return std::tie(before.phases[before.phase_at(frame)].direction, after.phases[after.phase_at(frame)].direction);
     };
     const bool has_clip = after.motion != Hash{};
-    if (const char* what = edit_of_body(before, after)) return Edit{double(first), what};
+    if (const char* what = edit_of_body(before, after)) return Edit{double(first), what, true};
     if (has_clip && stretch.placed_frame) {
         const auto [a, b] = directions(first);
-        if (const char* what = edit_of_start(a, b, first, *stretch.placed_frame, stretch.steps))
+        if (const char* what =
+                edit_of_start(a, b, first, after.placed_frame.value_or(*stretch.placed_frame), stretch.steps))
             return Edit{double(first), what};
     }
     for (int whole = first; whole < last; ++whole) {

@@ -6,6 +6,7 @@
 #include "core/hash.h"
 #include "core/keyed.h"
 #include "core/vec.h"
+#include "store/history.h"
 
 /// All of an agent's own that bears on its motion, as a take keeps it.
 namespace welter {
@@ -42,6 +43,8 @@ struct Recipe {
     double scale = 1;
     bool snap = true;
     Vec3d velocity;
+    /// Set for a locked agent whose take began later than the shot does.
+    std::optional<int> placed_frame;
     /// In order. The first has no beginning, and the last no end.
     std::vector<Phase> phases = std::vector<Phase>(1);
 
@@ -58,6 +61,8 @@ struct Edit {
     double frame = 0;
     /// What follows the agent's name, such as "moved" or "has another muscle".
     std::string what;
+    /// Whether it is to the agent's bodies, clip or placement, which hold for all its frames.
+    bool is_lasting = false;
 };
 
 /// The part of an agent's time in which two recipes are compared.
@@ -70,6 +75,9 @@ struct Stretch {
     /// When it went over to physics under the earlier recipe, or infinity. Nothing if that is not known.
     std::optional<double> trigger_frame;
 };
+
+/// Some frames of the chapter in which an agent made that passage.
+[[nodiscard]] Stretch stretch_of(const Passage& passage, const FrameRange& frames, const Premise& premise);
 
 /// The first thing in a stretch that an agent is told differently. If there is none, then from the same state and
 /// among the same things it moves the same to the bit. Whether it is locked is not compared.

@@ -18,10 +18,8 @@ bool has_other_lock(const Performer& performer, const Precedent& precedent, cons
 std::optional<Edit> own_edit(const Production& production, const Precedent& precedent, std::size_t agent) {
     const auto recipe = precedent.run.old_recipes.find(agent);
     if (recipe == precedent.run.old_recipes.end()) return std::nullopt;
-    const Passage& old = *precedent.passage(agent);
-    Stretch stretch{precedent.chapter.frames, production.rules.steps_in_frame()};
-    if (old.start == Hash{}) stretch.placed_frame = production.rules.placed_frame;
-    if (old.replayed_from == infinity) stretch.trigger_frame = old.trigger_frame;
+    const Stretch stretch =
+        stretch_of(*precedent.passage(agent), precedent.chapter.frames, precedent.run.history->premise());
     return first_edit(recipe->second, production.cast[agent].recipe, stretch);
 }
 
@@ -49,6 +47,7 @@ std::vector<Seed> find_seeds(const Production& production, const Precedent& prec
         return is_over;
     };
     const double first = precedent.chapter.frames.first;
+    const std::vector<Hash> regions = production.regions_in(precedent.chapter.frames);
     std::vector<Seed> seeds;
     for (std::size_t agent = 0; agent < production.cast.size(); ++agent) {
         const Passage* old = precedent.passage(agent);
@@ -61,7 +60,9 @@ std::vector<Seed> find_seeds(const Production& production, const Precedent& prec
         if (has_other_lock(production.cast[agent], precedent, *old)) {
             seeds.push_back({agent, first, "has another lock"});
         } else if (is_over_change(*old)) {
-            seeds.push_back({agent, first, "is near ground that changed"});
+            seeds.push_back({agent, first, "is near a collider that changed"});
+        } else if (regions[agent] != old->regions && (old->trigger_frame >= first || old->replayed_from != infinity)) {
+            seeds.push_back({agent, first, "has a region that changed"});
         } else if (starts[agent] != old->start) {
             seeds.push_back({agent, first, "carries on from an earlier change"});
         }

@@ -6,6 +6,7 @@
 #include "shot/reuse/tally.h"
 #include "solvers/crowd/venue.h"
 #include "store/puppet_writer.h"
+#include "store/reach.h"
 
 namespace welter {
 namespace {
@@ -158,25 +159,31 @@ std::optional<Hash> forecast_production(const Production& production, const Laye
                                         LayerResult& result) {
     Survey survey(production, layer.name, run.past);
     const std::vector<Chapter> chapters = production.chapters();
-    std::optional<Hash> poses;
+    ChunkSink nowhere;
+    PuppetWriter puppets(nowhere, production.rules.rate, looks_of(production));
     for (const Chapter& chapter : chapters) {
         const std::optional<Precedent> precedent = survey.find_precedent(chapter);
         ChapterResult least;
         if (precedent) {
             // Whether an agent is back in its old state cannot be told without simulating it.
+            std::vector<Hash> poses(production.cast.size());
             for (std::size_t agent = 0; agent < production.cast.size(); ++agent) {
-                if (const Passage* old = precedent->passage(agent)) survey.starts[agent] = old->start;
+                if (const Passage* old = precedent->passage(agent))
+                    std::tie(survey.starts[agent], poses[agent]) = std::tie(old->start, old->poses);
             }
+            if (!chapter.samples.empty()) puppets.add_block(chapter.samples, poses);
+            puppets.add_events(precedent->pages->events);
             least.stale = survey.seeds(*precedent);
             std::set<std::size_t> agents;
             for (const Seed& seed : least.stale) agents.insert(seed.agent);
             least.simulated.assign(agents.begin(), agents.end());
-            if (precedent->run.take != 0) poses = precedent->run.poses;
         }
         survey.count(chapter, precedent, least);
     }
     survey.finish(result, run.reporter);
-    return result.reuse.is_total && result.reuse.takes.size() == 1 ? poses : std::nullopt;
+    if (!result.reuse.is_total) return std::nullopt;
+    const Hash root = puppets.write_root();
+    return is_whole(*run.past.chunks(), LayerRoot{LayerForm::puppets, root}) ? std::optional(root) : std::nullopt;
 }
 
 }  // namespace welter

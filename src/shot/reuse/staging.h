@@ -10,8 +10,8 @@ namespace welter {
 [[nodiscard]] Hash stage_production(const Production& production, const LayerInfo& layer, LayerRun& run,
                                     LayerResult& result);
 
-/// Says in `result` what is out of date, without simulating or writing. If nothing is, gives the root of the puppets
-/// that an earlier take has.
+/// Says in `result` what is out of date, without simulating or writing. If nothing is, gives the root of its puppets,
+/// provided that the store has them.
 [[nodiscard]] std::optional<Hash> forecast_production(const Production& production, const LayerInfo& layer,
                                                       const LayerRun& run, LayerResult& result);
 

@@ -40,10 +40,7 @@ void Agent::start(const Collider& collider, const Moment& first, int preroll, do
     footprint_.reach.add(trial.reach());
 }
 
-void Agent::begin_frame() {
-    footprint_.clear();
-    if (script_ == nullptr && is_replaying()) leave_script();
-}
+void Agent::begin_frame() { footprint_.clear(); }
 
 void Agent::end_frame() {
     if (std::exchange(script_, nullptr) != nullptr || !has_left_clip()) return;
@@ -89,6 +86,7 @@ std::optional<Cause> Agent::place_or_time_trigger(const Moment& moment) const {
 }
 
 void Agent::set_out(const Collider& collider, const Moment& moment, double gravity) {
+    if (script_ == nullptr && is_replaying()) leave_script(collider);
     if (walker_) departure_ = walker_->progress();
     if (script_ != nullptr) {
         set_out_on_script(collider, moment, gravity);
@@ -199,7 +197,7 @@ void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) 
     for (const std::vector<Contact>* contacts : {&sweep.body_contacts, &sweep.surface_contacts}) {
         for (const Contact& contact : *contacts) {
             if (contact.partner != 0 && contact.second_assembly != index)
-                footprint_.meet(contact.second_assembly, contact.impulse > 0);
+                footprint_.meet(contact.second_assembly, contact.impulse > 0 || contact.blow > 0);
         }
     }
     if (script_ != nullptr) {

@@ -81,7 +81,8 @@ private:
     void take_velocity(const PuppetPose& from, const PuppetPose& to, double duration);
     void set_out_on_script(const Collider& collider, const Moment& moment, double gravity);
     void arrive_on_script(const Moment& moment);
-    void leave_script();
+    void climb_out(const Collider& collider);
+    void leave_script(const Collider& collider);
 
     const AgentSettings* settings_;
     const Physique* physique_;

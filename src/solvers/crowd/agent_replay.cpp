@@ -50,13 +50,31 @@ void Agent::set_out_on_script(const Collider& collider, const Moment& moment, do
 void Agent::arrive_on_script(const Moment& moment) {
     const double end = moment.frame + moment.frames;
     take_pose(script_->pose_at(end));
+    // Only at a whole frame is the script's clip time sure to be a sample, and no blend across the end of a loop.
+    if (walker_ && !has_left_clip() && std::abs(end - std::round(end)) < 1e-6) walker_->skip_to(state_.detail_time);
     // What it keeps if the script ends here.
     take_velocity(script_->pose_at(moment.frame), script_->pose_at(end + moment.frames), 2 * moment.duration);
 }
 
-void Agent::leave_script() {
+/// A script may have held it under ground that has since been raised, through which it would now fall. One that is
+/// falling already, or has ground to land on, may as well be under a bridge.
+void Agent::climb_out(const Collider& collider) {
+    constexpr float falling_speed = 2;
+    const BodyState& root = bodies()[0];
+    Boundsd extent;
+    for (const BodyState& body : bodies()) extent.add(body.position);
+    const auto height = float(length(extent.size()) + settings_->scale);
+    footprint_.reach.add(Boundsd{root.position, root.position}.grown(height));
+    const std::optional<Ground> ground = lowest_ground(collider, root.position, height);
+    if (!ground || ground->height <= 0 || root.velocity.y < -falling_speed) return;
+    const double lift = root.position.y + ground->height - extent.low.y + 0.05 * settings_->scale;
+    for (BodyState& body : bodies()) body.position.y += lift;
+}
+
+void Agent::leave_script(const Collider& collider) {
     state_.is_replaying = 0;
     if (!has_left_clip()) return;
+    climb_out(collider);
     hand_over();
     muscles_.take_over(*assembly_, *role_, walker_ ? walker_->clip_time() : 0);
 }

@@ -104,9 +104,10 @@ Crowd::Crowd(std::shared_ptr<Venue> venue, std::span<const AgentSettings* const>
     const CrowdSettings& settings = state.settings;
     if (checkpoints.empty() && frame == settings.first_frame) {
         const Moment first = state.enter_step(0);
-        const int preroll = (settings.placed_frame - frame) * state.steps;
-        state.for_agents(
-            [&](std::size_t i) { state.agents[i].start(state.collider, first, preroll, length(settings.gravity)); });
+        state.for_agents([&](std::size_t i) {
+            const int preroll = (agents[i]->placed_frame.value_or(settings.placed_frame) - frame) * state.steps;
+            state.agents[i].start(state.collider, first, preroll, length(settings.gravity));
+        });
     } else {
         if (checkpoints.size() != agents.size()) throw std::invalid_argument("each agent needs one checkpoint");
         state.for_agents([&](std::size_t i) {

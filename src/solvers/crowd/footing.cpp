@@ -187,6 +187,18 @@ std::optional<Ground> find_ground(const Collider& collider, const Vec3d& positio
     return best;
 }
 
+std::optional<Ground> lowest_ground(const Collider& collider, const Vec3d& position, float reach) {
+    std::vector<Triangle> triangles;
+    collider.gather(position, {{0, -reach, 0}, {0, reach, 0}}, triangles);
+    std::optional<Ground> lowest;
+    for (const Triangle& triangle : triangles) {
+        const std::optional<Ground> ground = ground_on(triangle, {}, false);
+        if (ground && std::abs(ground->height) <= reach && (!lowest || ground->height < lowest->height))
+            lowest = ground;
+    }
+    return lowest;
+}
+
 std::optional<Ground> ground_near(const Stride& stride, const Vec3f& point, float reach) {
     std::optional<Ground> highest;
     for (const Triangle& triangle : stride.triangles) {

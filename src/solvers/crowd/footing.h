@@ -24,6 +24,9 @@ struct Ground {
 /// preference a face that is wound to look up. Its height is measured from `position`.
 [[nodiscard]] std::optional<Ground> find_ground(const Collider& collider, const Vec3d& position);
 
+/// The lowest ground within `reach` above or below `position`, likewise.
+[[nodiscard]] std::optional<Ground> lowest_ground(const Collider& collider, const Vec3d& position, float reach);
+
 /// How an agent on its clip stands on the ground. It eases from step to step, so that rough ground makes no pops.
 struct Footing {
     /// The plane that a foot treads on.

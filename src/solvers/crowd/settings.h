@@ -50,6 +50,8 @@ struct AgentSettings {
     /// 1 holds the clip's pose, or with no clip the rest pose; 0 is limp. By default an agent with a clip goes limp
     /// within 1.5 seconds of its trigger, and one with none is limp.
     std::optional<Keyed> muscle;
+    /// In place of the crowd's, and no earlier.
+    std::optional<int> placed_frame;
 };
 
 struct CrowdSettings {

@@ -37,6 +37,8 @@ public:
     bool advance(const Collider& collider, const Moment& moment, double gravity);
     /// Only the clip goes on, for muscles to follow.
     void play(const Moment& moment, double trigger_frame);
+    /// Puts its clip at that time of the same cycle.
+    void skip_to(double time) { progress_.play_time += time - clip_time(); }
     /// Moves it over the level until its first body is in line with `root`.
     void align_with(const Vec3d& root);
 

@@ -112,10 +112,10 @@ struct ContactKernel {
         }
         lane.set(pack.separation, plane.w);
         lane.set(pack.base_separation, plane.w - dot(plane.v, follow_sides()));
+        lane.set(pack.blow, zero());
         if (!pack.has_bounce) return;
         const Real closing = hn::Neg(dot(relative_velocity(load()), plane.v));
         lane.set(pack.bounce, hn::IfThenElseZero(closing > all(least_bounce_speed), closing * material.y));
-        lane.set(pack.blow, zero());
         lane.set(pack.bounce_impulse, zero());
     }
 
@@ -182,7 +182,7 @@ struct ContactKernel {
         if (hn::AllTrue(Tag(), impulse + old == zero())) return;
         if constexpr (has_path) impulse = hn::Min(impulse, lane(pack.most_impulse));
         lane.set(pack.impulse, impulse);
-        if (!Closes && pack.has_bounce) lane.set(pack.blow, lane(pack.blow) + impulse);
+        if (!Closes && (has_second_body || pack.has_bounce)) lane.set(pack.blow, lane(pack.blow) + impulse);
         push(bodies, normal * (impulse - old));
 
         const Vec velocity = relative_velocity(bodies), old_friction = lane(pack.friction_impulse);
@@ -209,6 +209,10 @@ struct ContactKernel {
 
     HWY_INLINE void finish() const {
         keep({lane(pack.friction_impulse), lane(pack.impulse)}, contacts(), offsetof(Contact, friction_impulse));
+        if constexpr (has_second_body) {
+            constexpr std::size_t offset = offsetof(Contact, friction);
+            scatter({gather(contacts(), offset).v, lane(pack.blow)}, contacts(), offset);
+        }
     }
 };
 

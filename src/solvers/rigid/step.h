@@ -28,7 +28,8 @@ struct Contact {
     float restitution = 0;
     /// The most that it may give in one substep. N s.
     float most_impulse = float_infinity;
-    float unused = 0;
+    /// Against a body: all that it has given in the step. N s.
+    float blow = 0;
     /// What it gave in the latest substep.
     Vec3f friction_impulse;
     float impulse = 0;
