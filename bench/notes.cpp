@@ -11,6 +11,7 @@
 #include "../tests/mountain/mountain_shot.h"
 #include "core/files.h"
 #include "formats/tables.h"
+#include "shot/run.h"
 #include "shot_files.h"
 #include "solvers/crowd/crowd.h"
 #include "store/take.h"
@@ -140,34 +141,46 @@ void print_row(std::string_view what, const Run& run, const Run& full) {
     std::fflush(stdout);
 }
 
-/// With nothing read, kept or written.
-void simulate(const CrowdSettings& settings) {
-    for (Crowd crowd(settings); crowd.frame() < last_frame;) crowd.advance();
+/// The share of a full run that is not the solver's. The same crowd is simulated with nothing read, kept or written,
+/// a frame of it after each of the run's, so that a busy moment slows both alike.
+double share_of_recording(const fs::path& shot, const CrowdSettings& settings) {
+    struct Rival : Reporter {
+        explicit Rival(const CrowdSettings& settings) : crowd(settings) {}
+        void progress(const std::string& task, std::int64_t done, std::int64_t /*total*/) override {
+            while (task == "simulating army" && crowd.frame() < done) seconds += seconds_of([&] { crowd.advance(); });
+        }
+        Crowd crowd;
+        double seconds = 0;
+    } rival(settings);
+    const ScratchFolder store;
+    const double both = seconds_of([&] { run_shot(read_shot(shot, {.store = store.path()}, rival), {}, rival); });
+    return 1 - rival.seconds / (both - rival.seconds);
 }
 
 void time_scattered(const fs::path& program, int agents) {
     const ScratchFolder folder;
     const CrowdSettings crowd = testing::scattered_crowd(agents);
-    const TimedShot shot(program, write_shot(crowd, last_frame, folder));
+    const fs::path file = write_shot(crowd, last_frame, folder);
+    const TimedShot shot(program, file);
     std::ignore = shot.run();
     std::vector<Run> full, notes, unchanged;
-    std::vector<double> bare, shares;
+    std::vector<double> shares;
     for (int i = 0; i < repeats; ++i) {
         const std::vector<std::string> move = shot.moving((2 * i + 1) * agents / (2 * repeats), 0.5, 0);
         unchanged.push_back(shot.run());
         notes.push_back(shot.run(move));
         full.push_back(shot.full_run(move));
         shot.check_against_full_run(notes.back().take);
-        bare.push_back(seconds_of([&] { simulate(crowd); }));
-        shares.push_back(1 - bare.back() / full.back().seconds);
+        shares.push_back(100 * share_of_recording(file, crowd));
     }
     const Run whole = typical(full);
     print_head(fmt::format("{} ragdolls, scattered", agents));
     print_row("full", whole, whole);
     print_row("one agent moved", typical(notes), whole);
     print_row("nothing changed", typical(unchanged), whole);
-    fmt::print("\nThe solver alone takes {:.3f} s, so starting, reading and recording are {:.1f}% of a full run.\n",
-               median(bare), 100 * median(shares));
+    fmt::print("\nReading and recording are {:.1f}% of a full run (from {:.1f}% to {:.1f}%).\n", median(shares),
+               std::ranges::min(shares), std::ranges::max(shares));
+    std::fflush(stdout);
 }
 
 void time_pile(const fs::path& program, int agents) {

@@ -30,7 +30,7 @@ std::string bytes_text(std::uint64_t bytes) {
 void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
     const Reuse& reuse = layer.reuse;
     const std::string takes = takes_text(reuse.takes),
-                      rest = reuse.takes.empty()
+                      rest = reuse.takes.empty() || reuse.simulated_agent_frames == reuse.agent_frames
                                  ? ""
                                  : (is_dry ? "; would reuse the rest from " : "; reused the rest from ") + takes;
     if (reuse.is_total) return;

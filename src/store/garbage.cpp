@@ -175,7 +175,14 @@ GarbageResult collect_garbage(const Store& store, const GarbageOptions& options,
     for (const fs::path& path : doomed) fs::remove(path);
     std::int64_t done = 0;
     for (Clearance& plan : plans) {
-        carry_out(plan);
+        try {
+            carry_out(plan);
+        } catch (const std::system_error& error) {
+            reporter.warn(plan.pack->path().string() + ": stays, as what takes need of it could not be copied (" +
+                          error.code().message() + "); run `welter gc` again when there is room");
+            result.freed_bytes -= plan.freed_bytes;
+            result.remaining_bytes += plan.freed_bytes;
+        }
         reporter.progress("freeing chunks", ++done, std::ssize(plans));
     }
     return result;

@@ -32,6 +32,16 @@ def unbroken(project: Project, words: tuple[str, ...], name: str) -> float:
     return seconds
 
 
+def run_with_room(project: Project, words: tuple[str, ...], room: int) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        [PROGRAM, *words],
+        cwd=project.folder,
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+
+
 def test_killed_at_random_moments_and_resumed(marchers: Project) -> None:
     dice = random.Random(3)
     marchers.run(*RUN)
@@ -78,18 +88,22 @@ def test_gc_killed_at_random_moments(marchers: Project) -> None:
 def test_a_full_disk_spares_earlier_takes(marchers: Project, room: int) -> None:
     marchers.run(*RUN)
     marchers.run("export", "march.toml", "-o", "first.abc", "--fps", "2")
-    result = subprocess.run(
-        [PROGRAM, *noted(9)],
-        cwd=marchers.folder,
-        capture_output=True,
-        text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-    )
+    result = run_with_room(marchers, noted(9), room)
     assert (result.returncode, "could not be written" in result.stderr) == (1, True)
     assert_same(marchers, 1, "first.abc")
     assert marchers.json(*noted(9))["take"] == 2
     unbroken(marchers, noted(9), "unbroken.abc")
     assert_same(marchers, 2, "unbroken.abc")
+
+
+def test_gc_on_a_full_disk_frees_what_it_can(marchers: Project) -> None:
+    marchers.run(*RUN)
+    marchers.run(*noted(9))
+    marchers.run("export", "march.toml", "-o", "last.abc", "--fps", "2")
+    result = run_with_room(marchers, ("gc", "march.toml", "--json"), 0)
+    assert (result.returncode, json.loads(result.stdout)["removed"]) == (0, [1])
+    assert "could not be copied" in result.stderr
+    assert_same(marchers, 2, "last.abc")
 
 
 def test_runs_and_gc_at_once(marchers: Project) -> None:
