@@ -54,11 +54,10 @@ TakeName name_take(const std::string& text, const Arguments& arguments) {
     const auto [shot, take] = split_take(text);
     const Store store(shot, arguments.store);
     std::error_code ignored;
-    if (store.takes().empty() && !std::filesystem::exists(shot, ignored)) {
-        throw InputError({shot}, "there is no such file; check the path");
+    if (store.takes().empty()) {
+        if (!std::filesystem::exists(shot, ignored)) throw InputError({shot}, "there is no such file; check the path");
+        if (!is_toml(shot)) throw InputError({shot}, "is no shot with takes; name a shot's .toml file");
     }
-    if (store.takes().empty() && !is_toml(shot))
-        throw InputError({shot}, "is no shot with takes; name a shot's .toml file");
     if (take == "") throw InputError({text}, "names no take; put a number or a name after the @");
     return {store, take.value_or("")};
 }

@@ -29,11 +29,10 @@ std::string bytes_text(std::uint64_t bytes) {
 
 void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
     const Reuse& reuse = layer.reuse;
-    const std::string takes = takes_text(reuse.takes),
-                      rest = reuse.takes.empty() || reuse.simulated_agent_frames == reuse.agent_frames
-                                 ? ""
-                                 : (is_dry ? "; would reuse the rest from " : "; reused the rest from ") + takes;
     if (reuse.is_total) return;
+    std::string rest;
+    if (!reuse.takes.empty() && reuse.simulated_agent_frames != reuse.agent_frames)
+        rest = (is_dry ? "; would reuse the rest from " : "; reused the rest from ") + takes_text(reuse.takes);
     if (reuse.simulated_frames) {
         const char* verb = !is_dry ? "simulated" : (reuse.stale.empty() ? "out of date:" : "out of date: at least");
         lines.add("    {} {} of {} in frames {} to {}, {:.3g}% of the work{}", verb, reuse.simulated_agents,

@@ -79,17 +79,12 @@ public:
         followed_[part] = followed;
     }
 
-    [[nodiscard]] LayerResult plan() const override {
-        LayerResult result{.agents = agents_.size(), .frames = recorded_};
-        for (const PlannedAgent& agent : agents_) result.bodies += agent.settings.asset->bodies.size();
-        return result;
-    }
+    [[nodiscard]] LayerResult plan() const override { return {.frames = recorded_}; }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
         const ColliderSet::Resolved ground = colliders_.resolve(run);
         const Production production = produce(ground, run);
         result.agents = production.cast.size();
-        result.bodies = 0;
         for (const Performer& agent : production.cast) result.bodies += agent.orders[0].settings.asset->bodies.size();
         if (run.take != nullptr) {
             for (const Lock& lock : locks_) run.take->add_locked_take(lock.layer->take.number());

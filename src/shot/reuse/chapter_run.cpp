@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "shot/reuse/spread.h"
+#include "store/puppet_layer.h"
 #include "store/puppet_writer.h"
 
 namespace welter {
@@ -128,7 +129,7 @@ Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent
         pages.passages[agent].lock = production.cast[agent].lock_in(chapter);
         pages.passages[agent].regions = regions[agent];
     }
-    std::ranges::stable_sort(pages.events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
+    sort_events(pages.events);
     return pages;
 }
 
