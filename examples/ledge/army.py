@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 import numpy as np
-from march import CYCLE
+from kit.march import CYCLE
 from ravine import bend
 
 FILES, RANKS_IN_COMPANY = 7, 16

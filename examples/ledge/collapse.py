@@ -1,9 +1,9 @@
 """The shelf of slabs, and how they crack off and come down, keyed as an animator would deliver them."""
 
 import numpy as np
-from gltf import Glb
+from kit.gltf import Glb
+from kit.shapes import Floats, Mesh, X, Y, Z, ease, loft, noise, turn, unit
 from ravine import ROAD, ROAD_WIDTH, SHELF, STRATA, boulder, gully_height
-from shapes import Floats, Mesh, X, Y, Z, ease, loft, noise, turn, unit
 
 #: Seconds: the shelf cracks under the head of the column and then back along it, and all is at rest by the end.
 FIRST_CRACK, LAST_CRACK, END = 0.6, 2.1, 7.0

@@ -1,18 +1,15 @@
 """Makes an army and a breaking ledge, simulates them and draws the result. Run it through ./task demo."""
 
 import argparse
-import os
-import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 from army import MOST_AGENTS, write_placements
 from collapse import add_collapse
-from gltf import Glb
+from kit.gltf import Glb
+from kit.program import find_program, welter
+from kit.soldier import write_soldier
 from ravine import dressing, ground
-from soldier import write_soldier
 
 HERE = Path(__file__).resolve().parent
 STILL_FRAME = 63
@@ -27,7 +24,7 @@ RESULTS = {
 
 def write_inputs(folder: Path, agents: int) -> None:
     folder.mkdir(parents=True, exist_ok=True)
-    write_soldier(folder / "soldier.glb")
+    write_soldier(folder / "soldier.glb", clips=["march"])
     write_placements(folder / "army.csv", agents)
     shutil.copyfile(HERE / "ledge.toml", folder / "ledge.toml")
 
@@ -36,17 +33,10 @@ def write_inputs(folder: Path, agents: int) -> None:
     ravine.add_mesh("dressing", dressing(terrain))
     ravine.write(folder / "ravine.glb")
 
-    ledge = Glb("collapse")
+    ledge = Glb()
+    ledge.begin_animation("collapse")
     add_collapse(ledge)
     ledge.write(folder / "ledge.glb")
-
-
-def welter(program: str, folder: Path, command: str) -> None:
-    """Shows a command as one would type it in `folder`, and runs it there. If it fails, so does the demo."""
-    print(f"\n$ welter {command}", flush=True)
-    status = subprocess.run([program, *shlex.split(command)], cwd=folder, check=False).returncode
-    if status != 0:
-        sys.exit(status if status > 0 else 1)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -59,9 +49,7 @@ def parse_arguments() -> argparse.Namespace:
         parser.error(f"--agents is {arguments.agents}; the road has room for 1 to {MOST_AGENTS}")
     if not 16 <= arguments.width <= 4096:
         parser.error(f"--width is {arguments.width}; use 16 to 4096 pixels")
-    arguments.program = shutil.which(os.environ.get("WELTER_PROGRAM", "welter"))
-    if arguments.program is None:
-        parser.error("the program was not found; run ./task demo, or set WELTER_PROGRAM to build/bin/welter")
+    arguments.program = find_program(parser)
     return arguments
 
 
@@ -77,7 +65,7 @@ def main() -> None:
         f"playblast ledge.toml -o still.png --size {2 * width} --frames {STILL_FRAME}",
         f"playblast ledge.toml -o ledge.mp4 --size {width}",
     ):
-        welter(str(Path(arguments.program).resolve()), folder, command)
+        welter(arguments.program, folder, command)
     print()
     for name, file in RESULTS.items():
         print(f"{name:<15}{folder / file}")

@@ -1,8 +1,8 @@
 """The still ground. The road runs along X at height 0, with the cliff behind it and the ravine towards +Z."""
 
 import numpy as np
+from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, sheet, turn, unit
 from numpy.typing import ArrayLike
-from shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, sheet, turn, unit
 
 ROAD_WIDTH, RIVER_LEVEL = 7.6, -24.4
 #: Where the road is a shelf of slabs over a gully, along X.

@@ -22,7 +22,8 @@ def example_modules(monkeypatch):
 
 def run_demo(*arguments):
     command = [sys.executable, EXAMPLE / "demo.py", *arguments]
-    return subprocess.run(command, capture_output=True, text=True, check=False)
+    environment = os.environ | {"PYTHONPATH": str(EXAMPLE.parent)}
+    return subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
 
 
 def welter(*arguments):
@@ -67,7 +68,7 @@ def test_too_many_agents_are_refused(tmp_path):
 
 
 def test_a_planted_foot_does_not_slide_or_sink():
-    from march import HEEL, SKELETON, STANCE, TOE, pose
+    from kit.march import HEEL, SKELETON, STANCE, TOE, pose
 
     def sole(phase, point):
         place, turned = pose(phase)

@@ -1,25 +1,21 @@
 """A low-polygon legionary, skinned to the skeleton of march.py."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from gltf import Glb
-from march import ARM_SPREAD, CYCLE, SIDES, SKELETON, pose, shoulder_place
-from shapes import Floats, Mesh, X, Y, Z, ease, loft, merged, ring, turn
+
+from kit.march import ARM_SPREAD, CYCLE, SKELETON, pose, shoulder_place
+from kit.riding import LOOP, brandish, drive
+from kit.rig import SIDES, Clip, Part, following, write_figure
+from kit.shapes import X, Y, Z, ease, loft, ring, turn
 
 RED, CREST, STEEL, BRASS, SKIN, LEATHER = 0xB81E1A, 0xE0261C, 0xA9B3BF, 0xE2B04A, 0xD9A07A, 0x4A2E1E
 
-#: A piece of the skin, and how much each of its points follows each joint.
-type Part = tuple[Mesh, Floats]
+CLIPS = {"march": Clip(CYCLE, pose), "drive": Clip(LOOP, drive), "brandish": Clip(LOOP, brandish)}
 
-
-def _following(mesh: Mesh, first: str, *lower: tuple[str, float, float]) -> Part:
-    """Follows `first`, and hands over to each joint of `lower` on the way down from one height to another."""
-    joints = np.eye(len(SKELETON))
-    weights = np.tile(joints[list(SKELETON).index(first)], (len(mesh.points), 1))
-    for name, top, bottom in lower:
-        weights += (joints[list(SKELETON).index(name)] - weights) * ease(mesh.points[:, 1], top, bottom)[:, None]
-    return mesh, weights
+_following = partial(following, SKELETON)
 
 
 def _head() -> list[Part]:
@@ -67,7 +63,7 @@ def _leg(prefix: str, side: int) -> list[Part]:
     ]
 
 
-def _arm(prefix: str, side: int) -> list[Part]:
+def _arm(prefix: str, side: int, armed: bool) -> list[Part]:
     """Modelled hanging straight down from the origin, and then moved to the shoulder."""
     sections = (
         (-0.63, 0.03, 0.04),
@@ -83,41 +79,27 @@ def _arm(prefix: str, side: int) -> list[Part]:
         _following(arm, prefix + "Arm", (prefix + "ForeArm", -0.22, -0.36), (prefix + "Hand", -0.51, -0.57)),
         _following(sleeve, prefix + "Arm"),
     ]
-    if side > 0:
+    if armed and side > 0:
         outward = turn(Z, -90)
         for color, rings in ((BRASS, ((0, 0.25), (0.02, 0.25))), (RED, ((0.021, 0.222), (0.05, 0.06)))):
             disc = loft([ring(y, radius, radius, sides=10) for y, radius in rings], color)
             parts.append(_following(disc.placed([0.05, -0.53, 0], outward), prefix + "Hand"))
         boss = loft([ring(0.04, 0.07, 0.07, sides=5), ring(0.085, 0.025, 0.025, sides=5)], BRASS)
         parts.append(_following(boss.placed([0.05, -0.53, 0], outward), prefix + "Hand"))
-    else:
+    elif armed:
         blade = loft([ring(y, 0.012, w, sides=4) for y, w in ((-0.06, 0.03), (0.34, 0.036), (0.44, 0.002))], STEEL)
         parts.append(_following(blade.placed([0, -0.58, 0], turn(X, 100)), prefix + "Hand"))
     return [(mesh.placed(shoulder_place(side), turn(Z, ARM_SPREAD * side)), weights) for mesh, weights in parts]
 
 
-def write_soldier(path: Path) -> None:
-    """Writes the skinned figure with one clip, "march"."""
-    glb = Glb("march")
-    phases = np.linspace(0, 1, 49)
-    poses = [pose(phase) for phase in phases]
-    nodes: dict[str, int] = {}
-    for name, (parent, place) in SKELETON.items():
-        rotations = np.array([world[name] for _, world in poses])
-        if parent is None:
-            nodes[name] = glb.add_node(name, place)
-            positions = np.array([hips for hips, _ in poses])
-        else:
-            offset = place - SKELETON[parent][1]
-            nodes[name] = glb.add_node(name, offset, nodes[parent])
-            positions = np.tile(offset, (len(poses), 1))
-            rotations = np.array([world[parent].T for _, world in poses]) @ rotations
-        glb.animate(nodes[name], phases * CYCLE, positions, rotations)
+def write_soldier(path: Path, *, color: int = RED, armed: bool = True, clips: Sequence[str] = tuple(CLIPS)) -> None:
+    """Writes the skinned figure, with shield and sword if `armed`. His tunic and shield take `color`.
 
+    A fitted ragdoll's joints open wide enough for every clip in the file, so leave out those that a shot does not play.
+    """
     parts = _head() + _trunk()
     for prefix, side in SIDES.items():
-        parts += _leg(prefix, side) + _arm(prefix, side)
-    meshes, weights = zip(*parts, strict=True)
-    places = {nodes[name]: place for name, (_, place) in SKELETON.items()}
-    glb.add_skinned("soldier", merged(meshes), np.concatenate(weights), places)
-    glb.write(path)
+        parts += _leg(prefix, side) + _arm(prefix, side, armed)
+    for mesh, _ in parts:
+        mesh.colors[mesh.colors == RED] = color
+    write_figure(path, "soldier", SKELETON, parts, {name: CLIPS[name] for name in clips})

@@ -1,4 +1,4 @@
-"""Writes binary glTF: nodes, meshes with plain colours, one skin and one animation."""
+"""Writes binary glTF: nodes, meshes with plain colours, skins and named animations."""
 
 import json
 import struct
@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from shapes import Floats, Mesh, linear
+
+from kit.shapes import Floats, Mesh, linear
 
 COMPONENT_TYPES = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 ELEMENT_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
@@ -28,12 +29,11 @@ def quaternions(rotations: Floats) -> Floats:
 
 
 class Glb:
-    def __init__(self, animation: str = "") -> None:
-        self._animation = animation
+    def __init__(self) -> None:
         self._data = bytearray()
         self._roots: list[int] = []
         self._lists: dict[str, list[Any]] = {}
-        self._tracks: dict[str, list[Any]] = {"channels": [], "samplers": []}
+        self._animations: list[dict[str, Any]] = []
         self._materials: dict[int, int] = {}
 
     def add_node(self, name: str, position: ArrayLike = (0, 0, 0), parent: int | None = None, **keys: int) -> int:
@@ -54,19 +54,23 @@ class Glb:
         skin = {"joints": list(joints), "inverseBindMatrices": self._accessor(unbind.reshape(-1, 16))}
         self.add_node(name, mesh=self._mesh(name, mesh, attributes), skin=self._add("skins", skin))
 
+    def begin_animation(self, name: str) -> None:
+        self._animations.append({"name": name, "channels": [], "samplers": []})
+
     def animate(self, node: int, times: Floats, positions: Floats, rotations: Floats) -> None:
-        """Keys a node's place and rotation matrix in its parent's space."""
+        """Keys a node's place and rotation matrix in its parent's space, in the animation that was last begun."""
+        animation = self._animations[-1]
         keys = self._accessor(times)
         for path, values in (("translation", positions), ("rotation", quaternions(rotations))):
             target = {"node": node, "path": path}
-            self._tracks["channels"].append({"sampler": len(self._tracks["samplers"]), "target": target})
-            self._tracks["samplers"].append({"input": keys, "output": self._accessor(values)})
+            animation["channels"].append({"sampler": len(animation["samplers"]), "target": target})
+            animation["samplers"].append({"input": keys, "output": self._accessor(values)})
 
     def write(self, path: Path) -> None:
         document: dict[str, Any] = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": self._roots}]}
         document |= {**self._lists, "buffers": [{"byteLength": len(self._data)}]}
-        if self._tracks["channels"]:
-            document["animations"] = [{"name": self._animation, **self._tracks}]
+        if self._animations:
+            document["animations"] = self._animations
         text = json.dumps(document).encode()
         text += b" " * (-len(text) % 4)
         chunks = struct.pack("<I4s", len(text), b"JSON") + text

@@ -1,9 +1,10 @@
 """The soldier's skeleton, and one cycle of his march. He faces +Z, with his left hand towards +X."""
 
 import numpy as np
-from shapes import Floats, X, Y, Z, ease, turn, unit
 
-SIDES = {"Left": 1, "Right": -1}
+from kit.rig import SIDES, Pose, Skeleton, reaching
+from kit.shapes import Floats, X, Y, Z, ease, turn
+
 #: Seconds and metres for two steps.
 CYCLE, STRIDE = 1.0, 1.3
 #: The share of the cycle that a foot spends on the ground.
@@ -18,8 +19,8 @@ def shoulder_place(side: int) -> Floats:
     return np.array([0.215 * side, 1.43, 0])
 
 
-def _skeleton() -> dict[str, tuple[str | None, Floats]]:
-    joints: dict[str, tuple[str | None, Floats]] = {}
+def _skeleton() -> Skeleton:
+    joints: Skeleton = {}
     parent = None
     for name, height in (("Hips", 0.96), ("Spine", 1.08), ("Chest", 1.26), ("Neck", 1.49), ("Head", 1.57)):
         joints[name] = (parent, Y * height)
@@ -35,7 +36,6 @@ def _skeleton() -> dict[str, tuple[str | None, Floats]]:
     return joints
 
 
-#: Each joint's parent and its place at rest, parents first. At rest no joint is turned.
 SKELETON = _skeleton()
 
 
@@ -60,19 +60,6 @@ def foot(phase: float) -> tuple[Floats, float]:
     return ankle + Z * STRIDE * cycles, pitch
 
 
-def _leg(hip: Floats, ankle: Floats, thigh: float, shin: float) -> tuple[Floats, Floats]:
-    """How the thigh and the shin are turned in the world, with the knee to the front."""
-    reach = float(np.linalg.norm(hip - ankle))
-    up = unit(hip - ankle)
-    across = unit(X - up * (X @ up))
-    straight = np.column_stack([across, up, np.cross(across, up)])
-
-    def angle(near: float, far: float) -> float:
-        return float(np.degrees(np.arccos(min((near**2 + reach**2 - far**2) / (2 * near * reach), 1))))
-
-    return straight @ turn(X, -angle(thigh, shin)), straight @ turn(X, angle(shin, thigh))
-
-
 def _arm(side: int, chest: Floats, phase: float) -> tuple[Floats, Floats]:
     """How the upper arm and the forearm are turned. The left carries the shield, and the right swings."""
     swing = np.cos(2 * np.pi * phase)
@@ -84,8 +71,8 @@ def _arm(side: int, chest: Floats, phase: float) -> tuple[Floats, Floats]:
     return chest @ upper @ hang, chest @ upper @ turn(X, -bend) @ hang
 
 
-def pose(phase: float) -> tuple[Floats, dict[str, Floats]]:
-    """Where the hips are, and how each joint is turned in the world. The left heel strikes at phase 0."""
+def pose(phase: float) -> Pose:
+    """The left heel strikes at phase 0."""
     beat = 2 * np.pi * phase
     hips = np.array([0.018 * np.sin(beat), 0.926 - 0.019 * np.cos(2 * beat - 0.4), STRIDE * phase])
     world = {
@@ -100,7 +87,7 @@ def pose(phase: float) -> tuple[Floats, dict[str, Floats]]:
         target, pitch = foot(phase if side > 0 else phase + 0.5)
         target = target + X * 0.09 * side - Z * (0 if side > 0 else STRIDE / 2)
         socket = hips + world["Hips"] @ (hip - SKELETON["Hips"][1])
-        world[prefix + "UpLeg"], world[prefix + "Leg"] = _leg(socket, target, hip[1] - knee[1], knee[1] - ankle[1])
+        world[prefix + "UpLeg"], world[prefix + "Leg"] = reaching(socket, target, hip[1] - knee[1], knee[1] - ankle[1])
         world[prefix + "Foot"] = turn(X, pitch)
         world[prefix + "Arm"], world[prefix + "ForeArm"] = _arm(side, world["Chest"], phase)
         world[prefix + "Hand"] = world[prefix + "ForeArm"]

@@ -1,4 +1,4 @@
-"""Coloured triangle meshes, rotations and noise: what the demo's models are made of."""
+"""Coloured triangle meshes, rotations and noise: what the examples' models are made of."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -63,12 +63,13 @@ def noise(x: Floats, y: Floats, seed: int) -> Floats:
 
 
 def merged(meshes: Sequence[Mesh]) -> Mesh:
-    """Untinted meshes as one."""
+    tints = [np.ones_like(mesh.points) if mesh.tints is None else mesh.tints for mesh in meshes]
     starts = np.cumsum([0, *(len(mesh.points) for mesh in meshes)])
     return Mesh(
         np.concatenate([mesh.points for mesh in meshes]),
         np.concatenate([mesh.triangles + start for mesh, start in zip(meshes, starts, strict=False)]),
         np.concatenate([mesh.colors for mesh in meshes]),
+        np.concatenate(tints) if any(mesh.tints is not None for mesh in meshes) else None,
     )
 
 
@@ -90,3 +91,27 @@ def loft(rings: Sequence[Floats], color: int) -> Mesh:
     caps = [(end[0], end[i], end[i + 1]) for end in (grid[0, ::-1], grid[-1]) for i in range(1, len(end) - 1)]
     triangles = np.concatenate([sheet(np.column_stack([grid, grid[:, 0]])), caps])
     return Mesh(np.concatenate(rings), triangles, np.full(len(triangles), color))
+
+
+def lathed(profile: Sequence[tuple[float, float]], color: int, sides: int = 8) -> Mesh:
+    """A closed solid about the Y axis, from heights and radii."""
+    return loft([ring(y, radius, radius, sides=sides) for y, radius in profile], color)
+
+
+def hoop(rings: Sequence[Floats], color: int) -> Mesh:
+    """As `loft`, but with no ends: the last ring is joined to the first."""
+    grid = np.arange(len(rings) * len(rings[0])).reshape(len(rings), -1)
+    triangles = sheet(np.pad(grid, (0, 1), mode="wrap"))
+    return Mesh(np.concatenate(rings), triangles, np.full(len(triangles), color))
+
+
+def tube(path: ArrayLike, radii: ArrayLike, color: int, *, sides: int = 6, across: Floats = X) -> Mesh:
+    """A closed rod through points, with one radius or one for each. It must nowhere run along `across`."""
+    points = np.asarray(path, dtype=float)
+    rings = []
+    for point, onward, radius in zip(
+        points, unit(np.gradient(points, axis=0)), np.broadcast_to(radii, len(points)), strict=True
+    ):
+        aside = unit(across - onward * (across @ onward))
+        rings.append(point + ring(0, radius, radius, sides=sides) @ np.array([aside, onward, np.cross(aside, onward)]))
+    return loft(rings, color)
