@@ -11,6 +11,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Same input, same bits: a fused multiply-add rounds differently, and only some processors have one.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+# Lets ccache see which precompiled header a file uses.
+add_compile_options(-fpch-preprocess)
 
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)

@@ -15,6 +15,7 @@ dependencies:
   - libhwy=1.4.0
   - sleef=3.9.0
   - embree=4.4.0
+  - qhull=2020.2
   # Files
   - assimp=6.0.5
   - tomlplusplus=3.3.0

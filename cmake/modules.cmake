@@ -1,5 +1,21 @@
 include(GoogleTest)
 
+# welter_precompile(NAME HEADERS ... LIBRARIES ...): a target whose parsed headers others can reuse.
+function(welter_precompile name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES")
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/empty.cpp" CONTENT "")
+  add_library(${name} STATIC EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/empty.cpp")
+  target_link_libraries(${name} PRIVATE fmt::fmt TBB::tbb ${arg_LIBRARIES})
+  target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/precompiled.h" ${arg_HEADERS})
+endfunction()
+welter_precompile(welter_headers)
+welter_precompile(welter_test_headers HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest)
+welter_precompile(welter_light_headers)
+# Parsed headers suit only one level of optimisation.
+foreach(target welter_test_headers welter_light_headers)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
+
 # Lets `target`, and what links to it, include the current source folder as "<folder>/...", and no folder beside it.
 function(welter_expose_folder target folder scope)
   set(root "${PROJECT_BINARY_DIR}/include/${target}")
@@ -19,6 +35,7 @@ function(welter_module)
   set_target_properties(welter_${name} PROPERTIES LINKER_LANGUAGE CXX)
   welter_expose_folder(welter_${name} "${folder}" PUBLIC)
   target_link_libraries(welter_${name} ${ARGN})
+  target_precompile_headers(welter_${name} REUSE_FROM welter_headers)
 endfunction()
 
 # welter_tests(FOLDER LIBRARY...): the program <folder's name>_tests, from the tests in tests/FOLDER.
@@ -31,6 +48,7 @@ function(welter_tests folder)
   add_executable(${name}_tests EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name}_tests PRIVATE welter_test_support GTest::gtest_main ${ARGN})
   target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_precompile_headers(${name}_tests REUSE_FROM welter_test_headers)
   add_dependencies(tests ${name}_tests)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()

@@ -66,4 +66,6 @@ enter_environment() {
     fi
     export PATH=$WELTER_ENV/bin:$PATH
     export CCACHE_BASEDIR=$root
+    # Without these ccache passes over whatever uses a precompiled header.
+    export CCACHE_SLOPPINESS=pch_defines,time_macros
 }

@@ -1,6 +1,7 @@
 """Checks the format, lint and types of the project's sources. Run it through ./task lint."""
 
 import argparse
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,8 +21,19 @@ def passes(*command: str | Path) -> bool:
     return done.returncode == 0
 
 
+def plain_commands(build: Path) -> Path:
+    """The folder of a copy of the build's commands without precompiled headers, which only its compiler can read."""
+    folder = build / "lint"
+    folder.mkdir(exist_ok=True)
+    commands = (build / "compile_commands.json").read_text()
+    plain = re.sub(r" -fpch-preprocess| -Winvalid-pch -include .*?cmake_pch\.hxx(\\\")?", "", commands)
+    (folder / "compile_commands.json").write_text(plain)
+    return folder
+
+
 def tidy(files: list[Path], build: Path) -> bool:
     """Runs clang-tidy on translation units, several at a time."""
+    build = plain_commands(build)
     # CMake leaves out the environment's headers, which its compiler finds by itself.
     command = ("clang-tidy", "--quiet", f"--extra-arg=-idirafter{Path(sys.prefix) / 'include'}", "-p", build)
     with ThreadPoolExecutor(cpu_count()) as pool:

@@ -37,8 +37,8 @@ public:
         app_.add_flag(name, value, help);
         return *this;
     }
-    Flags& input(const std::string& name, const std::string& help) {
-        app_.add_option(name, into_.input, help)->type_name("")->required();
+    Flags& input(const std::string& name, const std::string& help, bool required = true) {
+        app_.add_option(name, into_.input, help)->type_name("")->required(required);
         return *this;
     }
     Flags& other_take(const std::string& names, const std::string& type, const std::string& help) {
@@ -61,6 +61,20 @@ public:
     Flags& store() {
         return value("--store", "DIR", "Where takes are kept; by default .welter beside the shot",
                      [](auto& to, auto&, auto& text) { to.store = text; });
+    }
+    Flags& library() {
+        return value("--library", "DIR", "Where released assets are kept; by default WELTER_LIBRARY",
+                     [](auto& to, auto& flag, auto& text) {
+                         if (text.empty()) throw InputError(flag, "is empty; name a folder");
+                         to.library = text;
+                     });
+    }
+    Flags& set() {
+        return value("--set", "KEY=VALUE", "In place of a value of the shot; may be repeated",
+                     [](auto& to, auto&, auto& text) { to.set.push_back(text); });
+    }
+    Flags& comment(const std::string& help) {
+        return value("--comment", "TEXT", help, [](auto& to, auto&, auto& text) { to.comment = text; });
     }
     Flags& frames(const std::string& help) {
         return value("--frames", "A-B", help,
@@ -109,15 +123,27 @@ void declare_run(CLI::App& app, Arguments& into) {
         .output("-o,--output", "Export the take to this file too", false)
         .layer("Only this layer and those it needs")
         .frames("In place of the shot's frames")
-        .value("--set", "KEY=VALUE", "In place of a value of the shot; may be repeated",
-               [](auto& to, auto&, auto& text) { to.set.push_back(text); })
-        .value("--comment", "TEXT", "Kept with the take", [](auto& to, auto&, auto& text) { to.comment = text; })
+        .set()
+        .comment("Kept with the take")
         .toggle("--no-reuse", "Read and simulate everything again", into.no_reuse)
         .toggle("--dry-run", "Check the shot and say what is out of date", into.dry_run)
         .store()
+        .library()
         .examples(
             "  welter run ledge.toml -o ledge.abc\n"
             "  welter run ledge.toml --frames 1001-1040 --set layers.army.substeps=32");
+}
+
+void declare_check(CLI::App& app, Arguments& into) {
+    Flags(app, "check", Command::check, "Find problems before the simulation does", into)
+        .input("INPUT", "A shot, an asset or a geometry file")
+        .layer("Only this layer of a shot and those it needs")
+        .frames("In place of the shot's frames")
+        .set()
+        .input_space()
+        .store()
+        .library()
+        .examples("  welter check ledge.toml\n  welter check chariot@3\n  welter check ground.abc --unit cm");
 }
 
 void declare_export(CLI::App& app, Arguments& into) {
@@ -217,7 +243,7 @@ void declare_playblast(CLI::App& app, Arguments& into) {
 }
 
 void declare_asset(CLI::App& app, Arguments& into) {
-    CLI::App& asset = *app.add_subcommand("asset", "Make physical assets: asset fit");
+    CLI::App& asset = *app.add_subcommand("asset", "Make, try and publish physical assets: fit, test, release, list");
     accept_json(asset);
     Flags(asset, "fit", Command::asset_fit, "Fit a ragdoll to a rig", into)
         .input("RIG", "A glTF, FBX or BVH file")
@@ -226,6 +252,20 @@ void declare_asset(CLI::App& app, Arguments& into) {
                [](auto& to, auto& flag, auto& text) { to.height = length_value(flag, text); })
         .input_space()
         .examples("  welter asset fit knight.glb -o knight.toml --height 1.8");
+    Flags(asset, "test", Command::asset_test, "Drop, push, roll and tumble an asset, and report on it", into)
+        .input("ASSET", "An asset file, or NAME@VERSION")
+        .output("-o,--output", "The picture to write, or a folder for it; by default NAME_test.png", false)
+        .library()
+        .examples("  welter asset test chariot.toml -o chariot.png");
+    Flags(asset, "release", Command::asset_release, "Publish the next version of an asset, with all its files", into)
+        .input("ASSET", "An asset file")
+        .comment("Kept with the version")
+        .library()
+        .examples("  welter asset release chariot.toml --comment 'stronger axle'");
+    Flags(asset, "list", Command::asset_list, "List released assets", into)
+        .input("NAME", "Only those whose name fits this name or glob", false)
+        .library()
+        .examples("  welter asset list\n  welter asset list 'chariot*' --library /show/assets");
 }
 
 /// The innermost command that was named, and the words that name it.
@@ -276,7 +316,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
     app.get_formatter()->enable_footer_formatting(false);
     app.set_version_flag("--version", WELTER_VERSION);
     accept_json(app);
-    for (const auto declare : {declare_run, declare_export, declare_info, declare_takes, declare_convert,
+    for (const auto declare : {declare_run, declare_check, declare_export, declare_info, declare_takes, declare_convert,
                                declare_playblast, declare_asset}) {
         declare(app, arguments);
     }

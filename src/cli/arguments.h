@@ -8,7 +8,7 @@
 
 namespace welter::cli {
 
-enum class Command { help, version, run, export_take, info, diff, takes, keep, gc, convert, playblast, asset_fit };
+enum class Command { help, version, run, export_take, info, diff, takes, keep, gc, convert, playblast, check, asset_fit, asset_test, asset_release, asset_list };
 
 /// A command line. Each command uses only some of it.
 struct Arguments {
@@ -21,6 +21,7 @@ struct Arguments {
     std::string other_take;
     std::filesystem::path output;
     std::filesystem::path store;
+    std::filesystem::path library;
     /// By default one for each processor.
     std::optional<int> threads;
 

@@ -1,34 +1,13 @@
 #include "cli/commands.h"
 
-#include <unistd.h>
-
-#include <cstring>
-
 #include "cli/input.h"
-#include "core/text.h"
 #include "shot/diff/marking.h"
-#include "shot/fitted_asset.h"
+#include "store/loads.h"
 
 namespace welter::cli {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// Throws InputError unless a file can be made at `path`. Makes nothing.
-void check_output_place(const fs::path& path) {
-    std::error_code ignored;
-    if (!path.has_filename() || fs::is_directory(path, ignored)) {
-        throw InputError({path}, "is a folder; name a file to write");
-    }
-    fs::path folder = fs::absolute(path).parent_path();
-    while (folder.has_relative_path() && !fs::exists(folder, ignored)) folder = folder.parent_path();
-    if (!fs::is_directory(folder, ignored)) {
-        throw InputError({path}, "cannot be written, as " + folder.string() + " is no folder; choose another place");
-    }
-    if (access(folder.c_str(), W_OK | X_OK) != 0) {
-        throw InputError({path}, std::string("cannot be written (") + strerror(errno) + "); choose another place");
-    }
-}
 
 void check_geometry_output(const fs::path& path) {
     check_output_place(path);
@@ -45,9 +24,7 @@ Written write(const Footage& footage, const Arguments& arguments, Reporter& repo
 
 Ran run(const Arguments& arguments, Reporter& reporter, bool may_mend = true) {
     if (!arguments.output.empty()) check_geometry_output(arguments.output);
-    const ShotOverrides overrides{arguments.set, arguments.frames, arguments.selection.layers, arguments.store,
-                                  !arguments.no_reuse};
-    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides, reporter),
+    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides_of(arguments), reporter),
                                       {arguments.comment, arguments.dry_run}, reporter)};
     if (arguments.dry_run || arguments.output.empty()) return ran;
     const Take take(Store(arguments.input, arguments.store), ran.result.take);
@@ -83,6 +60,7 @@ Written convert(const Arguments& arguments, Reporter& reporter) {
 
 LayerDescription describe_layer(const Take& take, std::size_t index) {
     LayerDescription layer{take.layers()[index], take.crowd(index), {}, take.events(index)};
+    if (const std::shared_ptr<const History> history = take.history(index)) layer.loads = read_peak_loads(*history);
     if (layer.crowd) return layer;
     const ScenePtr scene = take.scene(index);
     for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
@@ -148,23 +126,6 @@ Drawn draw(Arguments arguments, Reporter& reporter) {
     return {arguments.output, playblast(*footage.scene, settings, arguments.output, reporter), footage.take, compared};
 }
 
-Fitted fit(const Arguments& arguments, Reporter& reporter) {
-    check_output_place(arguments.output);
-    if (lower_case(arguments.output.extension().string()) != ".toml") {
-        throw InputError({arguments.output}, "is no name for an asset file; end it in .toml");
-    }
-    Model model = read_model(arguments.input, arguments.reading, reporter);
-    Fitted result{arguments.output};
-    try {
-        result.fitted = fit_asset(std::move(model), {arguments.output.stem(), arguments.height}, reporter);
-    } catch (const InputError& error) {
-        throw InputError({arguments.input}, error.what());
-    }
-    write_fitted_asset(result.fitted, arguments.input, arguments.reading, arguments.output);
-    for (const AssetBody& body : result.fitted.asset.bodies) result.mass += body.mass;
-    return result;
-}
-
 }  // namespace
 
 Outcome perform(const Arguments& arguments, Reporter& reporter) {
@@ -190,6 +151,14 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return draw(arguments, reporter);
         case Command::asset_fit:
             return fit(arguments, reporter);
+        case Command::check:
+            return check(arguments, reporter);
+        case Command::asset_test:
+            return test_asset(arguments, reporter);
+        case Command::asset_release:
+            return release(arguments, reporter);
+        case Command::asset_list:
+            return list_assets(arguments, reporter);
         case Command::version:
             return Version{};
         case Command::help:

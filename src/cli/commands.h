@@ -2,10 +2,10 @@
 
 #include <variant>
 
+#include "cli/asset_commands.h"
 #include "cli/take_commands.h"
 #include "scene/summary.h"
 #include "shot/run.h"
-#include "solvers/fit/fit.h"
 
 namespace welter::cli {
 
@@ -35,6 +35,8 @@ struct LayerDescription {
     /// The paths of any other layer's meshes and point clouds.
     std::vector<std::string> shapes;
     std::vector<Event> events;
+    /// For each agent of a crowd, those of its constraints or none. Empty for a take that has not kept any.
+    std::vector<std::vector<PeakLoad>> loads;
 };
 
 struct TakeDescription {
@@ -61,16 +63,9 @@ struct Drawn {
     std::optional<int> compared_take;
 };
 
-struct Fitted {
-    std::filesystem::path file;
-    FittedAsset fitted;
-    /// Kilograms.
-    double mass = 0;
-};
-
 /// What a command has to tell.
 using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared,
-                             Listed, Kept, Collected>;
+                             Listed, Kept, Collected, Checked, Tried, Released, Shelved>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

@@ -4,6 +4,8 @@
 
 #include "core/text.h"
 #include "scene/summary.h"
+#include <unistd.h>
+#include <cstring>
 
 namespace welter::cli {
 namespace {
@@ -123,6 +125,25 @@ Footage footage_of_file(const Arguments& arguments, Reporter& reporter) {
                                   footage.rate.frame_of(times.back())));
     }
     return footage;
+}
+
+void check_output_place(const std::filesystem::path& path) {
+    std::error_code ignored;
+    if (!path.has_filename() || std::filesystem::is_directory(path, ignored)) {
+        throw InputError({path}, "is a folder; name a file to write");
+    }
+    std::filesystem::path folder = std::filesystem::absolute(path).parent_path();
+    while (folder.has_relative_path() && !std::filesystem::exists(folder, ignored)) folder = folder.parent_path();
+    if (!std::filesystem::is_directory(folder, ignored)) {
+        throw InputError({path}, "cannot be written, as " + folder.string() + " is no folder; choose another place");
+    }
+    if (access(folder.c_str(), W_OK | X_OK) != 0) {
+        throw InputError({path}, std::string("cannot be written (") + strerror(errno) + "); choose another place");
+    }
+}
+
+ShotOverrides overrides_of(const Arguments& arguments) {
+    return {arguments.set, arguments.frames, arguments.selection.layers, arguments.store, !arguments.no_reuse, arguments.library};
 }
 
 }  // namespace welter::cli

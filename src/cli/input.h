@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cli/arguments.h"
+#include "shot/shot.h"
 
 /// What a command line names as its input: a take or a geometry file.
 namespace welter::cli {
@@ -39,5 +40,11 @@ struct Footage {
 
 [[nodiscard]] Footage footage_of_take(const Take& take, const Arguments& arguments, Reporter& reporter);
 [[nodiscard]] Footage footage_of_file(const Arguments& arguments, Reporter& reporter);
+
+/// Throws InputError unless a file can be made at `path`. Makes nothing.
+void check_output_place(const std::filesystem::path& path);
+
+/// What the flags change in a shot.
+[[nodiscard]] ShotOverrides overrides_of(const Arguments& arguments);
 
 }  // namespace welter::cli

@@ -21,6 +21,7 @@ template <class T>
     return value ? Json(*value) : Json();
 }
 
+[[nodiscard]] inline Json json_of(const Vec3d& v) { return Json::array({v.x, v.y, v.z}); }
 [[nodiscard]] inline Json json_of(const FrameRange& frames) { return Json::array({frames.first, frames.last}); }
 [[nodiscard]] inline Json json_of(const std::vector<std::filesystem::path>& paths) {
     return list_of(paths, [](const std::filesystem::path& path) { return path.string(); });
@@ -31,5 +32,12 @@ template <class T>
 [[nodiscard]] Json json_of(const Listed& listed);
 [[nodiscard]] Json json_of(const Kept& kept);
 [[nodiscard]] Json json_of(const Collected& collected);
+/// Constraints and their peak loads, of which there may be none.
+[[nodiscard]] Json json_of(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads);
+[[nodiscard]] Json json_of(const Fitted& fitted);
+[[nodiscard]] Json json_of(const Checked& checked);
+[[nodiscard]] Json json_of(const Tried& tried);
+[[nodiscard]] Json json_of(const Released& released);
+[[nodiscard]] Json json_of(const Shelved& shelved);
 
 }  // namespace welter::cli

@@ -5,7 +5,6 @@ namespace {
 
 using cli::json_of;
 
-Json json_of(const Vec3d& v) { return Json::array({v.x, v.y, v.z}); }
 Json json_of(const Boundsd& box) { return box.empty() ? Json() : Json::array({json_of(box.low), json_of(box.high)}); }
 
 /// One value, or a list of several.
@@ -30,6 +29,7 @@ Json json_of(const Ran& ran) {
                           {"agents", layer.agents},
                           {"bodies", layer.bodies},
                           {"triggers", layer.triggers},
+{"breaks", layer.breaks},
                           {"seconds", layer.seconds},
                           {"quality", layer.quality},
                           {"reuse", json_of(layer.reuse)},
@@ -42,15 +42,22 @@ Json json_of(const Ran& ran) {
             {"parsed_files", json_of(ran.result.parsed_files)}};
 }
 
-Json json_of(const PuppetAgent& agent) {
+Json json_of(const PuppetAgent& agent, std::span<const PeakLoad> loads) {
     Json attributes = Json::object();
     for (const Attribute& attribute : agent.attributes) attributes[attribute.name] = value_of(attribute);
-    return {{"name", agent.name}, {"bodies", agent.puppet->driven_joints.size()}, {"attributes", attributes}};
+    return {{"name", agent.name},
+            {"bodies", agent.body_count()},
+            {"attributes", attributes},
+            {"parts", list_of(agent.parts, [](const PuppetAgent& part) { return part.name; })},
+            {"constraints", json_of(agent.constraint_names(), loads)}};
 }
 
 Json json_of(const LayerDescription& layer) {
     const auto shape = [](const std::string& name) { return Json{{"name", name}}; };
-    const auto agent = [](const PuppetAgent& each) { return json_of(each); };
+    const auto agent = [&](const PuppetAgent& each) {
+        const auto index = std::size_t(&each - layer.crowd.value().agents.data());
+        return json_of(each, index < layer.loads.size() ? layer.loads[index] : std::vector<PeakLoad>{});
+    };
     return {{"name", layer.info.name},
             {"kind", layer.info.kind},
             {"export", layer.info.exported},
@@ -70,6 +77,7 @@ Json events_of(const TakeDescription& description) {
         return Json{{"frame", shown_frame(description.take.info().rate, event->time)},
                     {"layer", layer->info.name},
                     {"element", event->element},
+{"part", event->part},
                     {"kind", event->kind},
                     {"cause", event->cause},
                     {"position", json_of(event->position)},
@@ -139,15 +147,6 @@ Json json_of(const Drawn& drawn) {
     const PlayblastResult& result = drawn.result;
     return {{"output", drawn.file.string()}, {"take", or_null(drawn.take)},           {"kind", result.kind},
             {"frames", result.frames},       {"size", {result.width, result.height}}, {"camera", result.camera}};
-}
-
-Json json_of(const Fitted& fitted) {
-    const Asset& asset = fitted.fitted.asset;
-    return {{"output", fitted.file.string()},
-            {"bodies", asset.bodies.size()},
-            {"constraints", asset.constraints.size()},
-            {"mass", fitted.mass},
-            {"scale", fitted.fitted.scale}};
 }
 
 std::string with_messages(Json json, const Console& console) {

@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <map>
+
 #include "cli/report.h"
 
 /// What the reports in text share.
@@ -39,5 +41,28 @@ void add(Lines& lines, const Compared& compared);
 void add(Lines& lines, const Listed& listed);
 void add(Lines& lines, const Kept& kept);
 void add(Lines& lines, const Collected& collected);
+void add(Lines& lines, const Fitted& fitted);
+void add(Lines& lines, const Checked& checked);
+void add(Lines& lines, const Tried& tried);
+void add(Lines& lines, const Released& released);
+void add(Lines& lines, const Shelved& shelved);
+
+/// The peak loads of constraints by name, over several agents or trials.
+class LoadTable {
+public:
+    /// `where` says which of them these are from.
+    void take(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads, const std::string& where);
+    /// Those of assets themselves come before those within their parts, and the greater before the lesser.
+    void add_to(Lines& lines, std::string_view indent) const;
+
+private:
+    struct Row {
+        std::string name;
+        PeakLoad load;
+        std::string force_at;
+        std::string torque_at;
+    };
+    std::map<std::string, Row> rows_;
+};
 
 }  // namespace welter::cli

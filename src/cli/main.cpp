@@ -35,7 +35,9 @@ ExitStatus run_program(const std::vector<std::string>& words) {
     try {
         const Outcome outcome = perform_on_threads(parse_arguments(words), console);
         console.clear_progress();
-        if (print(as_json ? json_report(outcome, console) : text_report(outcome))) return done;
+        const auto* checked = std::get_if<Checked>(&outcome);
+        const bool has_problems = checked != nullptr && !checked->result.findings.empty();
+        if (print(as_json ? json_report(outcome, console) : text_report(outcome))) return has_problems ? failed : done;
         return fail(failed, "standard output could not be written");
     } catch (const InputError& error) {
         return fail(bad_input, error.what());

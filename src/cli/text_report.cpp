@@ -5,7 +5,7 @@ namespace welter::cli {
 namespace {
 
 constexpr std::size_t most_objects = 40;
-constexpr std::size_t most_events = 10;
+constexpr std::size_t most_events = 20;
 
 template <class Range>
 std::string names_of(const Range& named, std::size_t most = 12) {
@@ -46,6 +46,7 @@ void add(Lines& lines, const Ran& ran) {
             facts.push_back(counted(layer.agents, "agent"));
             facts.push_back(counted(layer.bodies, "body", "bodies"));
             if (!is_dry) facts.push_back(counted(layer.triggers, "trigger"));
+            if (!is_dry && layer.breaks > 0) facts.push_back(counted(layer.breaks, "break"));
         }
         if (!is_dry) facts.push_back(duration_text(layer.seconds));
         if (layer.reuse.is_total) facts.push_back(total_reuse_text(layer.reuse, is_dry));
@@ -65,10 +66,15 @@ void add_events(Lines& lines, const std::vector<Event>& events, const FrameRate&
     for (const auto& [kind, count] : counts) kinds.push_back(fmt::format("{}: {}", kind, count));
     lines.add("    {} from frame {:.2f} to {:.2f} ({})", counted(events.size(), "event"),
               rate.frame_of(events.front().time), rate.frame_of(events.back().time), fmt::join(kinds, ", "));
-    for (const Event& event : first_of(events, most_events)) {
-        lines.add("      {:.2f}  {}: {} by {} at {}{}", rate.frame_of(event.time), event.element, event.kind,
+    // What broke is what one looks for, and impacts would crowd out all else.
+    std::vector<Event> shown = events;
+    std::ranges::stable_sort(shown, {}, [](const Event& event) { return event.kind == "impact" ? 2 : int(event.kind == "trigger"); });
+    shown.resize(std::min(shown.size(), most_events));
+    std::ranges::stable_sort(shown, {}, &Event::time);
+    for (const Event& event : shown) {
+        lines.add("      {:.2f}  {}: {} by {} at {}{}", rate.frame_of(event.time), event.element + (event.part.empty() ? "" : "/" + event.part), event.kind,
                   event.cause, text_of(event.position),
-                  event.strength != 0 ? fmt::format(", strength {:.3g}", event.strength) : "");
+                  event.strength != 0 ? fmt::format(", strength {:.{}f}", event.strength, event.strength < 100 ? 2 : 0) : "");
     }
     lines.add_rest("      ", events.size(), most_events);
 }
@@ -90,6 +96,10 @@ void add(Lines& lines, const TakeDescription& description) {
         }
         add_quality(lines, layer.info.quality);
         add_events(lines, layer.events, info.rate);
+        LoadTable loads;
+        for (std::size_t i = 0; layer.crowd && i < layer.loads.size(); ++i)
+            loads.take(layer.crowd->agents[i].constraint_names(), layer.loads[i], layer.crowd->agents[i].name);
+        loads.add_to(lines, "    ");
     }
 }
 
@@ -160,12 +170,6 @@ void add(Lines& lines, const Drawn& drawn) {
     if (drawn.compared_take)
         lines.add("since take {}: orange was edited, red was reached, blue is held by a lock, grey is the same",
                   *drawn.compared_take);
-}
-
-void add(Lines& lines, const Fitted& fitted) {
-    const Asset& asset = fitted.fitted.asset;
-    lines.add("wrote {}: {}, {}, {:.4g} kg", fitted.file.string(), counted(asset.bodies.size(), "body", "bodies"),
-              counted(asset.constraints.size(), "constraint"), fitted.mass);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "core/time.h"
 
+#include <fmt/chrono.h>
+
 #include <algorithm>
 #include <iterator>
 
@@ -29,6 +31,10 @@ void merge_times(std::vector<double>& times, std::span<const double> more) {
     const auto repeats = std::ranges::unique(merged, [](double a, double b) { return b - a <= time_tolerance; });
     merged.erase(repeats.begin(), repeats.end());
     times = std::move(merged);
+}
+
+std::string date_now() {
+    return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
 }  // namespace welter

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -51,5 +52,8 @@ struct Bracket {
 
 /// Adds to increasing `times` those of increasing `more` that it lacks.
 void merge_times(std::vector<double>& times, std::span<const double> more);
+
+/// UTC, such as "2026-03-01T09:30:00Z".
+[[nodiscard]] std::string date_now();
 
 }  // namespace welter

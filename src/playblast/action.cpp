@@ -32,16 +32,16 @@ void drop_strays(std::vector<Boundsd>& boxes, double figure_size) {
 
 }  // namespace
 
-Boundsd Moment::bounds() const {
+Boundsd Glimpse::bounds() const {
     Boundsd all;
     for (const Boundsd& box : boxes) all.add(box);
     return all;
 }
 
-std::vector<Moment> follow_action(const Scene& scene, const Cast& cast, std::span<const double> times) {
+std::vector<Glimpse> follow_action(const Scene& scene, const Cast& cast, std::span<const double> times) {
     const std::vector<Drawable> actors = evenly_spaced<Drawable>(cast.actors(), most_shapes);
     const std::size_t count = std::min(most_samples / std::max<std::size_t>(actors.size(), 1), most_moments);
-    std::vector<Moment> moments;
+    std::vector<Glimpse> moments;
     for (const double time : evenly_spaced(times, count)) {
         std::vector<Boundsd> boxes(actors.size());
         tbb::parallel_for(std::size_t(0), actors.size(),

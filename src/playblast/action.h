@@ -5,7 +5,7 @@
 namespace welter {
 
 /// Where the action is at one time.
-struct Moment {
+struct Glimpse {
     double time = 0;
     /// Around a fair sample of the actors, less the few that have strayed far from the rest. Never empty.
     std::vector<Boundsd> boxes;
@@ -15,7 +15,7 @@ struct Moment {
 
 /// The action at some of the increasing `times`, from the first to the last: at all of them if there are few actors.
 /// Times at which no actor shows are left out; if that is all of them, there is one moment, with a box at the origin.
-[[nodiscard]] std::vector<Moment> follow_action(const Scene& scene, const Cast& cast, std::span<const double> times);
+[[nodiscard]] std::vector<Glimpse> follow_action(const Scene& scene, const Cast& cast, std::span<const double> times);
 
 /// At most `most` of `all`, evenly spaced, with the first and the last; or the middle one alone.
 template <class T>

@@ -50,7 +50,7 @@ public:
         return most;
     }
 
-    [[nodiscard]] double distance(const Moment& moment, const Vec3d& eye) const {
+    [[nodiscard]] double distance(const Glimpse& moment, const Vec3d& eye) const {
         return std::max(dot(eye - moment.bounds().center(), axes_.z), 1e-6);
     }
     [[nodiscard]] const Vec3d& back() const { return axes_.z; }
@@ -79,14 +79,14 @@ private:
     std::array<double, 2> slopes_{};
 };
 
-double share_in_sight(const Stage& scenery, const Moment& moment, const Vec3d& eye) {
+double share_in_sight(const Stage& scenery, const Glimpse& moment, const Vec3d& eye) {
     const auto hidden = std::ranges::count_if(moment.boxes, [&](const Boundsd& box) {
         return scenery.blocked({Vec3f(eye - scenery.origin()), Vec3f(box.center() - eye), 0.999F});
     });
     return 1 - double(hidden) / double(moment.boxes.size());
 }
 
-Fitter best_direction(const Scene& scene, const Cast& cast, const std::vector<Moment>& action, double proportion) {
+Fitter best_direction(const Scene& scene, const Cast& cast, const std::vector<Glimpse>& action, double proportion) {
     struct Candidate {
         Fitter fitter;
         double liking;
@@ -99,7 +99,7 @@ Fitter best_direction(const Scene& scene, const Cast& cast, const std::vector<Mo
         }
     }
     Stage scenery(scene, cast.scenery(), 0);
-    for (const Moment& moment : evenly_spaced<Moment>(action, 5)) {
+    for (const Glimpse& moment : evenly_spaced<Glimpse>(action, 5)) {
         scenery.set(moment.time, moment.bounds().center());
         for (Candidate& candidate : candidates) {
             const Vec3d eye = candidate.fitter.eye_for(moment.boxes);
@@ -134,9 +134,9 @@ struct Path {
 };
 
 /// Evens out the best eye of each moment, and then steps back wherever that lost some of the action.
-Path following_path(const Fitter& fitter, const std::vector<Moment>& action) {
+Path following_path(const Fitter& fitter, const std::vector<Glimpse>& action) {
     Path path{.smoothing = least_smoothing};
-    for (const Moment& moment : action) {
+    for (const Glimpse& moment : action) {
         if (!path.times.empty()) path.smoothing = std::max(path.smoothing, moment.time - path.times.back());
         path.times.push_back(moment.time);
         path.points.push_back(fitter.eye_for(moment.boxes));
@@ -154,10 +154,10 @@ Path following_path(const Fitter& fitter, const std::vector<Moment>& action) {
 
 }  // namespace
 
-ViewAt frame_action(const Scene& scene, const Cast& cast, const std::vector<Moment>& action, double proportion) {
-    std::vector<Moment> padded = action;
+ViewAt frame_action(const Scene& scene, const Cast& cast, const std::vector<Glimpse>& action, double proportion) {
+    std::vector<Glimpse> padded = action;
     std::vector<Boundsd> everywhere;
-    for (Moment& moment : padded) {
+    for (Glimpse& moment : padded) {
         for (Boundsd& box : moment.boxes) box = box.grown(cast.figure_size * 0.02);
         everywhere.insert(everywhere.end(), moment.boxes.begin(), moment.boxes.end());
     }
@@ -166,7 +166,7 @@ ViewAt frame_action(const Scene& scene, const Cast& cast, const std::vector<Mome
     const Path path = following_path(fitter, padded);
 
     double fixed_distance = 0, following_distance = 0;
-    for (const Moment& moment : padded) {
+    for (const Glimpse& moment : padded) {
         fixed_distance += fitter.distance(moment, fixed_eye) / double(padded.size());
         following_distance += fitter.distance(moment, path.at(moment.time)) / double(padded.size());
     }

@@ -90,14 +90,14 @@ public:
         const Cast cast = cast_of(scene, evenly_spaced<double>(times, 12));
 
         const bool automatic = camera == no_object;
-        const std::vector<Moment> action =
+        const std::vector<Glimpse> action =
             follow_action(scene, cast, automatic ? times : evenly_spaced<double>(times, 3));
         if (automatic) {
             view_at_ = frame_action(scene, cast, action, double(size.height) / size.width);
         } else {
             view_at_ = [&cameras, camera](double time) { return view_through(cameras, camera, time); };
         }
-        const Moment& middle = action[action.size() / 2];
+        const Glimpse& middle = action[action.size() / 2];
         const View view = view_at_(middle.time);
         const Boundsd box = middle.bounds();
         const double distance = std::max({length(box.center() - view.eye), length(box.size()) / 2, 1e-3});
@@ -202,6 +202,24 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
     }
     return {product_names[std::size_t(product)], frames, layout.width, layout.height,
             camera == no_object ? "auto" : cameras.path(camera)};
+}
+
+void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output, Reporter& reporter) {
+    Layout layout{{400, 300, 2}, 1, int(rows.size())};
+    for (const SheetRow& row : rows) layout.columns = std::max(layout.columns, int(row.frames.size()));
+    layout.width = layout.columns * (layout.frame.width + sheet_gap) + sheet_gap;
+    layout.height = layout.rows * (layout.frame.height + sheet_gap) + sheet_gap;
+    Output out(Product::sheet, output, layout, rate);
+    for (int row = 0; row < layout.rows; ++row) {
+        const auto& [scene, frames] = rows[row];
+        PlayblastSettings settings{.frames = {}, .rate = rate};
+        for (int frame = frames.front(); frame <= frames.back(); ++frame) settings.frames.push_back(frame);
+        Photographer photographer(*scene, settings, *scene, no_object, layout.frame, std::nullopt);
+        for (int column = 0; column < std::ssize(frames); ++column)
+            out.add(row * layout.columns + column, frames[column], photographer.draw(frames[column]).image);
+        reporter.progress("drawing", row + 1, layout.rows);
+    }
+    out.finish();
 }
 
 }  // namespace welter

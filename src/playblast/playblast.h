@@ -54,4 +54,13 @@ struct PlayblastResult {
 PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings, const std::filesystem::path& output,
                           Reporter& reporter);
 
+/// A scene and the frames to draw of it: at least one, increasing.
+struct SheetRow {
+    ScenePtr scene;
+    std::vector<int> frames;
+};
+
+/// Writes a PNG file atomically with a row of pictures for each scene, whose camera frames its action.
+void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output, Reporter& reporter);
+
 }  // namespace welter

@@ -43,6 +43,7 @@ public:
         add("kind", each<std::string>(past, &Event::kind));
         add("cause", each<std::string>(past, &Event::cause));
         add("element", each<std::string>(past, &Event::element));
+        add("part", each<std::string>(past, &Event::part));
         return points;
     }
 

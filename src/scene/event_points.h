@@ -13,7 +13,7 @@ struct NamedEvents {
 
 /// A scene of one point cloud for each list, sampled at `times`. An event is a point that appears at its time and
 /// stays. Its id is its place in its list, and it has the attributes `frame`, `age` (seconds), `strength`, `kind`,
-/// `cause` and `element`.
+/// `cause`, `element` and `part`.
 [[nodiscard]] ScenePtr event_points(std::vector<NamedEvents> lists, const FrameRate& rate, Array<double> times);
 
 }  // namespace welter

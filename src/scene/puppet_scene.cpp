@@ -10,18 +10,6 @@
 namespace welter {
 namespace {
 
-PuppetPose blended(const PuppetPose& a, const PuppetPose& b, double t) {
-    PuppetPose pose = a;
-    pose.origin = lerp(a.origin, b.origin, t);
-    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
-        pose.joints[i] = {lerp(a.joints[i].position, b.joints[i].position, float(t)),
-                          slerp(a.joints[i].rotation, b.joints[i].rotation, float(t))};
-    }
-    const bool loop_starts_over = b.detail_time < a.detail_time;
-    pose.detail_time = std::lerp(a.detail_time, b.detail_time, loop_starts_over ? std::round(t) : t);
-    return pose;
-}
-
 /// All of a mesh that posing leaves true.
 Mesh without_normals(Mesh mesh) {
     std::erase_if(mesh.attributes, [](const Attribute& attribute) {
@@ -34,20 +22,15 @@ class PuppetScene : public Scene {
 public:
     explicit PuppetScene(PuppetCrowd crowd) : crowd_(std::move(crowd)), caches_(crowd_.agents.size()) {
         SiblingNames names;
-        const Change change = crowd_.times.size() > 1 ? Change::values : Change::none;
         for (std::size_t agent = 0; agent < crowd_.agents.size(); ++agent) {
-            const auto top = ObjectId(objects_.size());
-            objects_.push_back({names.claim(no_object, crowd_.agents[agent].name)});
-            parts_.push_back({agent});
-            const Model& model = *crowd_.agents[agent].puppet->model;
-            std::vector<Mesh>& meshes = shared_meshes_[&model];
-            if (meshes.empty()) {
-                for (const SkinnedMesh& skin : model.meshes) meshes.push_back(without_normals(skin.mesh));
-            }
-            SiblingNames mesh_names;
-            for (std::size_t i = 0; i < meshes.size(); ++i) {
-                objects_.push_back({mesh_names.claim(top, model.meshes[i].name), top, ObjectKind::mesh, change});
-                parts_.push_back({agent, &model.meshes[i], &meshes[i]});
+            const PuppetAgent& whole = crowd_.agents[agent];
+            SiblingNames inner_names;
+            std::map<std::string, ObjectId> tops{{"", add_part(agent, 0, no_object, names, inner_names)}};
+            for (std::size_t part = 1; part <= whole.parts.size(); ++part) {
+                const std::string& path = whole.part(part).name;
+                const std::size_t slash = path.rfind('/');
+                const ObjectId parent = tops.at(slash == std::string::npos ? "" : path.substr(0, slash));
+                tops[path] = add_part(agent, part, parent, inner_names, inner_names);
             }
         }
     }
@@ -57,10 +40,10 @@ public:
         return objects_[id].change == Change::none ? Array<double>{} : crowd_.times;
     }
     [[nodiscard]] Affine local(ObjectId id, double /*time*/) const override {
-        return parts_[id].skin != nullptr ? Affine{} : Affine::translation(anchor(parts_[id].agent));
+        return objects_[id].parent != no_object ? Affine{} : Affine::translation(anchor(parts_[id].agent));
     }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
-        return parts_[id].skin != nullptr ? std::vector<Attribute>{} : crowd_.agents[parts_[id].agent].attributes;
+        return parts_[id].skin != nullptr ? std::vector<Attribute>{} : look_of(parts_[id]).attributes;
     }
     [[nodiscard]] std::vector<Event> events() const override { return crowd_.events; }
 
@@ -82,10 +65,12 @@ public:
     }
 
 private:
-    using Joints = std::vector<Rigidf>;
-    /// An agent's transform, or one of its meshes.
+    /// For each part of an agent.
+    using Joints = std::vector<std::vector<Rigidf>>;
+    /// The transform of an agent or of a part of it, or one of their meshes.
     struct Part {
         std::size_t agent = 0;
+        std::size_t part = 0;
         const SkinnedMesh* skin = nullptr;
         const Mesh* shared = nullptr;
     };
@@ -96,20 +81,44 @@ private:
         SlotCache<Joints, 1> between_samples;
     };
 
+    ObjectId add_part(std::size_t agent, std::size_t part, ObjectId parent, SiblingNames& names, SiblingNames& mesh_names) {
+        const PuppetAgent& look = crowd_.agents[agent].part(part);
+        const auto top = ObjectId(objects_.size());
+        objects_.push_back({names.claim(parent, part == 0 ? look.name : look.name.substr(look.name.rfind('/') + 1)), parent});
+        parts_.push_back({agent, part});
+        const Model& model = *look.puppet->model;
+        std::vector<Mesh>& meshes = shared_meshes_[&model];
+        if (meshes.empty()) {
+            for (const SkinnedMesh& skin : model.meshes) meshes.push_back(without_normals(skin.mesh));
+        }
+        const Change change = crowd_.times.size() > 1 ? Change::values : Change::none;
+        for (std::size_t i = 0; i < meshes.size(); ++i) {
+            objects_.push_back({mesh_names.claim(top, model.meshes[i].name), top, ObjectKind::mesh, change});
+            parts_.push_back({agent, part, &model.meshes[i], &meshes[i]});
+        }
+        return top;
+    }
+
+    [[nodiscard]] const PuppetAgent& look_of(const Part& part) const { return crowd_.agents[part.agent].part(part.part); }
     [[nodiscard]] Vec3d anchor(std::size_t agent) const {
         return *caches_[agent].anchor.get(0, [&] { return crowd_.poses->pose(agent, 0).origin; });
     }
     [[nodiscard]] Joints joints_of(std::size_t agent, const PuppetPose& pose) const {
-        return joint_pose(*crowd_.agents[agent].puppet, pose, anchor(agent), crowd_.agents[agent].scale);
+        Joints joints;
+        for (std::size_t part = 0; part <= pose.parts.size(); ++part) {
+            const PuppetAgent& look = crowd_.agents[agent].part(part);
+            joints.push_back(joint_pose(*look.puppet, pose.part(part), anchor(agent), look.scale));
+        }
+        return joints;
     }
     [[nodiscard]] std::shared_ptr<const Joints> joints_between(std::size_t agent, Bracket at, double time) const {
         return caches_[agent].between_samples.get(std::bit_cast<std::uint64_t>(time), [&] {
             const PoseSource& poses = *crowd_.poses;
-            return joints_of(agent, blended(poses.pose(agent, at.before), poses.pose(agent, at.after), at.weight));
+            return joints_of(agent, blended(poses.pose(agent, at.before), poses.pose(agent, at.after), at.weight, true));
         });
     }
     [[nodiscard]] std::vector<Vec3f> posed(const Part& part, const Joints& joints) const {
-        return part.skin->posed(joints, float(crowd_.agents[part.agent].scale));
+        return part.skin->posed(joints[part.part], float(look_of(part).scale));
     }
     [[nodiscard]] std::vector<Vec3f> posed(const Part& part, std::size_t sample) const {
         const auto make = [&] { return joints_of(part.agent, crowd_.poses->pose(part.agent, sample)); };
@@ -143,6 +152,20 @@ private:
 };
 
 }  // namespace
+
+std::size_t PuppetAgent::body_count() const {
+    std::size_t count = puppet->driven_joints.size();
+    for (const PuppetAgent& each : parts) count += each.body_count();
+    return count;
+}
+
+std::vector<std::string> PuppetAgent::constraint_names() const {
+    std::vector<std::string> names = puppet->constraints;
+    for (const PuppetAgent& each : parts) {
+        for (const std::string& constraint : each.puppet->constraints) names.push_back(each.name + "/" + constraint);
+    }
+    return names;
+}
 
 ScenePtr puppet_scene(PuppetCrowd crowd) { return std::make_shared<PuppetScene>(std::move(crowd)); }
 

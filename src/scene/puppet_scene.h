@@ -14,6 +14,16 @@ struct PuppetAgent {
     double scale = 1;
     /// Of scope `object`; passed through to exports.
     std::vector<Attribute> attributes;
+    /// All its parts at any depth, each after the one that it is in. They are named by their paths, such as
+    /// "horse/rider", have their whole scale, and have no parts of their own.
+    std::vector<PuppetAgent> parts;
+
+    /// Itself for 0, and else that part, counting from 1.
+    [[nodiscard]] const PuppetAgent& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }
+    /// With those of its parts.
+    [[nodiscard]] std::size_t body_count() const;
+    /// Its own, and then the paths of its parts': the order in which loads are listed.
+    [[nodiscard]] std::vector<std::string> constraint_names() const;
 };
 
 /// The poses of a crowd, which may be asked for in any order and from any thread.
@@ -33,7 +43,7 @@ struct PuppetCrowd {
 };
 
 /// A crowd as a scene. Each agent is a transform that stays where the agent began and carries its attributes, over
-/// one deforming mesh for each of its model's. Those have velocities, from neighbouring samples, and no normals.
+/// one deforming mesh for each of its model's, and a transform that is the same for each part. Meshes have velocities, from neighbouring samples, and no normals.
 [[nodiscard]] ScenePtr puppet_scene(PuppetCrowd crowd);
 
 }  // namespace welter

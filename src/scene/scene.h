@@ -62,8 +62,10 @@ struct Event {
     std::string cause;
     /// In world space.
     Vec3d position;
-    /// In a unit that suits the cause: m/s for a blow.
+    /// In a unit that suits the cause: m/s for a blow, and N or N m for a break.
     double strength = 0;
+    /// The part, body, constraint or joint of the element, such as "rider/Head"; empty for the whole.
+    std::string part;
 
     friend bool operator==(const Event&, const Event&) = default;
 };

@@ -1,2 +1,2 @@
 find_package(tomlplusplus REQUIRED)
-welter_module(PUBLIC welter_formats welter_crowd welter_fit welter_store PRIVATE tomlplusplus::tomlplusplus)
+welter_module(PUBLIC welter_formats welter_crowd welter_fit welter_store PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -74,6 +74,8 @@ std::string shape_text(const Shape& shape) {
         case ShapeKind::box:
             entries = {"kind = \"box\"", "size = " + vector(shape.size)};
             break;
+        default:
+            throw std::logic_error("a fitted asset has only spheres, capsules and boxes");
     }
     add_pose(entries, shape.pose);
     return inline_table(entries);

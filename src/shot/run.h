@@ -56,6 +56,8 @@ struct LayerResult {
     double seconds = 0;
     /// Agents that went from their clips over to physics.
     std::size_t triggers = 0;
+    /// Constraints that broke, and detachments.
+    std::size_t breaks = 0;
     Quality quality;
     Reuse reuse;
     /// Agents under a lock, and those of them that replay their take because they would differ from it.

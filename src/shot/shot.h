@@ -25,6 +25,8 @@ struct ShotOverrides {
     std::filesystem::path store;
     /// Whether anything may be taken from earlier runs.
     bool reuse = true;
+    /// The folder of released assets; empty for the usual one.
+    std::filesystem::path library;
 };
 
 /// The table [shot].

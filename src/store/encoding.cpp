@@ -6,6 +6,9 @@ namespace welter {
 static_assert(sizeof(Vec3f) == 12 && sizeof(Rigidf) == 28 && sizeof(Affine) == 96 && sizeof(Influence) == 8);
 static_assert(std::variant_size_v<Attribute::Values> == 5);
 
+/// Set in the count of a list of events since version 3.
+constexpr std::uint64_t events_have_parts = std::uint64_t(1) << 63;
+
 template <class T>
 void Encoder::put_array(const Array<T>& array, int width) {
     if constexpr (std::is_same_v<T, std::string>) {
@@ -117,20 +120,26 @@ Points Decoder::get_points() {
 }
 
 void Encoder::put_events(std::span<const Event> events) {
-    put_each(*this, events, [&](const Event& event) {
+    put(std::uint64_t(events.size()) | events_have_parts);
+    for (const Event& event : events) {
         put(event.time);
         put_list(event.kind);
         put_list(event.element);
         put_list(event.cause);
         put(event.position);
         put(event.strength);
-    });
+        put_list(event.part);
+    }
 }
 
 std::vector<Event> Decoder::get_events() {
-    return get_each(*this, [&] {
-        return Event{get<double>(), get_string(), get_string(), get_string(), get<Vec3d>(), get<double>()};
-    });
+    const auto head = get<std::uint64_t>();
+    std::vector<Event> events;
+    while (events.size() < (head & ~events_have_parts)) {
+        events.push_back({get<double>(), get_string(), get_string(), get_string(), get<Vec3d>(), get<double>(),
+                          (head & events_have_parts) != 0 ? get_string() : ""});
+    }
+    return events;
 }
 
 void Encoder::put_model(const Model& model) {
@@ -174,8 +183,17 @@ void Encoder::put_puppet(const Puppet& puppet) {
     put_clip(puppet.detail);
     put_list(puppet.driven_joints);
     put_list(puppet.owners);
+    put_list(puppet.stand_ins);
+    put_each(*this, puppet.constraints, [&](const std::string& name) { put_list(name); });
 }
 
-Puppet Decoder::get_puppet() { return {nullptr, get_clip(), get_list<std::int32_t>(), get_list<std::int32_t>()}; }
+Puppet Decoder::get_puppet() {
+    Puppet puppet{nullptr, get_clip(), get_list<std::int32_t>(), get_list<std::int32_t>()};
+    // Before version 3 it ended here.
+    if (remaining() == 0) return puppet;
+    puppet.stand_ins = get_list<StandIn>();
+    puppet.constraints = get_each(*this, [&] { return get_string(); });
+    return puppet;
+}
 
 }  // namespace welter

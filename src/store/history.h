@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/time.h"
+#include "scene/puppet.h"
 #include "scene/scene.h"
 #include "store/buckets.h"
 #include "store/chunks.h"
@@ -26,12 +27,14 @@ struct Meeting {
     friend bool operator==(const Meeting&, const Meeting&) = default;
 };
 
-/// Where an agent went in one chapter, and whom it met.
+/// Where an agent went in one chapter, whom it met, and what it bore.
 struct Trace {
     /// Around all that it swept on the way from each frame to the next, in the world.
     std::vector<Boundsf> bounds;
     /// In order of partner.
     std::vector<Meeting> meetings;
+    /// For each of its constraints; none if it was never simulated.
+    std::vector<PeakLoad> loads;
 };
 
 [[nodiscard]] Hash put_trace(ChunkSink::Batch& batch, const Trace& trace);
@@ -54,7 +57,7 @@ struct Passage {
     Boundsf bounds;
     /// Around all the places in which it looked for colliders.
     Boundsf reach;
-    /// When it went over to physics; infinite if it was still on its clip at the end.
+    /// When it, or the first of its parts, went over to physics; infinite if none had by the end.
     double trigger_frame = infinity;
     /// The first frame from which a lock made it replay a take; infinite if none did.
     double replayed_from = infinity;

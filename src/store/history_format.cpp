@@ -3,18 +3,19 @@
 namespace welter {
 
 // These are stored as they lie in memory, so changing one changes the store's format.
-static_assert(sizeof(Passage) == 184 && sizeof(Meeting) == 16 && sizeof(Boundsf) == 24);
+static_assert(sizeof(Passage) == 184 && sizeof(Meeting) == 16 && sizeof(Boundsf) == 24 && sizeof(PeakLoad) == 16);
 
 Hash put_trace(ChunkSink::Batch& batch, const Trace& trace) {
     ByteWriter out;
     out.put_list(trace.bounds);
     out.put_list(trace.meetings);
+    if (!trace.loads.empty()) out.put_list(trace.loads);
     return batch.put(out.bytes(), sizeof(Boundsf));
 }
 
 Trace read_trace(const Chunks& chunks, const Hash& chunk) {
     Decoder in(chunks, chunk);
-    return {in.get_list<Boundsf>(), in.get_list<Meeting>()};
+    return {in.get_list<Boundsf>(), in.get_list<Meeting>(), in.remaining() > 0 ? in.get_list<PeakLoad>() : std::vector<PeakLoad>{}};
 }
 
 Bytes history_root_bytes(const HistoryRoot& root) {

@@ -3,6 +3,7 @@
 #include <map>
 #include "scene/slot_cache.h"
 #include "store/encoding.h"
+#include "store/pose_chunk.h"
 
 namespace welter {
 namespace {
@@ -21,22 +22,29 @@ Root read_root(const Chunks& chunks, const Hash& hash) {
     return root;
 }
 
+/// An agent or a part without its puppet, and that puppet's chunk.
+using StoredLook = std::pair<PuppetAgent, Hash>;
+
 struct BucketLists {
     std::vector<Hash> pages;
     std::vector<Event> events;
-    /// Each without its puppet, and that puppet's chunk.
-    std::vector<std::pair<PuppetAgent, Hash>> agents;
+    /// Each agent, followed by its parts.
+    std::vector<std::vector<StoredLook>> agents;
 };
 
 BucketLists get_bucket(Decoder& in) {
     BucketLists bucket{in.get_list<Hash>()};
     std::ignore = in.get_list<Hash>();
     bucket.events = in.get_events();
-    bucket.agents = get_each(in, [&] {
-        return std::pair{
+    const auto get_look = [&] {
+        return StoredLook{
             PuppetAgent{.name = in.get_string(), .scale = in.get<double>(), .attributes = in.get_attributes()},
             in.get<Hash>()};
-    });
+    };
+    bucket.agents = get_each(in, [&] { return std::vector{get_look()}; });
+    // Before version 3 it ended here.
+    if (in.remaining() == 0) return bucket;
+    for (std::vector<StoredLook>& looks : bucket.agents) std::ranges::move(get_each(in, get_look), std::back_inserter(looks));
     return bucket;
 }
 
@@ -84,7 +92,9 @@ void walk_puppet_layer(const Chunks& chunks, const Hash& root, const ChunkVisito
         Decoder in(chunks, hash);
         in.skip_arrays(visit);
         const BucketLists bucket = get_bucket(in);
-        for (const auto& [agent, puppet] : bucket.agents) walk_puppet(chunks, puppet, visit);
+        for (const std::vector<StoredLook>& looks : bucket.agents) {
+            for (const auto& [look, puppet] : looks) walk_puppet(chunks, puppet, visit);
+        }
         for (const Hash& page : bucket.pages) {
             if (!visit(page, false)) continue;
             for (const Hash& poses : Decoder(chunks, page).get_list<Hash>()) visit(poses, true);
@@ -104,9 +114,8 @@ struct PuppetLayer::Bucket {
 };
 
 struct PuppetLayer::Agent {
-    /// Without its puppet.
-    PuppetAgent agent;
-    Hash puppet;
+    /// Its own, and then its parts'.
+    std::vector<StoredLook> looks;
     const Bucket* bucket = nullptr;
     /// Its number within its bucket.
     std::size_t member = 0;
@@ -118,7 +127,7 @@ PuppetLayer::PuppetLayer(ChunksPtr chunks, const Hash& root) : chunks_(std::move
     times_ = std::move(lists.times);
     block_starts_ = std::move(lists.block_starts);
     for (const Hash& bucket : lists.buckets) read_bucket(bucket);
-    std::ranges::sort(agents_, [](const auto& a, const auto& b) { return a->agent.name < b->agent.name; });
+    std::ranges::sort(agents_, [](const auto& a, const auto& b) { return a->looks[0].first.name < b->looks[0].first.name; });
     sort_events(events_);
 }
 
@@ -132,7 +141,7 @@ void PuppetLayer::read_bucket(const Hash& hash) {
     std::ranges::move(lists.events, std::back_inserter(events_));
     for (std::size_t member = 0; member < lists.agents.size(); ++member) {
         Agent& entry = *agents_.emplace_back(std::make_unique<Agent>());
-        std::tie(entry.agent, entry.puppet) = std::move(lists.agents[member]);
+        entry.looks = std::move(lists.agents[member]);
         entry.bucket = &bucket;
         entry.member = member;
     }
@@ -142,7 +151,10 @@ PuppetCrowd PuppetLayer::crowd(const std::shared_ptr<const PuppetLayer>& layer) 
     PuppetCrowd crowd{.times = layer->times_, .poses = layer, .events = layer->events_};
     PuppetReader puppets(*layer->chunks_);
     for (const std::unique_ptr<Agent>& entry : layer->agents_) {
-        crowd.agents.emplace_back(entry->agent).puppet = puppets.read(entry->puppet);
+        for (const StoredLook& look : entry->looks) {
+            std::vector<PuppetAgent>& list = &look == entry->looks.data() ? crowd.agents : crowd.agents.back().parts;
+            list.emplace_back(look.first).puppet = puppets.read(look.second);
+        }
     }
     return crowd;
 }
@@ -151,12 +163,7 @@ PuppetPose PuppetLayer::pose(std::size_t agent, std::size_t sample) const {
     const Agent& entry = *agents_[agent];
     const std::size_t block = std::ranges::upper_bound(block_starts_, sample) - block_starts_.begin() - 1;
     const auto bytes = entry.blocks.get(block, [&] { return entry.bucket->read(*chunks_, block, entry.member); });
-    const std::size_t size = bytes->size() / (block_starts_[block + 1] - block_starts_[block]);
-    ByteReader in({&(*bytes)[(sample - block_starts_[block]) * size], size}, {});
-    const auto head = in.get<PoseHead>();
-    PuppetPose pose{head.origin, head.detail_time, std::vector<Rigidf>(in.remaining() / sizeof(Rigidf))};
-    for (Rigidf& joint : pose.joints) joint = in.get<Rigidf>();
-    return pose;
+    return pose_in(*bytes, sample - block_starts_[block], block_starts_[block + 1] - block_starts_[block]);
 }
 
 }  // namespace welter

@@ -12,12 +12,6 @@
 /// them, and they are written empty.
 namespace welter {
 
-/// What comes before the joints in each stored pose.
-struct PoseHead {
-    Vec3d origin;
-    double detail_time = 0;
-};
-
 /// By time, and then by agent.
 inline void sort_events(std::vector<Event>& events) {
     std::ranges::stable_sort(events, {}, [](const Event& event) { return std::tie(event.time, event.element); });

@@ -7,14 +7,6 @@
 
 namespace welter {
 
-void append_pose(Bytes& poses, const PuppetPose& pose) {
-    const PoseHead head{pose.origin, pose.detail_time};
-    for (const auto bytes : {std::as_bytes(std::span<const PoseHead>(&head, 1)), std::as_bytes(std::span(pose.joints))})
-        poses.insert(poses.end(), bytes.begin(), bytes.end());
-}
-
-std::size_t pose_size(std::size_t joints) { return sizeof(PoseHead) + joints * sizeof(Rigidf); }
-
 struct PuppetWriter::State {
     void write_puppet(const Puppet& puppet) {
         if (puppets.contains(&puppet)) return;
@@ -37,12 +29,14 @@ struct PuppetWriter::State {
         out.put_list(pages[bucket]);
         out.put_list(std::vector<Hash>{});  // Version 1's pages of checkpoints.
         out.put_events(events[bucket]);
-        put_each(out, members[bucket], [&](std::size_t i) {
-            out.put_list(agents[i].name);
-            out.put(agents[i].scale);
-            out.put_attributes(agents[i].attributes);
-            out.put(puppets.at(agents[i].puppet.get()));
-        });
+        const auto put_look = [&](const PuppetAgent& look) {
+            out.put_list(look.name);
+            out.put(look.scale);
+            out.put_attributes(look.attributes);
+            out.put(puppets.at(look.puppet.get()));
+        };
+        put_each(out, members[bucket], [&](std::size_t i) { put_look(agents[i]); });
+        for (const std::size_t i : members[bucket]) put_each(out, agents[i].parts, put_look);
         return out.finish();
     }
 
@@ -60,7 +54,9 @@ struct PuppetWriter::State {
 
 PuppetWriter::PuppetWriter(ChunkSink& sink, const FrameRate& rate, std::vector<PuppetAgent> agents)
     : state_(std::make_unique<State>(sink, rate, std::move(agents))) {
-    for (const PuppetAgent& agent : state_->agents) state_->write_puppet(*agent.puppet);
+    for (const PuppetAgent& agent : state_->agents) {
+        for (std::size_t i = 0; i <= agent.parts.size(); ++i) state_->write_puppet(*agent.part(i).puppet);
+    }
 }
 
 PuppetWriter::~PuppetWriter() = default;

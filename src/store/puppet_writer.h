@@ -6,11 +6,6 @@
 
 namespace welter {
 
-/// Appends a pose to the bytes of a chunk of poses, which holds one agent's samples in one block.
-void append_pose(Bytes& poses, const PuppetPose& pose);
-/// The bytes of one pose of that many joints: the stride of a chunk of poses.
-[[nodiscard]] std::size_t pose_size(std::size_t joints);
-
 /// Makes a layer of puppets, block by block, from chunks of poses that the store already has.
 class PuppetWriter {
 public:

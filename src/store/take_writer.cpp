@@ -1,6 +1,8 @@
 #include "store/take_writer.h"
 
-#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <chrono>
 #include <unistd.h>
 
 #include <random>
@@ -25,10 +27,6 @@ Store with_folders(Store store) {
                              "cannot be written (" + error.message() + "); keep takes elsewhere with --store");
     }
     return store;
-}
-
-std::string date_now() {
-    return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
 std::string draft_name() {

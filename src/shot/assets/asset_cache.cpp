@@ -4,7 +4,8 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "shot/assets/bodies.h"
+#include "shot/assets/agent_keys.h"
+#include "shot/assets/parts.h"
 #include "shot/assets/clip_mapping.h"
 #include "shot/assets/overrides.h"
 #include "shot/inputs/inputs.h"
@@ -52,26 +53,67 @@ void keep_meshes(Model& model, const Value& globs) {
     }
 }
 
+/// Stands for all in an asset file and its parts that its `Asset` follows from.
+std::string physical_identity(const Value& file, const LoadedAsset& loaded) {
+    static const std::vector<std::string> cue_keys{"break", "enabled"}, other_keys{"constraints", "parts", "clips"};
+    std::string key = file.place().file + file.without(other_keys).identity();
+    const Value constraints = table_in(file, "constraints");
+    for (const Value& constraint : constraints.entries()) key += constraint.key() + constraint.without(cue_keys).identity();
+    for (const LoadedPart& part : loaded.parts) {
+        const auto& [x, y, z, w] = part.mount.rotation;
+        key += fmt::format("\n{} {} {} {} {} {} {} {} {} {}", part.path, fmt::ptr(part.loaded->asset.get()), part.position.x,
+                           part.position.y, part.position.z, x, y, z, w, part.scale);
+    }
+    return key;
+}
+
+void check_size(const Value& file, const Asset& own, const LoadedAsset& loaded) {
+    std::size_t bodies = 0, shapes = 0, constraints = 0;
+    for (std::size_t i = 0; i <= loaded.parts.size(); ++i) {
+        const Asset& asset = i == 0 ? own : *loaded.parts[i - 1].loaded->asset;
+        bodies += asset.bodies.size();
+        constraints += asset.constraints.size();
+        for (const AssetBody& body : asset.bodies) shapes += body.shapes.size();
+    }
+    if (bodies > most_asset_bodies || shapes > most_shapes || constraints > most_constraints) {
+        file.fail(fmt::format("the asset and its parts have {} bodies, {} shapes and {} constraints; split it, to keep within {}, {} and {}",
+                              bodies, shapes, constraints, most_asset_bodies, most_shapes, most_constraints));
+    }
+}
+
 }  // namespace
 
-const Keys& asset_override_keys() {
-    static const Keys keys{{}, {"friction", "restitution", "model", "clips", "bodies", "constraints"}};
-    return keys;
+std::filesystem::path AssetCache::path_of(const Value& name) {
+    const std::filesystem::path path = name.path();
+    if (name.label().origin->copies.contains(name.text())) return path;
+    if (names_release(name.text())) {
+        return cached(released_, name.text(), [&] {
+            const Release release = name.blamed([&] { return library_.open(name.text()); });
+            if (same_word(name.text(), release.name + "@latest"))
+                inputs_.reporter().note(fmt::format("{} is {}@{}", name.text(), release.name, release.version));
+            add_copies(release.copies);
+            return release.file;
+        });
+    }
+    std::error_code ignored;
+    if (!path.has_extension() && !std::filesystem::exists(path, ignored)) {
+        const std::vector<int> versions = library_.versions(name.text());
+        if (!versions.empty()) name.reject(fmt::format("give a released version, such as \"{}@{}\"", name.text(), versions.back()));
+    }
+    return path;
 }
 
 const Value& AssetCache::asset_file(const Value& name) {
-    const std::filesystem::path path = name.path();
+    const std::filesystem::path path = path_of(name);
     return cached(asset_files_, path, [&] {
         const std::string extension = lower_case(path.extension().native());
-        if (extension.empty() && path.filename().native().find('@') != std::string::npos) {
-            refuse_if_unreleased("an asset", "libraries", name.place());
-        }
         if (extension.starts_with(".usd")) refuse_if_unreleased("an asset", "UsdPhysics", name.place());
         if (is_rig_format(path)) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }
-        Value file = parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path);
-        static const Keys keys{{"an asset file"}, {"asset", "clips", "bodies", "constraints"}};
+        Value file = parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path, copies_[path]);
+        static const Keys keys{{"an asset file"}, {"asset", "clips", "bodies", "constraints", "parts"}};
+        if (file.find("layers") != nullptr) name.reject("that is a shot, so name an asset's file");
         keys.check(file);
         return file;
     });
@@ -86,16 +128,41 @@ const LoadedAsset& AssetCache::asset(const Value& name, std::span<const Value> l
     }
     return cached(assets_, key, [&] {
         Value file = asset_file(name);
+        std::error_code ignored;
+        chain_.push_back(std::filesystem::weakly_canonical(file.place().file, ignored));
+        if (const auto first = std::ranges::find(chain_, chain_.back()); first + 1 != chain_.end()) {
+            std::string loop;
+            for (auto link = first; link != chain_.end(); ++link) loop += (link == first ? "" : " has ") + link->filename().string();
+            name.fail(fmt::format("the parts form a cycle, as {}; an asset cannot be a part of itself, so remove one of them", loop));
+        }
+        if (chain_.size() > deepest_parts + 1) name.fail(fmt::format("parts are nested more than {} deep; put some side by side", deepest_parts));
+        LoadedAsset loaded{.clips = Value::of_table(file.label())};
+        load_parts(file, levels, loaded);
+        chain_.pop_back();
         for (const Value& level : levels) file = with_overrides(file, level);
-        return load(file);
+        load_own(file, loaded);
+        return loaded;
     });
 }
 
-LoadedAsset AssetCache::load(const Value& file) {
+void AssetCache::load_parts(const Value& file, std::span<const Value> levels, LoadedAsset& loaded) {
+    for (const std::vector<Value>& tables : levels_of_parts(file, levels)) {
+        Value table = Value::of_table(tables.front().label());
+        for (const Value& level : tables) table = table.merged(level);
+        if (read_flag(table, "remove", false)) {
+            loaded.removed.push_back(table.key());
+        } else {
+            add_part(loaded, table, asset(required(table, "asset", "\"horse.toml\""), tables));
+        }
+    }
+}
+
+void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
     static const Keys keys{{"an asset"}, {"name", "model", "scale", "position", "rotation", "rest"}};
     const Value table = table_in(file, "asset");
     keys.check(table);
-    LoadedAsset loaded{nullptr, asset_model(table), table_in(file, "clips")};
+    loaded.model = asset_model(table);
+    loaded.clips = table_in(file, "clips");
     for (const Value& clip : loaded.clips.entries()) check_clip_table(clip);
 
     Asset asset;
@@ -103,15 +170,15 @@ LoadedAsset AssetCache::load(const Value& file) {
     asset.name = name != nullptr ? name->text() : std::filesystem::path(file.key()).stem().string();
     if (loaded.model) asset.model = loaded.model->model;
     const Value bodies = table_in(file, "bodies");
-    read_bodies(bodies, asset);
-    for (std::size_t i = 0; i < asset.bodies.size(); ++i) {
-        const Value* mesh = bodies.entries()[i].find("mesh");
-        if (mesh == nullptr) continue;
-        asset.bodies[i].mesh = cached(body_meshes_, mesh->identity(), [&] { return read_body_mesh(*mesh, inputs_); });
-    }
-    read_constraints(table_in(file, "constraints"), asset);
-    loaded.asset = std::make_shared<const Asset>(std::move(asset));
-    return loaded;
+    if (bodies.entries().empty() && (loaded.parts.empty() || asset.model))
+        bodies.fail("the asset has no bodies; add a table [bodies.NAME] with a shape");
+    read_bodies(bodies, meshes_, asset);
+    const PartFinder finder(asset, loaded);
+    read_ignored(bodies, finder, loaded, asset);
+    loaded.cues = read_constraints(table_in(file, "constraints"), finder, asset);
+    attach_parts(loaded, finder);
+    check_size(file, asset, loaded);
+    loaded.asset = cached(distinct_assets_, physical_identity(file, loaded), [&] { return std::make_shared<const Asset>(std::move(asset)); });
 }
 
 std::shared_ptr<const Model> AssetCache::model_file(const Value& name, const Value& table) {
@@ -157,6 +224,10 @@ std::shared_ptr<const AssetModel> AssetCache::asset_model(const Value& table) {
 const Playback& AssetCache::playback(const LoadedAsset& asset, const Value& clip) {
     return cached(playbacks_, {&asset, clip.identity()}, [&] {
         if (clip.as_flag() == false || (clip.is_text() && clip.text().empty())) return Playback{};
+        if (!asset.model && !asset.parts.empty()) {
+            clip.fail(fmt::format("the asset '{}' has no model of its own to play a clip on; give the clip to a part, as in parts.{}.clip, or give the agent clip = false",
+                                  asset.asset->name, asset.parts.front().path));
+        }
         if (!asset.model) {
             clip.fail(
                 fmt::format("the asset '{}' has no model to play a clip on; give it one, with model = \"rig.glb\" "

@@ -2,32 +2,13 @@
 
 #include <map>
 
+#include "shot/assets/bodies.h"
 #include "shot/assets/clips.h"
-#include "solvers/crowd/asset.h"
+#include "shot/library/library.h"
 
 namespace welter {
 
 class Inputs;
-
-/// The keys by which an agent overrides its asset.
-[[nodiscard]] const Keys& asset_override_keys();
-
-/// An asset's model, before and after the asset has posed, scaled and placed it.
-struct AssetModel {
-    /// As the file has it. Clips of other files are fitted to this, and then take the steps below.
-    std::shared_ptr<const Model> original;
-    double scale = 1;
-    Rigidf placement;
-    std::shared_ptr<const Model> model;
-};
-
-struct LoadedAsset {
-    std::shared_ptr<const Asset> asset;
-    /// Null if it has none.
-    std::shared_ptr<const AssetModel> model;
-    /// The table [clips].
-    Value clips;
-};
 
 /// What an agent's `clip` comes to.
 struct Playback {
@@ -40,25 +21,39 @@ struct Playback {
 /// lasts as long as it does. Every function throws InputError with the place of a fault.
 class AssetCache {
 public:
-    explicit AssetCache(Inputs& inputs) : inputs_(inputs) {}
+    AssetCache(Inputs& inputs, Library library) : inputs_(inputs), library_(std::move(library)), meshes_(inputs) {}
 
     /// The asset that `name` names, under the overrides in `levels`: tables of agent keys, of which the later wins.
     [[nodiscard]] const LoadedAsset& asset(const Value& name, std::span<const Value> levels);
     /// What plays on an asset for a file, the name of a clip, or a clip's table.
     [[nodiscard]] const Playback& playback(const LoadedAsset& asset, const Value& clip);
 
-private:
+    /// Tells it of the asset files of a release.
+    void add_copies(const std::map<std::filesystem::path, Copies>& copies) { copies_.insert(copies.begin(), copies.end()); }
+    /// The file that `name` names, be that in the library, with only its top keys checked.
     [[nodiscard]] const Value& asset_file(const Value& name);
-    [[nodiscard]] LoadedAsset load(const Value& file);
+
+private:
+    [[nodiscard]] std::filesystem::path path_of(const Value& name);
+    void load_parts(const Value& file, std::span<const Value> levels, LoadedAsset& loaded);
+    void load_own(const Value& file, LoadedAsset& loaded);
     [[nodiscard]] std::shared_ptr<const Model> model_file(const Value& name, const Value& table);
     [[nodiscard]] std::shared_ptr<const AssetModel> asset_model(const Value& table);
     [[nodiscard]] std::shared_ptr<const Motion> motion(const LoadedAsset& asset, const ClipChoice& choice);
 
     Inputs& inputs_;
+    Library library_;
+    BodyMeshes meshes_;
+    std::map<std::string, std::filesystem::path> released_;
+    /// For each asset file of a release, as in `Origin`.
+    std::map<std::filesystem::path, Copies> copies_;
+    /// The files of the assets that are being read, each a part of the one before.
+    std::vector<std::filesystem::path> chain_;
     std::map<std::filesystem::path, Value> asset_files_;
     std::map<std::string, LoadedAsset> assets_;
     std::map<std::string, std::shared_ptr<const AssetModel>> asset_models_;
-    std::map<std::string, Mesh> body_meshes_;
+    /// Those that differ only in their cues, or in what their parts do, are one.
+    std::map<std::string, std::shared_ptr<const Asset>> distinct_assets_;
     std::map<std::pair<const LoadedAsset*, std::string>, Playback> playbacks_;
     std::map<std::pair<const AssetModel*, std::string>, std::shared_ptr<const Motion>> motions_;
 };

@@ -2,8 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <map>
-
+#include "core/text.h"
 #include "shot/values/keys.h"
 #include "shot/values/quantities.h"
 
@@ -14,23 +13,26 @@ constexpr Limits any_size{1e-5, 1e5};
 /// kg/m³.
 constexpr double default_density = 1000;
 
-Shape read_shape(const Value& table) {
-    static const Keys kinds{{"a shape"}, {"sphere", "capsule", "box"}};
+/// A hull or a concave shape with no mesh of its own takes that of `body`.
+Shape read_shape(const Value& table, const Value& body, BodyMeshes& meshes) {
+    static const Keys kinds{{"a shape"}, {"sphere", "capsule", "box", "cylinder", "hull", "concave"}};
     static const Keys common{{"a shape"}, {"kind", "position", "rotation"}};
-    static const Keys keys[] = {Keys{{"a sphere"}, {"radius"}} + common,
-                                Keys{{"a capsule"}, {"radius", "length"}} + common, Keys{{"a box"}, {"size"}} + common};
+    static const Keys keys[] = {Keys{{"a sphere"}, {"radius"}} + common, Keys{{"a capsule"}, {"radius", "length"}} + common,
+                                Keys{{"a box"}, {"size"}} + common, Keys{{"a cylinder"}, {"radius", "length"}} + common,
+                                Keys{{"a hull"}, {"mesh"}} + common, Keys{{"a concave shape"}, {"mesh"}} + common};
     if (!table.is_table()) table.reject("use a table such as { kind = \"sphere\", radius = 0.5 }");
-    if (table.find("kind") == nullptr) (common + keys[1] + keys[2]).check(table);
-    const std::size_t kind = read_choice(required(table, "kind", "\"sphere\", \"capsule\" or \"box\""), kinds);
+    if (table.find("kind") == nullptr) (common + keys[1] + keys[2] + keys[4]).check(table);
+    const std::size_t kind = read_choice(required(table, "kind", "\"sphere\", \"capsule\", \"box\", \"cylinder\", \"hull\" or \"concave\""), kinds);
     keys[kind].check(table);
     Shape shape{.kind = ShapeKind(kind), .pose = read_pose(table)};
-    if (shape.kind == ShapeKind::box) {
-        shape.size = read_extents(required(table, "size", "[1, 1, 1]"), any_size);
-    } else {
-        shape.radius = read_number(required(table, "radius", "0.5"), any_size);
+    if (keys[kind].has("size")) shape.size = read_extents(required(table, "size", "[1, 1, 1]"), any_size);
+    if (keys[kind].has("radius")) shape.radius = read_number(required(table, "radius", "0.5"), any_size);
+    if (keys[kind].has("length"))
+        shape.length = read_number(required(table, "length", "1"), {shape.kind == ShapeKind::capsule ? 0 : any_size.low, any_size.high});
+    if (keys[kind].has("mesh")) {
+        const bool borrows = table.find("mesh") == nullptr && body.find("mesh") != nullptr;
+        shape.mesh = meshes.polyhedron(required(borrows ? body : table, "mesh", "\"cab.obj\""), shape.kind == ShapeKind::concave);
     }
-    if (shape.kind == ShapeKind::capsule)
-        shape.length = read_number(required(table, "length", "1"), {0, any_size.high});
     return shape;
 }
 
@@ -78,7 +80,7 @@ private:
     std::vector<std::string> owners_;
 };
 
-AssetBody read_body(const Value& table, JointClaims& joints) {
+AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes) {
     static const Keys keys{{"a body"},
                            {"joint", "joints", "position", "rotation", "shape", "mesh", "mass", "density", "inertia",
                             "center_of_mass", "friction", "restitution", "ignore", "group"}};
@@ -89,35 +91,41 @@ AssetBody read_body(const Value& table, JointClaims& joints) {
     AssetBody body{.name = table.key(), .pose = read_pose(table)};
     joints.read(table, body);
     const Value& shapes = required(table, "shape", "{ kind = \"box\", size = [1, 1, 1] }");
-    for (const Value& shape : shapes.items()) body.shapes.push_back(read_shape(shape));
+    for (const Value& shape : shapes.items()) body.shapes.push_back(read_shape(shape, table, meshes));
     if (body.shapes.empty()) shapes.reject("give the body at least one");
+    if (const Value* mesh = table.find("mesh")) body.mesh = meshes.mesh(*mesh);
+    if (const Value* groups = table.find("group")) {
+        for (const Value& group : groups->items()) body.groups.push_back(lower_case(group.text()));
+    }
     read_mass(table, body);
     body.friction = read_number(table, "friction", not_negative, body.friction);
     body.restitution = read_number(table, "restitution", fraction, body.restitution);
     return body;
 }
 
-void read_ignored(std::span<const Value> tables, std::vector<AssetBody>& bodies) {
-    std::map<std::string, std::vector<int>> members;
-    for (int i = 0; i < int(bodies.size()); ++i) {
-        members[bodies[i].name].push_back(i);
-        const Value* groups = tables[i].find("group");
-        if (groups == nullptr) continue;
-        for (const Value& group : groups->items()) members[group.text()].push_back(i);
+/// A name may be that of a part, of a body, or of a group that bodies anywhere are in.
+void add_ignored(const Value& name, const PartFinder& finder, LoadedAsset& loaded, AssetBody& body) {
+    const std::string group = lower_case(name.text());
+    const std::optional<PartFinder::Lead> lead = finder.follow(name.text());
+    if (!lead) return;
+    if (lead->part > 0 && !lead->rest.empty()) {
+        body.ignored_in_parts.push_back(finder.body(name).value());
+        return;
     }
-    std::vector<std::string> names;
-    names.reserve(members.size());
-    for (const auto& [name, indices] : members) names.push_back(name);
-    for (int i = 0; i < int(bodies.size()); ++i) {
-        const Value* ignore = tables[i].find("ignore");
-        if (ignore == nullptr) continue;
-        std::vector<int>& ignored = bodies[i].ignored_bodies;
-        for (const Value& name : ignore->items()) {
-            for (const int other : members[names[index_of_name(name.text(), names, "body or group", name)]]) {
-                if (other != i && std::ranges::count(ignored, other) == 0) ignored.push_back(other);
-            }
+    bool is_found = false, is_group = false;
+    for (int part = 0; part <= std::ssize(loaded.parts); ++part) {
+        const bool is_whole = part > 0 && (lower_case(loaded.parts[part - 1].path) + "/").starts_with(group + "/");
+        const std::vector<AssetBody>& others = finder.asset_of(part).bodies;
+        for (int i = 0; i < std::ssize(others); ++i) {
+            const bool is_own = part == 0 && same_word(others[i].name, group);
+            if (is_own && &others[i] != &body) body.ignored_bodies.push_back(i);
+            if (is_whole) body.ignored_in_parts.push_back({part, i});
+            is_found = is_found || is_own || is_whole;
+            is_group = is_group || std::ranges::count(others[i].groups, group) > 0;
         }
     }
+    if (is_group || !is_found) body.ignored_groups.push_back(group);
+    if (!is_group && !is_found) loaded.foreign_groups.push_back(name);
 }
 
 }  // namespace
@@ -129,15 +137,21 @@ std::vector<std::string> joint_names(const Skeleton& skeleton) {
     return names;
 }
 
-void read_bodies(const Value& table, Asset& asset) {
+void read_bodies(const Value& table, BodyMeshes& meshes, Asset& asset) {
     const std::span<const Value> tables = table.entries();
-    if (tables.empty()) table.fail("the asset has no bodies; add a table [bodies.NAME] with a shape");
     if (tables.size() > most_asset_bodies) {
         table.fail(fmt::format("the asset has more than {} bodies; split it", most_asset_bodies));
     }
     JointClaims joints(asset);
-    for (const Value& body : tables) asset.bodies.push_back(read_body(body, joints));
-    read_ignored(tables, asset.bodies);
+    for (const Value& body : tables) asset.bodies.push_back(read_body(body, joints, meshes));
+}
+
+void read_ignored(const Value& table, const PartFinder& finder, LoadedAsset& loaded, Asset& asset) {
+    for (std::size_t i = 0; i < asset.bodies.size(); ++i) {
+        const Value* names = table.entries()[i].find("ignore");
+        if (names == nullptr) continue;
+        for (const Value& name : names->items()) add_ignored(name, finder, loaded, asset.bodies[i]);
+    }
 }
 
 }  // namespace welter

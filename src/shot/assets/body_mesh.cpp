@@ -1,4 +1,4 @@
-#include <map>
+#include <fmt/format.h>
 
 #include "shot/assets/bodies.h"
 #include "shot/inputs/inputs.h"
@@ -17,9 +17,14 @@ public:
         const Attribute* uv = find_attribute(mesh.attributes, "uv");
         if (uv != nullptr && (uv->width < 2 || uv->scope == Scope::object || uv->scope == Scope::face)) uv = nullptr;
         has_uv_ = has_uv_ || uv != nullptr;
+        const Attribute* color = find_attribute(mesh.attributes, "Cd");
+        if (color != nullptr && (color->width < 3 || color->is_text())) color = nullptr;
+        has_color_ = has_color_ || color != nullptr;
         const bool mirrored = determinant(world.linear) < 0;
         std::size_t first_corner = 0;
         for (const std::int32_t size : mesh.face_sizes) {
+            if (size > 0) add_color(color, {0, face_sizes_.size() - first_face, std::size_t(mesh.corners[first_corner]), first_corner});
+            if (size == 0) add_color(nullptr, {});
             face_sizes_.push_back(size);
             for (std::int32_t i = 0; i < size; ++i) {
                 const std::size_t corner = first_corner + (mirrored ? size - 1 - i : i);
@@ -36,11 +41,19 @@ public:
     [[nodiscard]] Mesh mesh() const {
         Mesh mesh{.positions = positions_, .face_sizes = face_sizes_, .corners = corners_};
         if (has_uv_) mesh.attributes.push_back({"uv", Scope::corner, Meaning::uv, 2, Array<float>(uv_), {}});
+        if (has_color_) mesh.attributes.push_back({"Cd", Scope::face, Meaning::color, 3, Array<float>(colors_), {}});
         for (const auto& [name, faces] : face_sets_) mesh.face_sets.push_back({name, faces});
         return mesh;
     }
 
 private:
+    /// A face has the colour of its first corner, which is element `places[scope]` of the attribute.
+    void add_color(const Attribute* color, const std::array<std::size_t, 4>& places) {
+        constexpr float grey = 0.5F;
+        for (int i = 0; i < 3; ++i)
+            colors_.push_back(color != nullptr ? float(color->number(places[std::size_t(color->scope)], i)) : grey);
+    }
+
     void add_uv(const Attribute* uv, std::size_t corner, std::size_t point) {
         for (int i = 0; i < 2; ++i) {
             uv_.push_back(uv != nullptr ? float(uv->number(uv->scope == Scope::corner ? corner : point, i)) : 0);
@@ -52,6 +65,8 @@ private:
     std::vector<std::int32_t> corners_;
     std::vector<float> uv_;
     bool has_uv_ = false;
+    std::vector<float> colors_;
+    bool has_color_ = false;
     std::map<std::string, std::vector<std::int32_t>> face_sets_;
 };
 
@@ -67,8 +82,6 @@ Mesh joined(const ScenePtr& scene, const Value& value) {
     return mesh;
 }
 
-}  // namespace
-
 Mesh read_body_mesh(const Value& value, Inputs& inputs) {
     static const Keys keys{{"a body's mesh"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
     if (value.is_table()) keys.check(value);
@@ -76,9 +89,29 @@ Mesh read_body_mesh(const Value& value, Inputs& inputs) {
     const auto parse = [&](Reporter& reporter) {
         return Model{.meshes = {{.mesh = joined(source.view_of(source.read_file(reporter)), value)}}};
     };
-    return inputs.model(source.name(), key_of("body", key_of_options(source.options()), source.key()), parse)
+    return inputs.model(source.name(), key_of("coloured body", key_of_options(source.options()), source.key()), parse)
         ->meshes[0]
         .mesh;
+}
+
+}  // namespace
+
+const Mesh& BodyMeshes::mesh(const Value& source) {
+    const std::string key = source.identity();
+    const auto known = meshes_.find(key);
+    return (known != meshes_.end() ? known : meshes_.emplace(key, read_body_mesh(source, inputs_)).first)->second;
+}
+
+std::shared_ptr<const Polyhedron> BodyMeshes::polyhedron(const Value& source, bool is_concave) {
+    std::shared_ptr<const Polyhedron>& known = polyhedra_[{source.identity(), is_concave}];
+    if (known) return known;
+    Facets facets = facets_of(mesh(source));
+    if (facets.triangles.empty()) source.reject("name a mesh whose faces have some area");
+    if (is_concave && facets.triangles.size() > Polyhedron::most_concave_triangles) {
+        source.reject(fmt::format("it has {} triangles, so reduce it to at most {}, or use kind = \"hull\"", facets.triangles.size(),
+                                  Polyhedron::most_concave_triangles));
+    }
+    return known = std::make_shared<const Polyhedron>(is_concave ? std::move(facets) : convex_hull(facets.points), is_concave);
 }
 
 }  // namespace welter

@@ -16,14 +16,17 @@ Value overridden_body(Value body, const Value& over) {
     if (over.find("mass") != nullptr || over.find("density") != nullptr) body = body.without(Words{"mass", "density"});
     const Value *shape = body.find("shape"), *new_shape = over.find("shape");
     if (shape != nullptr && new_shape != nullptr && changes_kind(*shape, *new_shape)) {
-        body = body.with(shape->without(Words{"radius", "length", "size"}));
+        body = body.with(shape->without(Words{"radius", "length", "size", "mesh"}));
     }
     return body.merged(over);
 }
 
 Value overridden_constraint(Value constraint, const Value& over) {
     if (changes_kind(constraint, over))
-        constraint = constraint.without(Words{"limits", "swing", "twist", "swing_center"});
+        constraint = constraint.without(Words{"limits", "swing", "twist", "swing_center", "anchors", "length"});
+    const Value* kind = over.find("kind");
+    if (kind != nullptr && same_word(kind->text(), "rope")) constraint = constraint.without(Words{"axis", "friction"});
+    if (over.find("anchors") != nullptr) constraint = constraint.without(Words{"anchor"});
     return constraint.merged(over);
 }
 

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "shot/diff/comparison.h"
-#include "shot/reuse/take_script.h"
+#include "shot/inputs/key.h"
 #include "store/model_memo.h"
 
 namespace welter {
@@ -28,21 +28,30 @@ std::vector<SharedSample> shared_samples(const Array<double>& before, const Arra
     return samples;
 }
 
-Vec3d middle_of(const PuppetPose& pose) {
+/// The joints of an agent's parts, one after another, in the world.
+std::vector<Rigidd> joints_of(const PuppetPose& pose) {
+    std::vector<Rigidd> joints;
+    for (std::size_t i = 0; i <= pose.parts.size(); ++i) {
+        for (const Rigidf& joint : pose.part(i).joints) joints.push_back(Rigidd{pose.part(i).origin, {}} * joint.as<double>());
+    }
+    return joints;
+}
+
+Vec3d middle_of(std::span<const Rigidd> joints) {
     Vec3d sum;
-    for (const Rigidf& joint : pose.joints) sum += Vec3d(joint.position);
-    return pose.origin + sum / double(pose.joints.size());
+    for (const Rigidd& joint : joints) sum += joint.position;
+    return sum / double(joints.size());
 }
 
 void add_sample(const PuppetPose& before, const PuppetPose& after, double frame, std::optional<Departure>& departure) {
     if (departure) departure->end_distance = 0;
     if (same_bits(before, after)) return;
     if (!departure) departure = Departure{.first_frame = frame, .distance_frame = frame};
-    double distance = length(middle_of(after) - middle_of(before));
-    for (std::size_t i = 0; i < after.joints.size() && before.joints.size() == after.joints.size(); ++i) {
-        const Rigidd a = before.joints[i].as<double>(), b = after.joints[i].as<double>();
-        distance = std::max(distance, length(after.origin - before.origin + b.position - a.position));
-        departure->turn = std::max(departure->turn, length((b.rotation * inverse(a.rotation)).turn()));
+    const std::vector<Rigidd> old = joints_of(before), now = joints_of(after);
+    double distance = length(middle_of(now) - middle_of(old));
+    for (std::size_t i = 0; i < now.size() && old.size() == now.size(); ++i) {
+        distance = std::max(distance, length(now[i].position - old[i].position));
+        departure->turn = std::max(departure->turn, length((now[i].rotation * inverse(old[i].rotation)).turn()));
     }
     departure->end_distance = distance;
     if (distance <= departure->distance) return;
@@ -56,7 +65,9 @@ public:
     Hash of(const PuppetAgent& agent) {
         const auto [entry, is_new] = keys_.try_emplace(agent.puppet->model.get());
         if (is_new) entry->second = write_model_memo(nowhere_, *entry->first);
-        return entry->second;
+        Hash key = entry->second;
+        for (const PuppetAgent& part : agent.parts) key = key_of(key, of(part));
+        return key;
     }
 
 private:
@@ -87,7 +98,7 @@ std::vector<Pair> match(const std::vector<PuppetAgent>& before, const std::vecto
         AgentDiff& agent = layer.agents.emplace_back(AgentDiff{now.name});
         if (models.of(old) != models.of(now)) agent.look.emplace_back("model");
         if (old.scale != now.scale) agent.look.emplace_back("scale");
-        if (old.attributes != now.attributes) agent.look.emplace_back("attributes");
+        if (old.attributes != now.attributes || !std::ranges::equal(old.parts, now.parts, {}, &PuppetAgent::attributes, &PuppetAgent::attributes)) agent.look.emplace_back("attributes");
         if (!agent.look.empty()) agent.verdict = Verdict::restyled;
     }
     return pairs;

@@ -4,7 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "geometry/collider_print.h"
-#include "shot/reuse/recipe.h"
+#include "shot/reuse/edits.h"
 
 namespace welter {
 namespace {
@@ -76,7 +76,9 @@ void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
                       &now = both.new_pages->passages[*evidence.after];
         evidence.onset = std::min(evidence.onset, onset_in(both, old, now));
         compare_recipes(both, old, now, evidence);
-        evidence.has_changed_region |= old.regions != now.regions && old.trigger_frame != now.trigger_frame;
+        // A passage tells only of the first trigger among an agent's parts.
+        const auto has_parts = [&] { return !read_recipe(both.after.cast()[*evidence.after].recipe).parts.empty(); };
+        evidence.has_changed_region |= old.regions != now.regions && (old.trigger_frame != now.trigger_frame || (old.end != now.end && has_parts()));
         if (std::ranges::any_of(changes, [&](const Boundsf& box) { return box.overlaps(old.reach); }))
             evidence.near_changed_ground = std::min<double>(evidence.near_changed_ground, both.frames.first);
     });

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] std::shared_ptr<const Model> model(const Value& name, const Hash& how,
                                                      const std::function<Model(Reporter&)>& parse);
 
+    /// Throws InputError if a file has been written to since it was read.
+    void check_unchanged() const { files_.check_unchanged(); }
     /// Puts all that was read into a take, or for a dry run into none, and so completes the feeds.
     /// `is_as_filed` if they are all that the shot file itself reads.
     void record(TakeWriter* take, bool is_as_filed);

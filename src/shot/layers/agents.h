@@ -1,20 +1,30 @@
 #pragma once
 
+#include "shot/assets/agent_keys.h"
 #include "shot/layers/regions.h"
 #include "solvers/crowd/settings.h"
 
 namespace welter {
 
-/// The keys that an agent takes, wherever they are given.
-[[nodiscard]] const Keys& agent_keys();
-
-struct PlannedAgent {
-    /// Without the regions of its triggers.
-    AgentSettings settings;
-    /// Those regions, as indices into the layer's.
+/// What an agent or one of its parts has besides its settings.
+struct PlannedPart {
+    /// Those of its triggers, as indices into the layer's.
     std::vector<std::size_t> regions;
     std::vector<Attribute> attributes;
 };
+
+struct PlannedAgent : PlannedPart {
+    /// Without the regions of its triggers.
+    AgentSettings settings;
+    std::vector<PlannedPart> parts;
+
+    /// As in `AgentSettings`.
+    [[nodiscard]] const PlannedPart& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }
+    [[nodiscard]] PlannedPart& part(std::size_t index) { return index == 0 ? *this : parts[index - 1]; }
+};
+
+/// One agent from its table alone, in no layer.
+[[nodiscard]] PlannedAgent read_lone_agent(const Value& table, RegionSet& regions, LayerGraph& graph);
 
 /// The agents of a crowd layer that simulates `frames`, in order of name: its placements and its named agents, each
 /// under the layer's defaults, its placement, the globs that fit it and its own table. The layer's keys are checked.

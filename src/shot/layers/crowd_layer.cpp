@@ -2,7 +2,7 @@
 
 #include "core/text.h"
 #include "scene/memory_scene.h"
-#include "shot/assets/bodies.h"
+#include "shot/check/crowd_checks.h"
 #include "shot/layers/agents.h"
 #include "shot/layers/colliders.h"
 #include "shot/layers/crowd_joints.h"
@@ -29,6 +29,8 @@ public:
                      .gravity = read_vector(table, "gravity", shot.gravity)};
         if (const Value* steps = table.find("steps")) settings_.steps = read_integer(*steps, {1, 1000});
         if (const Value* substeps = table.find("substeps")) settings_.substeps = read_integer(*substeps, {1, 1000});
+        if (const Value* speed = table.find("hard_impact"))
+            settings_.hard_impact = !speed->is_number() && speed->as_flag() == false ? infinity : read_number(*speed, {0.1, 1e4});
         // Nothing is drawn at random, so every seed gives the same take.
         if (const Value* seed = table.find("seed")) std::ignore = seed->number();
         if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, simulated, graph);
@@ -44,12 +46,14 @@ public:
     }
 
     [[nodiscard]] ScenePtr outline() const override {
-        auto scene = std::make_shared<MemoryScene>();
         PuppetCache puppets;
-        for (const PlannedAgent& agent : agents_) {
-            const ObjectId top = scene->add_transform(no_object, agent.settings.name);
-            for (const SkinnedMesh& mesh : puppets.get(*agent.settings.asset, nullptr)->model->meshes)
-                scene->add_mesh(top, mesh.name, {Mesh{}});
+        PuppetCrowd crowd{.times = {0.0}};
+        for (const PlannedAgent& agent : agents_) crowd.agents.push_back(puppets.look_of(agent.settings));
+        const ScenePtr whole = puppet_scene(std::move(crowd));
+        auto scene = std::make_shared<MemoryScene>();
+        for (const Object& object : whole->objects()) {
+            std::ignore = object.kind == ObjectKind::mesh ? scene->add_mesh(object.parent, object.name, {Mesh{}})
+                                                          : scene->add_transform(object.parent, object.name);
         }
         return scene;
     }
@@ -67,16 +71,7 @@ public:
         names.reserve(agents_.size());
         for (const PlannedAgent& other : agents_) names.push_back(other.settings.name);
         const AgentSettings& leader = agents_[index_of_name(agent, names, "agent", where)].settings;
-        FollowedJoint followed{.agent = leader.name};
-        if (!joint.empty()) {
-            const Asset& asset = *leader.asset;
-            names = asset.model ? joint_names(asset.model->skeleton) : std::vector<std::string>{};
-            const std::size_t joints = names.size();
-            for (const AssetBody& body : asset.bodies) names.push_back(body.name);
-            const std::size_t index = index_of_name(joint, names, "joint or body", where);
-            followed = {leader.name, index < joints ? names[index] : "", index < joints ? 0 : index - joints};
-        }
-        followed_[part] = followed;
+        followed_[part] = find_followed_joint(leader, joint, where);
     }
 
     [[nodiscard]] LayerResult plan() const override { return {.frames = recorded_}; }
@@ -85,7 +80,7 @@ public:
         const ColliderSet::Resolved ground = colliders_.resolve(run);
         const Production production = produce(ground, run);
         result.agents = production.cast.size();
-        for (const Performer& agent : production.cast) result.bodies += agent.orders[0].settings.asset->bodies.size();
+        for (const Performer& agent : production.cast) result.bodies += agent.look.body_count();
         if (run.take != nullptr) {
             for (const Lock& lock : locks_) run.take->add_locked_take(lock.layer->take.number());
             return output_of(run.take->sink().chunks(), stage_production(production, info, run, result));
@@ -100,26 +95,42 @@ public:
         return unknown_output();
     }
 
+    void inspect(LayerRun& run, Findings& findings) const override {
+        const ColliderSet::Resolved ground = colliders_.resolve(run);
+        const Production production = produce(ground, run);
+        CrowdSettings crowd = production.rules;
+        // What has yet to be simulated cannot be looked into.
+        if (!ground.key) crowd.colliders.clear();
+        for (const Performer& agent : production.cast) {
+            if (!agent.is_locked()) crowd.agents.push_back(agent.orders[0].settings);
+        }
+        check_crowd(info.name, crowd, findings);
+    }
+
 private:
     [[nodiscard]] Production produce(const ColliderSet::Resolved& ground, LayerRun& run) const {
         Production production{.rules = settings_, .ground = ground.key, .samples = sample_frames(recorded_, offsets_)};
         production.rules.colliders = ground.sources;
         const std::vector<KeyedRegion> regions = regions_.resolve(run);
-        PuppetCache puppets;
         production.cast.reserve(agents_.size());
         for (const PlannedAgent& agent : agents_) {
             AgentSettings settings = agent.settings;
-            ByteWriter keys;
-            for (const std::size_t region : agent.regions) {
-                settings.triggers.regions.push_back(regions[region].region);
-                keys.put(regions[region].key);
+            PuppetAgent look = production.puppets.look_of(settings);
+            std::vector<Hash> keys;
+            std::vector<std::size_t> used;
+            for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
+                ByteWriter own;
+                for (const std::size_t region : agent.part(i).regions) {
+                    settings.part(i).triggers.regions.push_back(regions[region].region);
+                    own.put(regions[region].key);
+                    used.push_back(region);
+                }
+                keys.push_back(own.bytes().empty() ? Hash{} : hash_of(own.bytes()));
+                (i == 0 ? look : look.parts[i - 1]).attributes = agent.part(i).attributes;
             }
-            const Hash key = agent.regions.empty() ? Hash{} : hash_of(keys.bytes());
-            Performer& performer =
-                production.cast.emplace_back(make_performer(std::move(settings), key, production.parts));
-            performer.look.puppet = puppets.get(*agent.settings.asset, agent.settings.motion.get());
-            performer.look.attributes = agent.attributes;
-            performer.regions = agent.regions;
+            Performer& performer = production.cast.emplace_back(make_performer(std::move(settings), keys, production.parts));
+            performer.look = std::move(look);
+            performer.regions = std::move(used);
         }
         for (const KeyedRegion& region : regions) production.region_prints.push_back(region.print);
         apply_locks(locks_, production, run.reporter);
@@ -156,7 +167,7 @@ private:
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys =
         Keys{{"a crowd layer"},
-             {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps", "gravity", "seed"}} +
+             {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps", "gravity", "seed", "hard_impact"}} +
         common_layer_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);

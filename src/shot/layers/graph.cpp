@@ -74,8 +74,8 @@ Surface Input::surface() const {
     return result;
 }
 
-LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs)
-    : tables_(layers), settings_(settings), inputs_(inputs), reporter_(inputs.reporter()), assets_(inputs) {
+LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs, Library library)
+    : tables_(layers), settings_(settings), inputs_(inputs), reporter_(inputs.reporter()), assets_(inputs, std::move(library)) {
     if (layers.entries().size() > most_layers) {
         layers.fail(fmt::format("there are more than {} layers; split the shot", most_layers));
     }

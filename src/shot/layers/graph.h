@@ -30,7 +30,7 @@ struct Input {
 class LayerGraph {
 public:
     /// `layers` is the table [layers].
-    LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs);
+    LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs, Library library = Library());
 
     [[nodiscard]] const ShotSettings& settings() const { return settings_; }
     [[nodiscard]] Reporter& reporter() const { return reporter_; }

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "geometry/region.h"
+#include "shot/check/check.h"
 #include "shot/run.h"
 #include "shot/values/keys.h"
 #include "store/take_writer.h"
@@ -66,6 +67,8 @@ public:
     /// Records the layer in the take, and completes `result`. In a dry run it writes nothing, and tells in
     /// `result.reuse` what is out of date.
     [[nodiscard]] virtual LayerOutput run(LayerRun& run, LayerResult& result) const = 0;
+    /// Looks for what would spoil a run, in a dry one.
+    virtual void inspect(LayerRun& /*run*/, Findings& /*findings*/) const {}
 
     LayerInfo info;
     Surface surface;

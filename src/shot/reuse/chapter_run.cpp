@@ -6,13 +6,12 @@
 
 #include "shot/reuse/spread.h"
 #include "store/puppet_layer.h"
-#include "store/puppet_writer.h"
 
 namespace welter {
 namespace {
 
-std::size_t pose_size_of(const Performer& performer) {
-    return pose_size(performer.orders[0].settings.asset->bodies.size());
+Hash put_poses(const PoseChunk& poses, ChunkSink::Batch& batch) {
+    return poses.bytes().empty() ? Hash{} : batch.put(poses.bytes(), poses.stride());
 }
 
 }  // namespace
@@ -60,17 +59,16 @@ ChapterResult ChapterRun::from(const Precedent& precedent, std::vector<Seed> see
     return result;
 }
 
-Bytes ChapterRun::old_poses(const Precedent& precedent, std::size_t agent) const {
+PoseChunk ChapterRun::old_poses(const Precedent& precedent, std::size_t agent) const {
     const std::vector<double>& samples = precedent.chapter.samples;
     if (samples.empty()) return {};
     const Bytes all = sink.chunks()->read(precedent.passage(agent)->poses);
-    const std::size_t size = pose_size_of(production.cast[agent]);
-    ByteWriter kept;
+    PoseChunk kept;
     for (std::size_t i = 0; i < samples.size(); ++i) {
         if (std::ranges::binary_search(chapter.samples, samples[i]))
-            kept.append(std::span(all).subspan(i * size, size));
+            kept.append(pose_in(all, i, samples.size()));
     }
-    return kept.take();
+    return kept;
 }
 
 std::vector<Log> ChapterRun::old_logs(const Precedent& precedent, const Troupe& troupe) const {
@@ -92,10 +90,6 @@ std::vector<Log> ChapterRun::old_logs(const Precedent& precedent, const Troupe& 
     return logs;
 }
 
-Hash ChapterRun::put_poses(std::size_t agent, const Bytes& poses, ChunkSink::Batch& batch) const {
-    return poses.empty() ? Hash{} : batch.put(poses, pose_size_of(production.cast[agent]));
-}
-
 Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent) const {
     Pages pages{std::vector<Passage>(production.cast.size())};
     sink.in_parallel(logs.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
@@ -103,7 +97,7 @@ Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent
         Passage& passage = pages.passages[log.agent] = log.passage;
         passage.start = starts[log.agent];
         passage.end = batch.put(log.checkpoint);
-        passage.poses = put_poses(log.agent, log.poses, batch);
+        passage.poses = put_poses(log.poses, batch);
         passage.trace = put_trace(batch, log.trace);
     });
     for (const Log& log : logs) pages.events.insert(pages.events.end(), log.events.begin(), log.events.end());
@@ -120,7 +114,7 @@ Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent
         }
         if (precedent->chapter.samples != chapter.samples) {
             sink.in_parallel(kept.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
-                pages.passages[kept[i]].poses = put_poses(kept[i], old_poses(*precedent, kept[i]), batch);
+                pages.passages[kept[i]].poses = put_poses(old_poses(*precedent, kept[i]), batch);
             });
         }
     }

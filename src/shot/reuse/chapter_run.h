@@ -35,10 +35,9 @@ private:
     [[nodiscard]] Troupe muster(std::span<const std::size_t> agents) const;
     void run_to_end(Troupe& troupe) const;
     /// An agent's poses in the precedent, at those of the chapter's samples that it has.
-    [[nodiscard]] Bytes old_poses(const Precedent& precedent, std::size_t agent) const;
+    [[nodiscard]] PoseChunk old_poses(const Precedent& precedent, std::size_t agent) const;
     /// All agents that a troupe lacks, as the precedent left them.
     [[nodiscard]] std::vector<Log> old_logs(const Precedent& precedent, const Troupe& troupe) const;
-    [[nodiscard]] Hash put_poses(std::size_t agent, const Bytes& poses, ChunkSink::Batch& batch) const;
     /// Stores what is logged, and takes all other agents from the precedent.
     [[nodiscard]] Pages write(const std::vector<Log>& logs, const Precedent* precedent) const;
 };

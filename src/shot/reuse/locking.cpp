@@ -5,6 +5,7 @@
 #include <set>
 
 #include "core/text.h"
+#include "shot/reuse/asset_bytes.h"
 
 namespace welter {
 namespace {
@@ -47,62 +48,123 @@ std::set<int> phase_starts(std::span<const Hold> holds) {
     return starts;
 }
 
-/// A take does not keep regions. Unless the agent still has the same, the frame at which one fired stands for them.
-Direction without_lost_regions(Direction direction, const Hold& hold, const Hash& regions) {
+/// A take does not keep regions. Unless the part still has the same, the frame at which one fired stands for them.
+Direction without_lost_regions(const Hold& hold, std::size_t part, int frame, const Hash& regions) {
+    const Recipe& recipe = hold.recipe.part(part);
+    Direction direction = recipe.phases[recipe.phase_at(frame)].direction;
     if (direction.regions == regions) return direction;
     direction.regions = {};
-    if (std::ranges::count(hold.layer().events[hold.agent], "region", &Event::cause) > 0) {
-        const double fired = hold.layer().trigger_frames[hold.agent];
+    for (const Event& event : hold.layer().events[hold.agent]) {
+        if (event.cause != "region" || event.part != recipe.name) continue;
+        const double fired = hold.layer().take.info().rate.frame_of(event.time);
         direction.trigger_frame = std::min(direction.trigger_frame.value_or(fired), fired);
     }
     return direction;
 }
 
 bool same_body(const Recipe& a, const Recipe& b) {
-    return a.asset == b.asset && a.motion == b.motion && a.scale == b.scale;
+    return a.asset == b.asset && a.motion == b.motion && a.scale == b.scale && a.name == b.name &&
+           std::ranges::equal(a.parts, b.parts, same_body);
+}
+
+std::span<const Detachment> made_before(const Recipe& recipe, int frame) {
+    return {recipe.detachments.begin(), std::ranges::lower_bound(recipe.detachments, frame, {}, &Detachment::frame)};
+}
+
+/// The hold that ends last. What has come off by then must be the same in all.
+const Hold& last_of(std::span<const Hold> holds, const Hold& first, const std::string& name) {
+    const Hold& last = *std::ranges::max_element(holds, {}, [](const Hold& hold) { return hold.lock->frames.last; });
+    for (const Hold& hold : holds) {
+        const int end = hold.lock->frames.last;
+        if (hold_at(holds, hold.lock->frames.first - 1) != &hold && hold_at(holds, end - 1) != &hold && &hold != &last) continue;
+        bool is_alike = same_body(hold.recipe, first.recipe) && same_body(hold.recipe, last.recipe);
+        for (std::size_t i = 0; is_alike && i <= hold.recipe.parts.size(); ++i)
+            is_alike = std::ranges::equal(made_before(hold.recipe.part(i), end), made_before(last.recipe.part(i), end), is_same);
+        if (is_alike) continue;
+        const Hold& other = hold.take() != first.take() ? first : last;
+        throw InputError(hold.lock->place, fmt::format("{} has another asset, clip, scale or detachment in take {} than in take {}; lock it to one of them",
+                                                       name, hold.take(), other.take()));
+    }
+    return last;
+}
+
+/// Those of the take until its lock ends, and then those that the shot asks for.
+std::vector<Detachment> spliced_detachments(const Recipe& locked, int end, const Recipe& free, const Asset& asset) {
+    const std::span<const Detachment> kept = made_before(locked, end), overruled = made_before(free, end);
+    if (std::ranges::equal(kept, overruled, is_same)) return free.detachments;
+    std::vector<Detachment> all(kept.begin(), kept.end());
+    for (const Detachment& later : std::span(free.detachments).subspan(overruled.size())) {
+        if (std::ranges::count(all, later.joint, &Detachment::joint) == 0) all.push_back(plan_detachment(asset, all, later.joint, later.frame));
+    }
+    return all;
+}
+
+/// A new skin on the same bodies is no change of motion. It is cut for all that any phase may part.
+PuppetAgent look_under_locks(const Performer& free, const Recipe& recipe, PuppetCache& puppets) {
+    AgentSettings settings = free.orders[0].settings;
+    for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
+        settings.part(i).detachments = recipe.part(i).detachments;
+        settings.part(i).cues.clear();
+        for (const Phase& phase : recipe.part(i).phases) std::ranges::copy(phase.direction.cues, std::back_inserter(settings.part(i).cues));
+    }
+    PuppetAgent look = puppets.look_of(settings);
+    for (std::size_t i = 0; i < look.parts.size(); ++i) look.parts[i].attributes = free.look.parts[i].attributes;
+    return look;
+}
+
+/// Adds the phase that begins at `start`. Its direction is that of `source`, or with none what the shot asks.
+/// If the shot has other bodies for the agent, it cannot direct its parts or constraints, and `first` does.
+void add_phase(Recipe& recipe, int start, const Hold* source, const Performer* free, const Hold& first) {
+    const bool fits = free != nullptr && same_body(free->recipe, recipe);
+    for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
+        const Direction* asked = fits || (free != nullptr && i == 0) ? &free->recipe.part(i).phases[0].direction : nullptr;
+        Direction direction = without_lost_regions(source != nullptr ? *source : first, i, start, asked != nullptr ? asked->regions : Hash{});
+        if (source == nullptr && asked != nullptr) {
+            const std::vector<Cue> cues = fits ? asked->cues : direction.cues;
+            direction = *asked;
+            direction.cues = cues;
+        }
+        recipe.part(i).phases.push_back({start, std::move(direction)});
+    }
 }
 
 /// `free` is the agent as the shot has it, or null.
 Performer held(const Performer* free, std::span<const Hold> holds, Production& production) {
     const std::set<int> starts = phase_starts(holds);
     const Hold& first = *hold_at(holds, *std::next(starts.begin()));
-    Performer performer{first.layer().crowd.agents[first.agent], first.recipe};
-    const std::string& name = performer.look.name;
+    const std::string name = first.layer().crowd.agents[first.agent].name;
+    const Hold& last = last_of(holds, first, name);
+    Performer performer{last.layer().crowd.agents[last.agent], first.recipe};
+    Recipe& recipe = performer.recipe;
     // In a shot that now begins earlier, it walks up to where its take has it.
     const int placed = first.recipe.placed_frame.value_or(first.layer().history->premise().placed_frame);
-    performer.recipe.placed_frame = placed > production.rules.placed_frame ? std::optional(placed) : std::nullopt;
-    if (free != nullptr) {
-        performer.regions = free->regions;
-        // A new skin on the same bodies is no change of motion.
-        if (same_body(free->recipe, first.recipe)) performer.look = free->look;
-        performer.look.attributes = free->look.attributes;
+    recipe.placed_frame = placed > production.rules.placed_frame ? std::optional(placed) : std::nullopt;
+    const bool fits = free != nullptr && same_body(free->recipe, recipe);
+    for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
+        recipe.part(i).phases.clear();
+        recipe.part(i).detachments = fits ? spliced_detachments(last.recipe.part(i), last.lock->frames.last, free->recipe.part(i), *free->orders[0].settings.part(i).asset)
+                                          : last.recipe.part(i).detachments;
     }
-    const Hash regions = free != nullptr ? free->recipe.phases[0].direction.regions : Hash{};
-    performer.recipe.phases.clear();
     for (const int start : starts) {
         const Hold* hold = hold_at(holds, start);
-        if (hold != nullptr && !same_body(hold->recipe, first.recipe)) {
-            throw InputError(hold->lock->place,
-                             fmt::format("{} has another asset, clip or scale in take {} than in take {}; lock it to "
-                                         "one of them",
-                                         name, hold->take(), first.take()));
-        }
         const bool is_preroll = performer.orders.empty() && first.is_from_start();
-        const Hold* source = hold == nullptr && (is_preroll || free == nullptr) ? &first : hold;
-        Phase phase{start, source != nullptr ? without_lost_regions(source->phase_at(start).direction, *source, regions)
-                                             : free->recipe.phases[0].direction};
-        Performer::Orders orders{
-            settings_of(name, performer.recipe, phase.direction, production.parts, *first.layer().take.chunks())};
-        if (free != nullptr && phase.direction.regions == regions)
-            orders.settings.triggers.regions = free->orders[0].settings.triggers.regions;
-        if (hold != nullptr) {
-            phase.take = hold->take();
-            phase.origin = hold->phase_at(start).take != 0 ? hold->phase_at(start).origin : hold->take();
-            orders.script = std::make_shared<const TakeScript>(hold->lock->layer, hold->agent, phase.origin);
+        add_phase(recipe, start, hold == nullptr && (is_preroll || free == nullptr) ? &first : hold, free, first);
+        Performer::Orders& orders = performer.orders.emplace_back(
+            settings_of(name, recipe, performer.orders.size(), production.parts, *first.layer().take.chunks()));
+        for (std::size_t i = 0; free != nullptr && i <= (fits ? recipe.parts.size() : 0); ++i) {
+            if (recipe.part(i).phases.back().direction.regions == free->recipe.part(i).phases[0].direction.regions)
+                orders.settings.part(i).triggers.regions = free->orders[0].settings.part(i).triggers.regions;
         }
-        performer.recipe.phases.push_back(std::move(phase));
-        performer.orders.push_back(std::move(orders));
+        if (hold == nullptr) continue;
+        Phase& phase = recipe.phases.back();
+        phase.take = hold->take();
+        phase.origin = hold->phase_at(start).take != 0 ? hold->phase_at(start).origin : hold->take();
+        orders.script = std::make_shared<const TakeScript>(hold->lock->layer, hold->agent, phase.origin);
     }
+    if (free == nullptr) return performer;
+    performer.regions = free->regions;
+    if (fits) performer.look = look_under_locks(*free, recipe, production.puppets);
+    performer.look.attributes = free->look.attributes;
     return performer;
 }
 

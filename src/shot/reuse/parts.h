@@ -8,7 +8,7 @@
 
 namespace welter {
 
-/// The assets and motions of a crowd, known by all in them that bears on motion: not by names, skins or files.
+/// The assets and motions of a crowd, known by all in them that bears on motion and events: not by skins or files.
 /// A take keeps those bytes, so that a locked agent can be made again whatever becomes of its files.
 class Parts {
 public:
@@ -16,7 +16,7 @@ public:
     /// Zero for null.
     [[nodiscard]] Hash add(const std::shared_ptr<const Motion>& motion);
 
-    /// One that was added, or else the one that `chunks` keep, which has no names and no meshes.
+    /// One that was added, or else the one that `chunks` keep, as `get_asset` gives it.
     [[nodiscard]] std::shared_ptr<const Asset> asset(const Hash& hash, const Chunks& chunks);
     [[nodiscard]] std::shared_ptr<const Motion> motion(const Hash& hash, const Chunks& chunks);
 

@@ -61,7 +61,7 @@ std::vector<Hash> Production::regions_in(const FrameRange& frames) const {
 }
 
 Premise Production::premise() const {
-    const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, agents, colliders] = rules;
+    const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, hard_impact, agents, colliders] = rules;
     Premise premise{
         .rule_texts = {{"the solver's version", fmt::to_string(Crowd::version)},
                        {"fps", rate.denominator == 1 ? fmt::to_string(rate.numerator)
@@ -70,7 +70,7 @@ Premise Production::premise() const {
                        {"preroll", fmt::to_string(placed_frame - first_frame)},
                        {"gravity", fmt::format("[{}, {}, {}]", gravity.x, gravity.y, gravity.z)},
                        {"steps", fmt::to_string(rules.steps_in_frame())},
-                       {"substeps", fmt::to_string(substeps)}},
+                       {"substeps", fmt::to_string(substeps)}, {"hard_impact", fmt::to_string(hard_impact)}},
         .steps = rules.steps_in_frame(),
         .placed_frame = placed_frame,
         .ground = ground.value_or(Hash{})};
@@ -79,7 +79,9 @@ Premise Production::premise() const {
     for (const auto& [name, text] : premise.rule_texts) all.put_list(text);
     premise.rules = hash_of(all.bytes());
     std::set<Hash> used;
-    for (const Performer& performer : cast) used.insert({performer.recipe.asset, performer.recipe.motion});
+    for (const Performer& performer : cast) {
+        for (std::size_t i = 0; i <= performer.recipe.parts.size(); ++i) used.insert({performer.recipe.part(i).asset, performer.recipe.part(i).motion});
+    }
     used.erase(Hash{});
     premise.parts.assign(used.begin(), used.end());
     return premise;
@@ -92,21 +94,27 @@ std::vector<CastMember> Production::members() const {
     return members;
 }
 
-Performer make_performer(AgentSettings settings, const Hash& regions, Parts& parts) {
-    // Every field is named, so that a new one cannot be left out of the recipe.
-    const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
-                 triggers, muscle, placed_frame] = settings;
-    const auto& [frame, impact, unsupported, region_list] = triggers;
-    Performer performer{
-        {.name = name, .scale = scale},
-        {parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity, placed_frame}};
-    performer.recipe.phases[0].direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions};
+Performer make_performer(AgentSettings settings, std::span<const Hash> regions, Parts& parts) {
+    Performer performer{{.name = settings.name}};
+    for (std::size_t i = 0; i <= settings.parts.size(); ++i) {
+        // Every field is named, so that a new one cannot be left out of the recipe.
+        const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
+                     triggers, muscle, placed_frame, cues, detachments, inner_parts, mount] = settings.part(i);
+        const auto& [frame, impact, unsupported, region_list] = triggers;
+        (i == 0 ? performer.recipe : performer.recipe.parts.emplace_back()) = Recipe{
+            parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity, placed_frame,
+            {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues}}},
+            detachments, i == 0 ? "" : name, mount};
+    }
     performer.orders.push_back({std::move(settings)});
     return performer;
 }
 
-AgentSettings settings_of(const std::string& name, const Recipe& recipe, const Direction& direction, Parts& parts,
-                          const Chunks& chunks) {
+AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase, Parts& parts, const Chunks& chunks) {
+    const Direction& direction = recipe.phases[phase].direction;
+    std::vector<AgentSettings> inner;
+    inner.reserve(recipe.parts.size());
+    for (const Recipe& part : recipe.parts) inner.push_back(settings_of(part.name, part, phase, parts, chunks));
     return {.name = name,
             .asset = parts.asset(recipe.asset, chunks),
             .motion = parts.motion(recipe.motion, chunks),
@@ -120,7 +128,11 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, const D
             .velocity = recipe.velocity,
             .triggers = {direction.trigger_frame, direction.impact, direction.unsupported},
             .muscle = direction.muscle,
-            .placed_frame = recipe.placed_frame};
+            .placed_frame = recipe.placed_frame,
+.cues = direction.cues,
+.detachments = recipe.detachments,
+.parts = std::move(inner),
+.mount = recipe.mount};
 }
 
 }  // namespace welter

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "shot/reuse/edits.h"
 #include "shot/reuse/parts.h"
-#include "shot/reuse/recipe.h"
+#include "solvers/crowd/puppet_maker.h"
 #include "shot/reuse/take_script.h"
 
 namespace welter {
@@ -19,7 +20,7 @@ struct Performer {
     Recipe recipe;
     /// One for each phase of the recipe.
     std::vector<Orders> orders;
-    /// Those of its triggers, as places in `Production::region_prints`.
+    /// Those of its own and its parts' triggers, as places in `Production::region_prints`.
     std::vector<std::size_t> regions;
 
     /// For the way from `frame` to the next.
@@ -40,6 +41,7 @@ struct Production {
     /// In order of name.
     std::vector<Performer> cast;
     Parts parts;
+    PuppetCache puppets;
     /// The frames to record, increasing.
     std::vector<double> samples;
     /// As `KeyedRegion::print`.
@@ -54,11 +56,11 @@ struct Production {
     [[nodiscard]] std::vector<CastMember> members() const;
 };
 
-/// An agent with no lock and no puppet yet. `regions` stands for those of its triggers.
-[[nodiscard]] Performer make_performer(AgentSettings settings, const Hash& regions, Parts& parts);
+/// An agent with no lock and no puppet yet. `regions` stand for those of its triggers, part by part.
+[[nodiscard]] Performer make_performer(AgentSettings settings, std::span<const Hash> regions, Parts& parts);
 
-/// The settings that a recipe gives in one direction, but for its regions. `chunks` have its asset and motion.
-[[nodiscard]] AgentSettings settings_of(const std::string& name, const Recipe& recipe, const Direction& direction,
+/// The settings that a recipe gives in one phase, but for their regions. `chunks` have its assets and motions.
+[[nodiscard]] AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase,
                                         Parts& parts, const Chunks& chunks);
 
 }  // namespace welter

@@ -12,10 +12,11 @@ void describe_agent(const ApprovedLayer& layer, std::size_t agent, int block, By
         out.put(layer.poses[index][agent]);
     }
     out.put(layer.trigger_frames[agent]);
-    for (const auto& [time, kind, element, cause, position, strength] : layer.events[agent]) {
+    for (const auto& [time, kind, element, cause, position, strength, part] : layer.events[agent]) {
         out.put(std::array{time, strength, position.x, position.y, position.z});
         out.put_list(kind);
         out.put_list(cause);
+        out.put_list(part);
     }
 }
 
@@ -56,6 +57,13 @@ PuppetPose TakeScript::pose_at(double frame) const {
                    (frame - samples[after - 1]) / (samples[after] - samples[after - 1]));
 }
 
+double TakeScript::frame_of(std::string_view kind, std::string_view part) const {
+    for (const Event& event : driver_->events[driven_agent_]) {
+        if (event.kind == kind && event.part == part) return driver_->take.info().rate.frame_of(event.time);
+    }
+    return infinity;
+}
+
 std::optional<PuppetPose> TakeScript::sample_at(double frame) const {
     const auto found = std::ranges::lower_bound(layer_->samples, frame);
     if (found == layer_->samples.end() || *found != frame) return std::nullopt;
@@ -84,16 +92,6 @@ bool TakeScript::is_reproduced(const Crowd& crowd, std::size_t agent, std::span<
 void TakeScript::describe(int block, ByteWriter& out) const {
     describe_agent(*layer_, agent_, block, out);
     if (driver_ != layer_.get()) describe_agent(*driver_, driven_agent_, block, out);
-}
-
-bool same_bits(const PuppetPose& a, const PuppetPose& b) {
-    const auto same = [](const auto& x, const auto& y) {
-        return std::ranges::equal(std::as_bytes(std::span(x)), std::as_bytes(std::span(y)));
-    };
-    const auto head = [](const PuppetPose& pose) {
-        return std::array{pose.origin.x, pose.origin.y, pose.origin.z, pose.detail_time};
-    };
-    return same(head(a), head(b)) && same(a.joints, b.joints);
 }
 
 }  // namespace welter

@@ -48,7 +48,10 @@ void Tally::add_part(const Precedent& precedent, const ChapterResult& result) {
 }
 
 void Tally::add_pages(const Pages& pages) {
-    triggers_ += std::ranges::count(pages.events, "trigger", &Event::kind);
+    for (const Event& event : pages.events) {
+        if (event.kind == "trigger") triggered_.insert(event.element);
+        breaks_ += event.kind == "break" || event.kind == "detach" ? 1 : 0;
+    }
     for (std::size_t agent = 0; agent < pages.passages.size(); ++agent) {
         const Passage& passage = pages.passages[agent];
         const std::string& name = production_.cast[agent].look.name;
@@ -77,7 +80,8 @@ Reuse Tally::reuse() const {
 
 void Tally::finish(LayerResult& result, Reporter& reporter) const {
     result.reuse = reuse();
-    result.triggers = triggers_;
+    result.triggers = triggered_.size();
+    result.breaks = breaks_;
     result.quality = figures();
     result.locked_agents = std::ranges::count_if(production_.cast, &Performer::is_locked);
     result.replayed_agents = replayed_.size();

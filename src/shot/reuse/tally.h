@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "shot/reuse/chapter_run.h"
 #include "shot/run.h"
 
@@ -36,7 +38,8 @@ private:
     double first_replay_ = infinity;
     std::vector<std::string> stranded_;
     CrowdQuality quality_;
-    std::size_t triggers_ = 0;
+    std::set<std::string> triggered_;
+    std::size_t breaks_ = 0;
 };
 
 }  // namespace welter

@@ -4,8 +4,6 @@
 
 #include <unordered_map>
 
-#include "store/puppet_writer.h"
-
 namespace welter {
 namespace {
 
@@ -38,8 +36,6 @@ Troupe::Troupe(const Production& production, std::shared_ptr<Venue> venue, const
     restore();
     for (std::size_t member = 0; member < size(); ++member) {
         Log& log = logs_[member];
-        log.poses.reserve(chapter.samples.size() *
-                          pose_size(performer(member).orders[0].settings.asset->bodies.size()));
         log.passage.reach = enclosing(crowd_->footprint(member).reach);
         log.passage.is_stranded = crowd_->footprint(member).is_stranded ? 1 : 0;
         log.passage.trigger_frame = crowd_->trigger_frame(member);
@@ -106,6 +102,7 @@ void Troupe::advance_once() {
         for (Encounter& encounter : all.encounters) encounter.pressed = false;
         for (const Encounter& encounter : last.encounters) all.meet(encounter.other, encounter.pressed);
         all.quality = last.quality;
+        all.loads = last.loads;
     });
     events_.assign(size(), {});
     if (crowd_->events().empty()) return;
@@ -151,6 +148,7 @@ void Troupe::log_frame(std::size_t member) {
         add_meeting(log.trace.meetings, keys_[encounter.other], 1U << (frame_ - chapter_.frames.first),
                     encounter.pressed);
     }
+    if (frame_ >= production_.rules.placed_frame) add_loads(log.trace.loads, footprint.loads);
     Passage& passage = log.passage;
     passage.bounds.add(log.trace.bounds.back());
     passage.reach.add(enclosing(footprint.reach));
@@ -173,7 +171,7 @@ void Troupe::log_samples() {
                 log.passage.replayed_from = std::min<double>(log.passage.replayed_from, frame_);
                 pose = std::move(*approved);
             }
-            append_pose(log.poses, pose);
+            log.poses.append(pose);
         });
     }
 }

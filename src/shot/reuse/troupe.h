@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shot/reuse/production.h"
+#include "store/pose_chunk.h"
 
 namespace welter {
 
@@ -10,8 +11,7 @@ struct Log {
     std::size_t agent = 0;
     /// At the frame that it has reached.
     Bytes checkpoint;
-    /// As a chunk holds them.
-    Bytes poses;
+    PoseChunk poses;
     Trace trace;
     /// Without its hashes.
     Passage passage;

@@ -19,7 +19,7 @@ std::span<const Value> list_of(const Value& value, std::size_t count, std::strin
     return value.items();
 }
 
-Keyed read_keys(const Value& list, bool after_trigger) {
+Keyed read_keys(const Value& list, bool after_trigger, bool of_flags = false) {
     if (!list.is_list() || list.items().empty())
         list.reject("list frames and values, as in [[1001, 1.0], [1020, 0.0]]");
     Keyed keyed{{}, {}, after_trigger};
@@ -30,8 +30,14 @@ Keyed read_keys(const Value& list, bool after_trigger) {
             key.fail(fmt::format("{} has frame {} after frame {}; list each frame once, in rising order", list.key(),
                                  frame, keyed.frames.back()));
         }
+        // Between keys a value is linear, so a flag has one more just before each.
+        constexpr double instant = 1e-3;
+        if (of_flags && !keyed.frames.empty() && frame - instant > keyed.frames.back()) {
+            keyed.frames.push_back(frame - instant);
+            keyed.values.push_back(keyed.values.back());
+        }
         keyed.frames.push_back(frame);
-        keyed.values.push_back(read_number(pair[1], any_number));
+        keyed.values.push_back(of_flags ? double(pair[1].flag()) : read_number(pair[1], any_number));
     }
     return keyed;
 }
@@ -120,6 +126,18 @@ FrameRate read_frame_rate(const Value& value) {
     if (rate.numerator <= 0) value.reject("use a positive number such as 24, or \"24000/1001\"");
     if (rate.fps() < 0.1 || rate.fps() > 10000) value.reject("use from 0.1 to 10000 frames a second");
     return rate;
+}
+
+Keyed read_keyed_flag(const Value& value) {
+    if (value.is_list()) value.reject("use true, false, or { keys = [[frame, false], [frame, true]] }");
+    if (!value.is_table()) return Keyed::constant(double(value.flag()));
+    static const Keys flag_keys{{"a keyed flag"}, {"keys", "after"}};
+    flag_keys.check(value);
+    if (value.entries().empty()) value.reject("give it keys or after");
+    const Value *keys = value.find("keys"), *after = value.find("after");
+    Keyed keyed = keys != nullptr ? read_keys(*keys, false, true) : Keyed::constant(1);
+    if (after != nullptr) keyed.factors.push_back(read_keys(*after, true, true));
+    return keyed;
 }
 
 Keyed read_keyed(const Value& value, const Limits& limits) {

@@ -44,6 +44,8 @@ inline constexpr Limits any_scale{1e-6, 1e6};
 [[nodiscard]] FrameRange read_frame_range(const Value& value);
 /// A number, or a fraction such as "24000/1001".
 [[nodiscard]] FrameRate read_frame_rate(const Value& value);
+/// True or false, or a table of `keys` or `after` whose values are. Each key holds until the next. Gives 1 and 0.
+[[nodiscard]] Keyed read_keyed_flag(const Value& value);
 /// A number, or a table with any of `keys`, `after` and `value`, which multiply.
 [[nodiscard]] Keyed read_keyed(const Value& value, const Limits& limits);
 

@@ -17,16 +17,12 @@ struct Unreleased {
 constexpr Unreleased unreleased[] = {
     {"a layer", "strip flesh suckers fracture liquid", "simulate it elsewhere and use kind = \"import\""},
     {"a crowd layer", "liquids forces time_scale animation assets", "remove it"},
-    {"an agent", "path recover kicks detach parts joint_map", "remove it"},
+    {"an agent", "path recover kicks joint_map", "remove it"},
     {"a value", "random choose", "give each agent its value in the placements"},
     {"a clip", "frame blend sequences", "give each agent one clip"},
     {"a region", "attribute", "use a box, a sphere or a mesh"},
-    {"an asset file", "parts", "put the bodies in one asset"},
     {"an asset", "joint_map", "use clips made on the model's skeleton"},
-    {"an asset", "libraries usdphysics", "name an asset's .toml file"},
-    {"a shape", "cylinder hull concave mesh", "build it from spheres, capsules and boxes"},
-    {"a constraint", "slider rope", "use fixed, ball or hinge"},
-    {"a constraint", "break enabled length anchors", "remove it"},
+    {"an asset", "usdphysics", "name an asset's .toml file"},
 };
 
 const Unreleased* find_unreleased(std::string_view topic, std::string_view word) {

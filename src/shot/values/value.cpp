@@ -106,6 +106,7 @@ const std::string& Value::text() const {
 std::filesystem::path Value::path() const {
     std::string path = text();
     if (path.empty() || path.find('\0') != std::string::npos) reject("name a file");
+    if (const auto copy = label().origin->copies.find(path); copy != label().origin->copies.end()) return copy->second;
     for (std::size_t open = path.find("${"); open != std::string::npos; open = path.find("${", open)) {
         const std::size_t close = path.find('}', open);
         if (close == std::string::npos) reject("close ${ with }");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -18,6 +19,8 @@ struct Origin {
     std::string file;
     /// What paths in it are relative to.
     std::filesystem::path folder;
+    /// In a released asset: for each file that it names, as that is written, the copy that was released with it.
+    std::map<std::string, std::filesystem::path> copies;
 };
 
 /// What a value is called, and where it stands.
@@ -59,7 +62,7 @@ public:
     [[nodiscard]] double number() const;
     /// Of text, or of a number or flag that was typed without quotes where none are needed.
     [[nodiscard]] const std::string& text() const;
-    /// The text with each ${NAME} expanded, taken from the folder of the value's origin.
+    /// The text with each ${NAME} expanded, taken from the folder of the value's origin; or that origin's copy of it.
     [[nodiscard]] std::filesystem::path path() const;
     /// Those of a list; anything else is a list of itself.
     [[nodiscard]] std::span<const Value> items() const;

@@ -1,194 +1,183 @@
 #include "solvers/crowd/agent.h"
 
-#include "solvers/rigid/triangle_contacts.h"
+#include "solvers/crowd/towing.h"
+#include "solvers/crowd/venue.h"
 
 namespace welter {
-namespace {
 
-/// A body braces as it starts to fall, and then goes limp.
-Keyed fading_muscle(double fps) { return {{0, 0.5 * fps, 1.5 * fps}, {0.6, 0.35, 0}, true}; }
-
-/// Walking into a wall faster than this stops an agent that needs support. m/s.
-constexpr float blocking_speed = 0.3F;
-
-}  // namespace
-
-Agent::Agent(const AgentSettings& settings, const Physique& physique, const Role& role, Assembly& assembly, double fps)
+Agent::Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly)
     : settings_(&settings),
-      physique_(&physique),
-      role_(&role),
+      rules_(&venue.settings),
+      physique_(&venue.physique(settings)),
       assembly_(&assembly),
-      muscle_(settings.muscle.value_or(role.motion ? fading_muscle(fps) : Keyed::constant(0))) {
-    assembly = physique.assemble(settings.name, {settings.position, Quatd::about({0, 1, 0}, settings.heading)});
-    if (role.motion) walker_.emplace(settings, role);
+      ties_(assembly, physique_->muscles.size()),
+      causes_(settings.parts.size() + 1) {
+    assembly = physique_->assemble(settings.name, {settings.position, Quatd::about({0, 1, 0}, settings.heading)});
+    parts_.reserve(causes_.size());
+    for (std::size_t i = 0; i < causes_.size(); ++i) {
+        const AgentSettings& part = settings.part(i);
+        parts_.emplace_back(settings, i, venue.role(*part.asset, part.motion), *physique_, assembly, rules_->rate.fps());
+        for (const Detachment& detachment : part.detachments) detachments_.push_back({i, &detachment});
+        order_.push_back(i);
+    }
+    for (Part& part : parts_) {
+        if (part.settings().mount.leader >= 0) part.follow(parts_[part.settings().mount.leader]);
+    }
+    if (parts_.size() == 1) return;
+    std::ranges::stable_sort(detachments_, {}, [](const Planned& planned) { return planned.detachment->frame; });
+    std::ranges::stable_sort(order_, {}, [&](std::size_t part) {
+        int depth = 0;
+        for (int leader = settings.part(part).mount.leader; leader >= 0; leader = settings.part(leader).mount.leader) ++depth;
+        return depth;
+    });
 }
 
-void Agent::start(const Collider& collider, const Moment& first, int preroll, double gravity) {
-    if (!walker_) {
-        state_.trigger_frame = first.frame;
-        for (BodyState& body : bodies()) body.velocity = Vec3f(settings_->velocity);
-        return;
+void Agent::start(const Collider& collider, const Moment& first, int preroll) {
+    for (Part& part : parts_) footprint_.is_stranded |= !part.start(collider, first, preroll, gravity(), footprint_.reach);
+    set_strengths();
+    ties_.restore(parts_);
+    for (Part& part : parts_) {
+        if (part.rides()) assembly_->bodies[assembly_->blueprint->joints[part.share().weight_joint].child].is_driven = 1;
+        for (const Cue& cue : part.settings().cues)
+            ties_.set(part.share().first_joint + cue.constraint, Ties::disabled, cue.enabled.at(first.frame, infinity) <= 0.5, parts_);
     }
-    footprint_.is_stranded = !walker_->start(collider, first, preroll);
-    for (BodyState& body : bodies()) body.is_driven = 1;
-    take_pose(*walker_);
-    // A trial step gives it the velocity that it needs if its trigger fires at once.
-    footprint_.reach = walker_->reach();
-    Walker trial = *walker_;
-    trial.advance(collider, first, gravity);
-    aim_at(trial, walker_->progress().base, first.duration, 1);
-    footprint_.reach.add(trial.reach());
+    ties_.update(parts_, false);
+    // Riders may hold what is towed, and are carried by it, so each needs the other in its place.
+    for (int pass = 0; pass < 2 && parts_.size() > 1; ++pass) {
+        if (pass > 0) start_towing(*assembly_, *physique_, *settings_, parts_, collider, first.duration, footprint_.reach);
+        for (const std::size_t i : order_) {
+            if (parts_[i].rides()) parts_[i].take_seat(first.duration);
+        }
+    }
+    if (assembly_->has_simulated_body() && (parts_.size() > 1 || assembly_->linkage->trees.size() > 1))
+        assembly_->forgive_overlaps([](ShapePair /*pair*/) { return true; });
 }
 
 void Agent::begin_frame() { footprint_.clear(); }
 
 void Agent::end_frame() {
-    if (std::exchange(script_, nullptr) != nullptr || !has_left_clip()) return;
-    for (std::size_t joint = 0; joint < assembly_->joints.size(); ++joint) {
+    if (std::exchange(script_, nullptr) != nullptr) return;
+    for (std::size_t joint = 0; joint < physique_->muscles.size(); ++joint) {
+        if (!assembly_->is_working(joint)) continue;
         const double gap = length(assembly_->joint_gap(joint));
         footprint_.quality.add({1, gap > 0.005 ? 1 : 0, gap});
     }
 }
 
-void Agent::take_pose(const Walker& walker) {
-    for (std::size_t i = 0; i < walker.pose().size(); ++i) {
-        assembly_->bodies[i].position = walker.progress().base + Vec3d(walker.pose()[i].position);
-        assembly_->bodies[i].rotation = walker.pose()[i].rotation;
-    }
-    state_.detail_time = walker.clip_time();
+double Agent::trigger_frame() const {
+    const bool has_clips = !std::ranges::all_of(parts_, &Part::is_towed);
+    double first = infinity;
+    for (const Part& part : parts_) first = has_clips && part.is_towed() ? first : std::min(first, part.trigger_frame());
+    return first;
 }
 
-void Agent::aim_at(const Walker& walker, const Vec3d& from, double duration, float weight) {
-    const Vec3d& base = walker.progress().base;
-    for (std::size_t i = 0; i < walker.pose().size(); ++i) {
-        BodyState& body = assembly_->bodies[i];
-        const Rigidf& next = walker.pose()[i];
-        const Quatf turn = next.rotation * inverse(body.rotation);
-        const Vec3f spin =
-            turn.vector() * ((1 + length_squared(turn.vector()) / 6) * float((turn.w < 0 ? -2 : 2) / duration));
-        body.velocity = lerp(body.velocity, Vec3f((base - body.position + Vec3d(next.position)) / duration), weight);
-        body.spin = lerp(body.spin, spin, weight);
-    }
-    assembly_->travel = Vec3f((base - from) / duration);
+bool Agent::is_armed(const Part& part) const {
+    return part.fired_frame() == infinity && (part.is_on_clip() || has_part_on_clip());
 }
 
-std::optional<Cause> Agent::place_or_time_trigger(const Moment& moment) const {
-    const Triggers& triggers = settings_->triggers;
-    const Vec3d& center = assembly_->bodies[0].position;
-    if (triggers.frame && moment.frame >= *triggers.frame - 1e-6) return Cause{"frame", center};
-    for (const Region& region : triggers.regions) {
-        const auto is_inside = [&](const Vec3d& point) { return region.weight(point, moment.time) > 0.5; };
-        if (is_inside(departure_.base) || std::ranges::any_of(bodies(), is_inside, &BodyState::position)) {
-            return Cause{"region", center};
-        }
-    }
-    return std::nullopt;
+void Agent::note(const Moment& moment, const char* kind, std::string part, const Occasion& cause) {
+    events_.push_back({moment.time, kind, settings_->name, cause.name, cause.position, cause.strength, std::move(part)});
 }
 
-void Agent::set_out(const Collider& collider, const Moment& moment, double gravity) {
-    if (script_ == nullptr && is_replaying()) leave_script(collider);
-    if (walker_) departure_ = walker_->progress();
+void Agent::set_out(const Collider& collider, const Moment& moment) {
     if (script_ != nullptr) {
-        set_out_on_script(collider, moment, gravity);
+        set_out_on_script(collider, moment);
         return;
     }
-    if (has_left_clip()) {
-        if (walker_) walker_->play(moment, state_.trigger_frame);
-        tense(moment);
-        return;
+    if (is_replaying()) leave_script(collider);
+    for (const std::size_t i : order_) {
+        Part& part = parts_[i];
+        causes_[i] = part.set_out(collider, moment, gravity(), footprint_.reach);
+        if (part.is_towed() && is_armed(part)) causes_[i] = part.place_or_time_trigger(moment);
     }
-    const bool is_supported = walker_->advance(collider, moment, gravity);
-    footprint_.reach.add(walker_->reach());
-    std::optional<Cause> cause = place_or_time_trigger(moment);
-    // Its velocity now is the mean of the last step's and the next's, unless the ground has no part in the next.
-    if (is_supported || (!cause && !settings_->triggers.unsupported)) {
-        aim_at(*walker_, departure_.base, moment.duration, cause ? 0.5F : 1);
-    } else if (!cause) {
-        cause = Cause{"unsupported", departure_.base};
-    }
-    if (cause) go_over(*cause, moment);
-}
-
-std::optional<Cause> Agent::collider_blow(const Sweep& sweep, const Collider& collider, double duration) const {
-    thread_local std::vector<Triangle> triangles;
-    thread_local TriangleContactFinder finder;
-    collider.gather(sweep.origin, sweep.bounds, triangles);
-    const auto is_still_ground = [](const Triangle& t) {
-        return t.wander == 0 && std::abs(t.normal().y) >= least_upward;
-    };
-    if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
-    finder.use(triangles);
-
-    const Triggers& triggers = settings_->triggers;
-    for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
-        const PlacedShape& shape = sweep.shapes[i];
-        for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], {})) {
-            const ContactPoint& point = contact.point;
-            const Vec3f move = contact.move;
-            if (point.normal.y >= least_upward || point.separation > dot(move - shape.travel, point.normal)) continue;
-            // Legs step over what they walk into, so only what comes at them counts.
-            const bool is_leg = role_->is_in_leg[shape.solid->body];
-            const Vec3f own = is_leg ? Vec3f(departure_.ground_velocity) : assembly_->travel;
-            const double speed = dot(move / float(duration) - own, point.normal);
-            const Vec3d position = sweep.origin + Vec3d(point.on_second);
-            if (triggers.impact && speed >= *triggers.impact) return Cause{"impact", position, speed};
-            if (triggers.unsupported && !is_leg && speed >= blocking_speed) return Cause{"unsupported", position};
-        }
-    }
-    return std::nullopt;
+    const bool is_cued = follow_cues(moment);
+    if (make_detachments(moment) || is_cued) ties_.update(parts_, true);
+    for (Part& part : parts_) part.tense(moment);
+    fire(moment);
 }
 
 void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment) {
-    const Triggers& triggers = settings_->triggers;
-    if (has_left_clip() || is_replaying() || (!triggers.impact && !triggers.unsupported)) return;
-    const Blow blow = triggers.impact ? world.blow_on(index, *triggers.impact) : Blow{};
-    if (blow.speed > 0) footprint_.meet(blow.striker, true);
-    blow_ = blow.speed > 0 ? Cause{"impact", blow.position, blow.speed}
-                           : collider_blow(world.sweep_of(index), collider, moment.duration);
+    if (is_replaying() || !has_part_on_clip()) return;
+    thread_local std::vector<float> least_speeds;
+    thread_local std::vector<Blow> blows;
+    least_speeds.assign(assembly_->bodies.size(), float_infinity);
+    blows.assign(parts_.size(), {});
+    for (const Part& part : parts_) {
+        const std::optional<double>& impact = part.settings().triggers.impact;
+        for (std::size_t i = 0; i < part.pieces().size() && impact && is_armed(part); ++i) {
+            if (part.pieces()[i] == 0) least_speeds[part.share().first_body + i] = float(*impact);
+        }
+    }
+    if (std::ranges::min(least_speeds) < float_infinity) world.find_blows(index, least_speeds, blows);
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        const Triggers& triggers = parts_[i].settings().triggers;
+        if (blows[i].speed > 0) {
+            footprint_.meet(blows[i].striker, true);
+            causes_[i] = Occasion{"impact", blows[i].position, blows[i].speed};
+        } else if (is_armed(parts_[i]) && (triggers.impact || triggers.unsupported)) {
+            causes_[i] = parts_[i].collider_blow(world.sweep_of(index), collider, moment.duration);
+        }
+    }
 }
 
-void Agent::react(const Moment& moment) {
-    if (blow_) go_over(*std::exchange(blow_, std::nullopt), moment);
-}
+void Agent::react(const Moment& moment) { fire(moment); }
 
-/// Ground that comes up beside an agent lifts it clear at once. That is no speed of its own, and would launch it.
-void Agent::drop_lifting_speed(const Moment& moment) {
-    std::vector<Rigidf> pose(bodies().size());
-    const auto height_at = [&](double play_time) {
-        role_->sample(role_->motion->clip_time(play_time), float(settings_->scale), pose);
-        return pose[0].position.y;
+std::vector<bool> Agent::reached_by(std::size_t origin) const {
+    std::vector<bool> is_reached(parts_.size());
+    is_reached[origin] = true;
+    if (parts_.size() == 1) return is_reached;
+    DisjointSets tied = ties_.reach_of_triggers(parts_);
+    const auto set_of = [&](const Part& part) -> std::optional<std::uint32_t> {
+        const auto kept = std::ranges::find(part.pieces(), 0);
+        if (kept == part.pieces().end()) return std::nullopt;
+        return tied.find(part.share().first_body + (kept - part.pieces().begin()));
     };
-    const float own =
-        (height_at(walker_->progress().play_time) - height_at(departure_.play_time)) / float(moment.duration);
-    constexpr float leeway = 1.5F;
-    const float excess = bodies()[0].velocity.y - assembly_->travel.y - own;
-    if (excess <= leeway) return;
-    for (BodyState& body : bodies()) body.velocity.y -= excess;
+    for (std::vector<std::size_t> open{origin}; !open.empty();) {
+        const std::optional<std::uint32_t> from = set_of(parts_[open.back()]);
+        open.pop_back();
+        for (std::size_t i = 0; i < parts_.size() && from; ++i) {
+            const Part& part = parts_[i];
+            const bool is_carried = part.rides() && part.is_on_clip() && tied.find(part.carrier()) == from &&
+                                    is_reached[part.settings().mount.leader];
+            if (is_reached[i] || (set_of(part) != from && !is_carried) || (part.is_on_clip() && !part.settings().triggers.has_any()))
+                continue;
+            is_reached[i] = true;
+            open.push_back(i);
+        }
+    }
+    return is_reached;
 }
 
-void Agent::go_over(const Cause& cause, const Moment& moment) {
-    state_.trigger_frame = moment.frame;
-    event_ = Event{moment.time, "trigger", settings_->name, cause.name, cause.position, cause.strength};
-    drop_lifting_speed(moment);
-    hand_over();
-    muscles_.take_over(*assembly_, *role_, state_.detail_time);
-    tense(moment);
+void Agent::fire(const Moment& moment) {
+    if (std::ranges::none_of(causes_, &std::optional<Occasion>::has_value)) return;
+    std::vector<std::size_t> leaving;
+    std::vector<bool> is_fired(parts_.size());
+    for (std::size_t origin = 0; origin < parts_.size(); ++origin) {
+        const std::optional<Occasion>& cause = causes_[origin];
+        if (!cause) continue;
+        const std::vector<bool> is_reached = reached_by(origin);
+        bool tells = parts_[origin].is_on_clip();
+        for (std::size_t i = 0; i < parts_.size(); ++i) {
+            tells = tells || (is_reached[i] && parts_[i].is_on_clip() && !causes_[i] && !is_fired[i]);
+            is_fired[i] = is_fired[i] || is_reached[i];
+        }
+        if (tells) note(moment, "trigger", parts_[origin].path(), *cause);
+    }
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        if (!is_fired[i]) continue;
+        if (parts_[i].is_on_clip()) leaving.push_back(i);
+        if (parts_[i].is_on_clip() && !causes_[i]) note(moment, "trigger", parts_[i].path(), {"constraint", parts_[i].bodies()[0].position});
+        parts_[i].fire(moment);
+    }
+    std::ranges::fill(causes_, std::nullopt);
+    ties_.update(parts_, true);
+    for (const std::size_t i : leaving) {
+        parts_[i].take_over_muscles(parts_[i].detail_time());
+        parts_[i].tense(moment);
+    }
 }
 
-void Agent::hand_over() {
-    for (BodyState& body : bodies()) body.is_driven = 0;
-    assembly_->travel = {};
-    admit_pose(*assembly_);
-}
-
-void Agent::tense(const Moment& moment) {
-    std::array<double, 2> clip_times{};
-    if (walker_) clip_times = {role_->motion->clip_time(departure_.play_time), walker_->clip_time()};
-    const double strength = muscle_.at(moment.frame + moment.frames / 2, state_.trigger_frame);
-    muscles_.pull(*assembly_, *physique_, *role_, strength, clip_times, moment.duration);
-}
-
-void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) {
+void Agent::note_meetings(const Sweep& sweep, std::size_t index) {
     const Boundsd swept = sweep.bounds.as<double>().moved(sweep.origin);
     footprint_.bounds.add(swept);
     footprint_.reach.add(swept);
@@ -200,35 +189,74 @@ void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) 
                 footprint_.meet(contact.second_assembly, contact.impulse > 0 || contact.blow > 0);
         }
     }
-    if (script_ != nullptr) {
-        arrive_on_script(moment);
-    } else if (!has_left_clip()) {
-        take_pose(*walker_);
+}
+
+void Agent::note_loads(const Moment& moment) {
+    footprint_.loads.resize(physique_->muscles.size());
+    const auto frame = float(moment.frame);
+    for (std::size_t i = 0; i < footprint_.loads.size(); ++i) {
+        const JointState& joint = assembly_->joints[i];
+        footprint_.loads[i].add({length(joint.force), frame, length(joint.torque), frame});
     }
 }
 
-void Agent::get_pose(PuppetPose& pose) const {
-    pose.origin = assembly_->bodies[0].position;
-    pose.detail_time = state_.detail_time;
-    pose.joints.resize(physique_->rest.size());
-    for (std::size_t i = 0; i < pose.joints.size(); ++i) {
-        const BodyState& body = assembly_->bodies[i];
-        pose.joints[i] = Rigidf{Vec3f(body.position - pose.origin), body.rotation} * inverse(physique_->in_joint[i]);
+Vec3f Agent::pull_on(std::size_t part) const {
+    const Blueprint& blueprint = *assembly_->blueprint;
+    const auto is_held = [&](std::uint16_t body) {
+        return blueprint.bodies[body].part == part && blueprint.bodies[body].shape >= 0 && assembly_->is_driven(body);
+    };
+    Vec3f pull;
+    for (std::size_t i = 0; i < physique_->muscles.size(); ++i) {
+        if (is_held(blueprint.joints[i].child)) pull += assembly_->joints[i].force;
+        if (is_held(blueprint.joints[i].parent)) pull -= assembly_->joints[i].force;
     }
+    return pull;
+}
+
+void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) {
+    note_meetings(sweep, index);
+    if (script_ != nullptr) {
+        arrive_on_script(moment);
+        return;
+    }
+    for (const std::size_t i : order_) {
+        const bool is_pulled = sweep.is_simulated && parts_[i].walks() && parts_[i].is_on_clip();
+        parts_[i].arrive(is_pulled ? pull_on(i) : Vec3f{}, moment.duration, gravity());
+    }
+    if (!sweep.is_simulated) return;
+    note_loads(moment);
+    for (const auto& [body, position, speed] : impacts_.find(*assembly_, sweep, moment, rules_->hard_impact)) {
+        const std::size_t part = assembly_->blueprint->bodies[body].part;
+        const std::string& body_name = asset_of(part).bodies[body - parts_[part].share().first_body].name;
+        note(moment, "impact", parts_[part].path(body_name), {"contact", position, speed});
+    }
+    if (break_what_gave_way(moment)) ties_.update(parts_, true);
+}
+
+void Agent::get_pose(PuppetPose& pose) const {
+    pose.parts.resize(parts_.size() - 1);
+    for (std::size_t i = 0; i < parts_.size(); ++i) parts_[i].get_pose(i == 0 ? pose : pose.parts[i - 1]);
 }
 
 void Agent::save(ByteWriter& out) const {
     out.put(state_);
     assembly_->save(out);
-    muscles_.save(out);
-    if (walker_) walker_->save(out);
+    ties_.save(out);
+    impacts_.save(out);
+    for (const Part& part : parts_) part.save(out);
 }
 
 void Agent::load(ByteReader& in) {
     state_ = in.get<State>();
+    if (state_.detached > detachments_.size())
+        throw InputError({}, "a checkpoint was made with other detachments; simulate from the first frame");
+    take_remains();
     assembly_->load(in);
-    muscles_.load(in);
-    if (walker_) walker_->load(in);
+    ties_.load(in);
+    impacts_.load(in);
+    for (Part& part : parts_) part.load(in);
+    set_strengths();
+    ties_.restore(parts_);
 }
 
 }  // namespace welter

@@ -3,49 +3,42 @@
 #include <utility>
 
 #include "solvers/crowd/crowd.h"
-#include "solvers/crowd/muscles.h"
-#include "solvers/crowd/walker.h"
-#include "solvers/rigid/world.h"
+#include "solvers/crowd/impacts.h"
+#include "solvers/crowd/ties.h"
 
 namespace welter {
 
-/// Why and where an agent goes over to physics.
-struct Cause {
-    const char* name = nullptr;
-    Vec3d position;
-    double strength = 0;
-};
-
-/// One agent: on its clip until a trigger fires, and simulated from then on. Its bodies are in an assembly that the
-/// crowd keeps, since the rigid solver takes them all side by side.
+/// One agent: its parts, what ties them together, and what befalls them. Its bodies are in an assembly that the crowd
+/// keeps, since the rigid solver takes them all side by side.
 class Agent {
 public:
     /// All that it is given must outlive it.
-    Agent(const AgentSettings& settings, const Physique& physique, const Role& role, Assembly& assembly, double fps);
+    Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly);
 
     /// Puts it in its initial state.
-    void start(const Collider& collider, const Moment& first, int preroll, double gravity);
+    void start(const Collider& collider, const Moment& first, int preroll);
 
     /// Makes it follow `script` in the next frame.
     void replay(const Script& script) { script_ = &script; }
     void begin_frame();
     void end_frame();
 
-    /// The first part of a step: sets out along its clip unless a trigger fires, or tenses its muscles.
-    void set_out(const Collider& collider, const Moment& moment, double gravity);
+    /// The first part of a step: its parts set out along their clips or tense their muscles, and cues are followed.
+    void set_out(const Collider& collider, const Moment& moment);
     /// Sees whether it is about to be struck. It changes no assembly, so all agents can look at once.
     void watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment);
-    /// Goes over to physics if `watch` saw a reason.
+    /// Goes over to physics where `watch` saw a reason.
     void react(const Moment& moment);
-    /// The last part of a step: notes what it met, and if it is driven, it arrives.
+    /// The last part of a step: notes what it met and bore, and its driven parts arrive.
     void arrive(const Sweep& sweep, std::size_t index, const Moment& moment);
 
     [[nodiscard]] const std::string& name() const { return settings_->name; }
-    [[nodiscard]] double trigger_frame() const { return state_.trigger_frame; }
+    /// When the first of its parts left its clip; if none has one, when it started.
+    [[nodiscard]] double trigger_frame() const;
     [[nodiscard]] bool is_replaying() const { return state_.is_replaying != 0; }
     [[nodiscard]] const Footprint& footprint() const { return footprint_; }
-    /// The trigger that fired since this was last called, if one did.
-    [[nodiscard]] std::optional<Event> take_event() { return std::exchange(event_, std::nullopt); }
+    /// What has happened since this was last called, in order.
+    [[nodiscard]] std::vector<Event> take_events() { return std::exchange(events_, {}); }
     void get_pose(PuppetPose& pose) const;
 
     void save(ByteWriter& out) const;
@@ -53,54 +46,73 @@ public:
 
 private:
     struct State {
-        /// Infinite while it is on its clip.
-        double trigger_frame = infinity;
-        /// The time of the clip that poses the joints with no body of their own. It stops at the trigger.
-        double detail_time = 0;
-        std::uint64_t is_replaying = 0;
+        std::uint32_t is_replaying = 0;
+        /// How many of `detachments_` have been made.
+        std::uint32_t detached = 0;
+    };
+    struct Planned {
+        std::size_t part = 0;
+        const Detachment* detachment = nullptr;
+    };
+    /// What splits have made of its assets.
+    struct Remains {
+        std::vector<Asset> assets;
+        Physique physique;
     };
 
-    [[nodiscard]] bool has_left_clip() const { return state_.trigger_frame < infinity; }
-    [[nodiscard]] std::span<BodyState> bodies() const {
-        return std::span(assembly_->bodies).first(physique_->rest.size());
-    }
-    void take_pose(const Walker& walker);
-    /// Gives the bodies the velocities that take them to the walker's pose, blended with those they have.
-    void aim_at(const Walker& walker, const Vec3d& from, double duration, float weight);
-    [[nodiscard]] std::optional<Cause> place_or_time_trigger(const Moment& moment) const;
-    [[nodiscard]] std::optional<Cause> collider_blow(const Sweep& sweep, const Collider& collider,
-                                                     double duration) const;
-    void drop_lifting_speed(const Moment& moment);
-    void go_over(const Cause& cause, const Moment& moment);
-    void hand_over();
-    void tense(const Moment& moment);
+    [[nodiscard]] double gravity() const { return length(rules_->gravity); }
+    [[nodiscard]] const Asset& asset_of(std::size_t part) const { return remains_ ? remains_->assets[part] : *settings_->part(part).asset; }
+    [[nodiscard]] bool has_part_on_clip() const { return std::ranges::any_of(parts_, &Part::is_on_clip); }
+    /// Whether a trigger of that part could still take anything off its clip.
+    [[nodiscard]] bool is_armed(const Part& part) const;
+    void note(const Moment& moment, const char* kind, std::string part, const Occasion& cause);
+    /// Fires the parts that have `causes_`, and those to which that passes.
+    void fire(const Moment& moment);
+    [[nodiscard]] std::vector<bool> reached_by(std::size_t origin) const;
+    void note_meetings(const Sweep& sweep, std::size_t index);
+    void note_loads(const Moment& moment);
+    /// The force that its joints put on the driven bodies of a part. N.
+    [[nodiscard]] Vec3f pull_on(std::size_t part) const;
+
+    /// These are in agent_breaking.cpp. Those that return a flag tell whether the ties have changed.
+    void set_strengths();
+    bool follow_cues(const Moment& moment);
+    bool break_joint(std::size_t part, int constraint, const Moment& moment, const char* cause, double strength);
+    bool break_what_gave_way(const Moment& moment);
+    bool make_detachments(const Moment& moment);
+    void detach_part(std::size_t index, const Moment& moment);
+    void detach_joint(std::size_t index, const Detachment& detachment, const Moment& moment);
+    void split(std::size_t index, const Detachment::Split& split);
+    /// Makes the physique fit the detachments that have been made.
+    void take_remains();
 
     /// These are in agent_replay.cpp.
-    [[nodiscard]] Rigidd body_in(const PuppetPose& pose, std::size_t body) const;
-    void take_pose(const PuppetPose& pose);
-    void take_velocity(const PuppetPose& from, const PuppetPose& to, double duration);
-    void set_out_on_script(const Collider& collider, const Moment& moment, double gravity);
+    void set_out_on_script(const Collider& collider, const Moment& moment);
     void arrive_on_script(const Moment& moment);
     void climb_out(const Collider& collider);
     void leave_script(const Collider& collider);
 
     const AgentSettings* settings_;
+    const CrowdSettings* rules_;
     const Physique* physique_;
-    const Role* role_;
+    std::unique_ptr<const Remains> remains_;
     Assembly* assembly_;
-    Keyed muscle_;
+    std::vector<Part> parts_;
+    /// The parts, each after any that it rides.
+    std::vector<std::size_t> order_;
+    /// By frame, and then by part.
+    std::vector<Planned> detachments_;
+
     State state_;
-    std::optional<Walker> walker_;
-    Muscles muscles_;
+    Ties ties_;
+    ImpactWatch impacts_;
 
     /// Within a frame.
     const Script* script_ = nullptr;
     Footprint footprint_;
-
-    /// Within a step: where the walker was when it began, and what `watch` saw.
-    Walker::Progress departure_;
-    std::optional<Cause> blow_;
-    std::optional<Event> event_;
+    std::vector<Event> events_;
+    /// Within a step: for each part, why its trigger is to fire.
+    std::vector<std::optional<Occasion>> causes_;
 };
 
 }  // namespace welter

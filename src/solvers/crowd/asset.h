@@ -10,6 +10,15 @@
 
 namespace welter {
 
+/// A body of an asset or of a part within it.
+struct BodyPlace {
+    /// 0 for the asset's own; else its parts count from 1, at any depth, each before those within it.
+    int part = 0;
+    int body = 0;
+
+    friend bool operator==(const BodyPlace&, const BodyPlace&) = default;
+};
+
 struct AssetBody {
     std::string name;
     /// The joint of the model that it drives, or -1. No two bodies drive one joint.
@@ -35,9 +44,13 @@ struct AssetBody {
     double restitution = 0;
     /// Bodies of this asset that it never hits, besides those it is joined to and those it overlaps at rest.
     std::vector<int> ignored_bodies;
+    std::vector<BodyPlace> ignored_in_parts;
+    /// The groups that it is in, and those that it never hits, in any agent.
+    std::vector<std::string> groups;
+    std::vector<std::string> ignored_groups;
 };
 
-enum class ConstraintKind { fixed, ball, hinge };
+enum class ConstraintKind { fixed, ball, hinge, slider, rope };
 
 /// Right-handed angles about a constraint's axis, of its second body against its first, measured from the rest pose.
 /// Radians, with -pi <= low <= high <= pi.
@@ -56,7 +69,7 @@ struct AssetConstraint {
     /// Two different ones: the parent, then the child.
     std::array<int, 2> bodies{};
     Vec3d anchor;
-    /// A hinge's axle, or the direction on the second body that a ball twists about. Unit.
+    /// A hinge's axle, a slider's rail, or the direction on the second body that a ball twists about. Unit.
     Vec3d axis{1, 0, 0};
     /// A hinge's limits, or a ball's twist. Free if absent.
     std::optional<AngleRange> limits;
@@ -66,20 +79,33 @@ struct AssetConstraint {
     /// from rest by the shortest turn that takes `axis` here, and from there by the shortest turn to where it points.
     std::optional<Vec3d> swing_center;
     /// The torque that resists a slow turn. Starting one takes more, and so does a fast one, as in flesh. N m, >= 0.
+    /// For a slider, the force that resists. N.
     double friction = 0;
+    /// The part that each of `bodies` is in, as in `BodyPlace`.
+    std::array<int, 2> parts{};
+    /// Where a rope is tied to its second body; `anchor` is then on its first.
+    Vec3d far_anchor;
+    /// How far a slider may go along its axis from rest; for a rope, 0 and its length. Metres. Free if absent.
+    std::optional<std::array<double, 2>> slide;
+
+    [[nodiscard]] bool reaches_into_part() const { return parts != std::array{0, 0}; }
+    /// Whether it holds two of the asset's own bodies together, as a rope does not.
+    [[nodiscard]] bool binds_own_bodies() const {
+        return kind != ConstraintKind::rope && !reaches_into_part() && bodies[0] != world_body && bodies[1] != world_body;
+    }
 };
 
-/// What an agent is made of. It stands upright on its origin, facing +Z.
+/// What an agent or one part of it is made of. It stands upright on its origin, facing +Z.
 struct Asset {
     std::string name;
     /// At the asset's size and in its space; or null.
     std::shared_ptr<const Model> model;
-    /// At least one.
+    /// At least one, unless it has parts.
     std::vector<AssetBody> bodies;
     std::vector<AssetConstraint> constraints;
 };
 
-/// The most bodies in one asset.
+/// The most bodies in one asset, with those of its parts.
 inline constexpr std::size_t most_asset_bodies = 1024;
 
 }  // namespace welter

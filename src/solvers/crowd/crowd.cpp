@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "solvers/crowd/agent.h"
+#include "solvers/crowd/intrusions.h"
 #include "solvers/crowd/venue.h"
 
 namespace welter {
@@ -46,11 +47,7 @@ struct Crowd::State {
           assemblies(cast.size()),
           poses(1, std::vector<PuppetPose>(cast.size())) {
         agents.reserve(cast.size());
-        for (const AgentSettings* agent : cast) {
-            agents.emplace_back(*agent, venue->physique(*agent->asset, agent->scale),
-                                venue->role(*agent->asset, agent->motion), assemblies[agents.size()],
-                                settings.rate.fps());
-        }
+        for (const AgentSettings* agent : cast) agents.emplace_back(*agent, *venue, assemblies[agents.size()]);
     }
 
     template <class Work>
@@ -67,7 +64,7 @@ struct Crowd::State {
 
     void take_step(int step, std::vector<PuppetPose>* record) {
         const Moment moment = enter_step(step);
-        for_agents([&](std::size_t i) { agents[i].set_out(collider, moment, length(settings.gravity)); });
+        for_agents([&](std::size_t i) { agents[i].set_out(collider, moment); });
         world.begin_step(assemblies, collider, {moment.duration, settings.substeps, settings.gravity});
         for_agents([&](std::size_t i) { agents[i].watch(world, i, collider, moment); });
         for_agents([&](std::size_t i) { agents[i].react(moment); });
@@ -106,7 +103,7 @@ Crowd::Crowd(std::shared_ptr<Venue> venue, std::span<const AgentSettings* const>
         const Moment first = state.enter_step(0);
         state.for_agents([&](std::size_t i) {
             const int preroll = (agents[i]->placed_frame.value_or(settings.placed_frame) - frame) * state.steps;
-            state.agents[i].start(state.collider, first, preroll, length(settings.gravity));
+            state.agents[i].start(state.collider, first, preroll);
         });
     } else {
         if (checkpoints.size() != agents.size()) throw std::invalid_argument("each agent needs one checkpoint");
@@ -137,10 +134,8 @@ void Crowd::advance() {
     }
     ++state.frame;
     state.events.clear();
-    for (Agent& agent : state.agents) {
-        if (std::optional<Event> event = agent.take_event()) state.events.push_back(std::move(*event));
-    }
-    std::ranges::sort(state.events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
+    for (Agent& agent : state.agents) std::ranges::move(agent.take_events(), std::back_inserter(state.events));
+    std::ranges::stable_sort(state.events, {}, [](const Event& event) { return std::tie(event.time, event.element); });
 }
 
 void Crowd::replay(std::size_t agent, const Script& script) { state_->agents[agent].replay(script); }
@@ -162,6 +157,11 @@ Bytes Crowd::checkpoint(std::size_t agent) const {
 }
 
 const std::vector<Event>& Crowd::events() const { return state_->events; }
+
+std::vector<Intrusion> Crowd::intrusions() {
+    std::ignore = state_->enter_step(0);
+    return find_intrusions(state_->assemblies, state_->collider);
+}
 
 const Footprint& Crowd::footprint(std::size_t agent) const { return state_->agents[agent].footprint(); }
 

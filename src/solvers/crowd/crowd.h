@@ -40,18 +40,30 @@ struct Footprint {
     /// Each other agent once. An encounter may be listed by only one of the two.
     std::vector<Encounter> encounters;
     CrowdQuality quality;
+    /// For each of its constraints, in the order of `PuppetAgent::constraint_names`; none if nothing was simulated.
+    std::vector<PeakLoad> loads;
     /// Whether it started with no ground to stand on.
     bool is_stranded = false;
 
     /// Empties it, and keeps its memory.
     void clear() {
         encounters.clear();
-        *this = {.encounters = std::move(encounters)};
+        loads.clear();
+        *this = {.encounters = std::move(encounters), .loads = std::move(loads)};
     }
     void meet(std::uint32_t other, bool pressed) {
         const auto known = std::ranges::find(encounters, other, &Encounter::other);
         (known != encounters.end() ? *known : encounters.emplace_back(Encounter{other})).pressed |= pressed;
     }
+};
+
+/// An agent that is inside something.
+struct Intrusion {
+    std::uint32_t agent = 0;
+    /// A later agent, or nothing for a collider.
+    std::optional<std::uint32_t> other;
+    /// Metres.
+    double depth = 0;
 };
 
 /// An agent's motion has stopped being finite.
@@ -70,7 +82,7 @@ public:
 class Crowd {
 public:
     /// Changes whenever the same settings would give other bits, or checkpoints change their layout.
-    static constexpr int version = 2;
+    static constexpr int version = 3;
 
     /// The crowd at its first frame.
     explicit Crowd(const CrowdSettings& settings);
@@ -90,7 +102,7 @@ public:
     void replay(std::size_t agent, const Script& script);
     /// Whether it replayed in the last advance, be that before its checkpoint.
     [[nodiscard]] bool is_replaying(std::size_t agent) const;
-    /// When it went over to physics; infinite while it is on its clip.
+    /// When it, or the first of its parts, went over to physics; infinite while all are on their clips.
     [[nodiscard]] double trigger_frame(std::size_t agent) const;
 
     /// The pose at `frame() - frames_ago`, for `frames_ago` from 0 to 1; before any advance, the pose now.
@@ -100,6 +112,8 @@ public:
     [[nodiscard]] Bytes checkpoint(std::size_t agent) const;
     /// What happened during the last advance, by time and then by agent's name.
     [[nodiscard]] const std::vector<Event>& events() const;
+    /// How deep agents are in the colliders and in each other, before any advance.
+    [[nodiscard]] std::vector<Intrusion> intrusions();
     /// Of the last advance; before any, of starting.
     [[nodiscard]] const Footprint& footprint(std::size_t agent) const;
 

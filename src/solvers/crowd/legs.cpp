@@ -22,7 +22,7 @@ std::vector<Boundsf> body_bounds(const Physique& physique) {
 
 /// Where a body hangs from its parent, in its own space.
 Vec3f socket(const Physique& physique, std::uint16_t body) {
-    const int joint = physique.blueprint->bodies[body].parent_joint;
+    const int joint = physique.blueprint->linkage->bodies[body].parent_joint;
     const JointState& state = physique.joints[joint];
     return physique.blueprint->joints[joint].child == body ? state.child_anchor : state.parent_anchor;
 }
@@ -34,7 +34,7 @@ std::size_t choose_knee(const Physique& physique, const Leg& leg, float floor) {
     };
     const auto unfitness = [&](std::size_t i) {
         const Blueprint& blueprint = *physique.blueprint;
-        const bool is_hinge = blueprint.joints[blueprint.bodies[leg.bodies[i]].parent_joint].is_hinge;
+        const bool is_hinge = blueprint.joints[blueprint.linkage->bodies[leg.bodies[i]].parent_joint].kind == JointKind::hinge;
         return std::abs(height(i) - (height(0) + floor) / 2) + (is_hinge ? 0 : 0.3F * (height(0) - floor));
     };
     std::size_t best = 1;
@@ -50,9 +50,9 @@ Vec3f bending_axis(const Physique& physique, const Leg& leg, std::span<const Rig
         const Leg::Points at = leg.points(clip.subspan(first), 1);
         bend += inverse(clip[first + shin].rotation) * cross(at.knee - at.hip, at.end - at.knee);
     }
-    const int joint = physique.blueprint->bodies[shin].parent_joint;
+    const int joint = physique.blueprint->linkage->bodies[shin].parent_joint;
     const Blueprint::Link& link = physique.blueprint->joints[joint];
-    if (!link.is_hinge) return normalized(bend);
+    if (link.kind != JointKind::hinge) return normalized(bend);
     const JointState& state = physique.joints[joint];
     const Vec3f axle = (link.child == shin ? state.child_frame : state.parent_frame) * Vec3f{1, 0, 0};
     return dot(axle, bend) < 0 ? -axle : axle;
@@ -100,11 +100,11 @@ Boundsf rest_bounds(const Physique& physique) {
 }
 
 std::vector<Leg> find_legs(const Physique& physique, std::span<const Rigidf> clip) {
-    const std::vector<Blueprint::Body>& bodies = physique.blueprint->bodies;
+    const std::vector<Linkage::Node>& bodies = physique.blueprint->linkage->bodies;
     const std::vector<Boundsf> bounds = body_bounds(physique);
     const Boundsf all = rest_bounds(physique);
     std::vector<int> child_counts(bodies.size());
-    for (const Blueprint::Body& body : bodies) {
+    for (const Linkage::Node& body : bodies) {
         if (body.parent >= 0) ++child_counts[body.parent];
     }
     std::vector<Leg> legs;

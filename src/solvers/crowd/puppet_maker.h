@@ -2,9 +2,8 @@
 
 #include <map>
 
-#include "scene/puppet.h"
-#include "solvers/crowd/asset.h"
-#include "solvers/crowd/motion.h"
+#include "scene/puppet_scene.h"
+#include "solvers/crowd/settings.h"
 
 namespace welter {
 
@@ -15,11 +14,13 @@ namespace welter {
 /// Makes the puppet of each asset and motion once. They must outlive it.
 class PuppetCache {
 public:
-    /// Posed by `motion`, or at rest if that is null.
-    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Motion* motion);
+    /// Posed by `motion`, or at rest if that is null. Its skin is cut between any `regions`, one for each joint.
+    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Motion* motion, const std::vector<int>& regions = {});
+    /// An agent and its parts, with no attributes, and with skins cut wherever its cues and detachments may part them.
+    [[nodiscard]] PuppetAgent look_of(const AgentSettings& agent);
 
 private:
-    std::map<std::pair<const Asset*, const Motion*>, std::shared_ptr<const Puppet>> puppets_;
+    std::map<std::tuple<const Asset*, const Motion*, std::vector<int>>, std::shared_ptr<const Puppet>> puppets_;
 };
 
 }  // namespace welter

@@ -16,6 +16,10 @@ Role::Role(const Physique& physique, std::shared_ptr<const Puppet> posed, std::s
             poses_.push_back(joints[puppet->driven_joints[body]] * physique.in_joint[body]);
         }
     }
+    for (std::size_t first = 0; motion && first < poses_.size(); first += body_count_) {
+        const Vec3f offset = physique.rest[0].position - poses_[first].position;
+        rest_offset += Vec3d{offset.x, 0, offset.z} / double(puppet->detail.frame_count());
+    }
     if (motion) legs = find_legs(physique, poses_);
     for (const Leg& leg : legs) {
         for (const std::uint16_t body : leg.bodies) is_in_leg[body] = true;

@@ -24,6 +24,8 @@ public:
     std::vector<bool> is_in_leg;
     /// Of its shapes at rest.
     Vec3f size;
+    /// Over the level, from where its first body mostly is on the clip, which is re-rooted, to where that is at rest.
+    Vec3d rest_offset;
 
 private:
     [[nodiscard]] Bracket frames_at(double clip_time) const;

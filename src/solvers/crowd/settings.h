@@ -3,7 +3,7 @@
 #include "core/keyed.h"
 #include "geometry/collider.h"
 #include "geometry/region.h"
-#include "solvers/crowd/asset.h"
+#include "solvers/crowd/detachment.h"
 #include "solvers/crowd/motion.h"
 
 namespace welter {
@@ -21,11 +21,36 @@ struct Triggers {
     /// Fires when the agent's feet or the centre of one of its bodies has a weight above a half.
     std::vector<Region> regions;
 
+    [[nodiscard]] bool has_any() const { return frame || impact || unsupported || !regions.empty(); }
     static Triggers automatic() { return {.impact = default_impact, .unsupported = true}; }
 };
 
+/// When a constraint holds. One with no cue always does.
+struct Cue {
+    int constraint = 0;
+    /// It breaks for good at this frame, or when its mean load over a step passes one of these. N and N m, > 0.
+    double frame = infinity;
+    double force = infinity;
+    double torque = infinity;
+    /// It holds while this is above a half. Coming on, it takes the bodies as they lie.
+    Keyed enabled = Keyed::constant(1);
+};
+
+/// Where a part is in its agent.
+struct Mount {
+    /// The part that it is in: 0 for the agent's own bodies, and else one of its parts, counting from 1.
+    int parent = 0;
+    /// In the agent's space.
+    Quatd rotation;
+    /// The part whose joint it follows until its trigger, or -1. No part follows itself, by way of others or not.
+    int leader = -1;
+    /// Of the leader's `Rig`.
+    int joint = 0;
+};
+
+/// Of an agent, or of one of its parts.
 struct AgentSettings {
-    /// Unlike any other's in the crowd.
+    /// Unlike any other's in the crowd. For a part its path, such as "horse/rider".
     std::string name;
     /// Agents that share an asset and a motion by pointer share all that is derived from them.
     std::shared_ptr<const Asset> asset;
@@ -52,6 +77,18 @@ struct AgentSettings {
     std::optional<Keyed> muscle;
     /// In place of the crowd's, and no earlier.
     std::optional<int> placed_frame;
+    /// In order of constraint.
+    std::vector<Cue> cues;
+    /// In order of frame.
+    std::vector<Detachment> detachments;
+    /// All its parts at any depth, each before those within it, and with none of their own. Their `position` and
+    /// `scale` are in the agent's space, and `mount` stands for their `heading`.
+    std::vector<AgentSettings> parts;
+    Mount mount;
+
+    /// Itself for 0, and else that part, counting from 1.
+    [[nodiscard]] const AgentSettings& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }
+    [[nodiscard]] AgentSettings& part(std::size_t index) { return index == 0 ? *this : parts[index - 1]; }
 };
 
 struct CrowdSettings {
@@ -66,6 +103,8 @@ struct CrowdSettings {
     std::optional<int> steps;
     /// In each step. >= 1.
     int substeps = 16;
+    /// Blows from this speed up are events. m/s, > 0; infinite for none.
+    double hard_impact = 3;
     /// In any order.
     std::vector<AgentSettings> agents;
     std::vector<ColliderSource> colliders;

@@ -17,6 +17,7 @@ public:
     explicit Venue(CrowdSettings rules) : settings(std::move(rules)), collider(settings.colliders) {}
 
     [[nodiscard]] const Physique& physique(const Asset& asset, double scale);
+    [[nodiscard]] const Physique& physique(const AgentSettings& agent);
     [[nodiscard]] const Role& role(const Asset& asset, const std::shared_ptr<const Motion>& motion);
 
     const CrowdSettings settings;
@@ -25,6 +26,7 @@ public:
 
 private:
     std::map<std::pair<const Asset*, double>, Physique> physiques_;
+    std::map<Bytes, Physique> nested_physiques_;
     PuppetCache puppets_;
     std::map<std::pair<const Asset*, const Motion*>, Role> roles_;
 };

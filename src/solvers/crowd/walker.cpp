@@ -20,25 +20,26 @@ Quatd about_y(double radians) { return Quatd::about({0, 1, 0}, radians); }
 
 }  // namespace
 
-Walker::Walker(const AgentSettings& settings, const Role& role)
+Walker::Walker(const AgentSettings& settings, const Role& role, const Placing& placing)
     : settings_(&settings),
       role_(&role),
-      track_turn_(about_y(settings.heading - role.motion->stance(settings.clip_offset).heading)),
-      progress_{settings.position, settings.clip_offset, {}},
+      placing_(placing),
+      track_turn_(about_y(placing.heading - role.motion->stance(settings.clip_offset).heading)),
+      progress_{placing.position, settings.clip_offset, {}},
       footing_{.feet = std::vector<Footing::Foot>(role.legs.size())},
       pose_(role.is_in_leg.size()) {}
 
 Vec3d Walker::way(double from, double to, const Moment& moment) const {
     if (!settings_->travel) {
         return track_turn_ * (role_->motion->stance(to).position - role_->motion->stance(from).position) *
-               settings_->scale;
+               placing_.scale;
     }
     const double middle = moment.frame + moment.frames / 2;
-    return about_y(settings_->heading) * Vec3d{0, 0, settings_->travel->at(middle, middle) * moment.duration};
+    return about_y(placing_.heading) * Vec3d{0, 0, settings_->travel->at(middle, middle) * moment.duration};
 }
 
 Stride Walker::stride(const Collider& collider, bool is_at_end, float duration, float distance) {
-    const auto scale = float(settings_->scale);
+    const auto scale = float(placing_.scale);
     const Vec3f size = role_->size * scale;
     const float around = 0.6F * std::max(size.y, size.z) + distance;
     const float deep = size.y + steepest_cliff * around;
@@ -46,7 +47,7 @@ Stride Walker::stride(const Collider& collider, bool is_at_end, float duration, 
     const Boundsf box{{-around, -deep, -around}, {around, deep, around}};
     collider.gather(progress_.base, box, triangles);
     reach_ = box.as<double>().moved(progress_.base);
-    const Quatd heading = settings_->travel ? about_y(settings_->heading)
+    const Quatd heading = settings_->travel ? about_y(placing_.heading)
                                             : track_turn_ * about_y(role_->motion->stance(progress_.play_time).heading);
     return {*role_, scale, triangles, is_at_end, Quatf(heading), duration};
 }
@@ -63,7 +64,7 @@ bool Walker::take_pose(const Stride& stride, const Vec3f& base) {
     return is_standing;
 }
 
-bool Walker::start(const Collider& collider, const Moment& first, int preroll) {
+void Walker::rewind(const Moment& first, int preroll) {
     for (int step = preroll - 1; step >= 0; --step) {
         const Moment moment{first.frame + step * first.frames, 0, first.frames, first.duration};
         const double middle = moment.frame + moment.frames / 2;
@@ -71,6 +72,10 @@ bool Walker::start(const Collider& collider, const Moment& first, int preroll) {
         progress_.base -= way(earlier, progress_.play_time, moment);
         progress_.play_time = earlier;
     }
+}
+
+bool Walker::start(const Collider& collider, const Moment& first, int preroll) {
+    rewind(first, preroll);
     const std::optional<Ground> ground = find_ground(collider, progress_.base);
     if (ground && settings_->snap) {
         progress_.base.y += ground->height;
@@ -87,9 +92,9 @@ void Walker::play(const Moment& moment, double trigger_frame) {
     progress_.play_time += settings_->clip_speed.at(moment.frame + moment.frames / 2, trigger_frame) * moment.duration;
 }
 
-void Walker::align_with(const Vec3d& root) {
-    progress_.base.x = root.x - pose_[0].position.x;
-    progress_.base.z = root.z - pose_[0].position.z;
+void Walker::align_with(std::size_t body, const Vec3d& place) {
+    progress_.base.x = place.x - pose_[body].position.x;
+    progress_.base.z = place.z - pose_[body].position.z;
 }
 
 bool Walker::advance(const Collider& collider, const Moment& moment, double gravity) {

@@ -28,19 +28,28 @@ public:
         Vec3d ground_velocity;
     };
 
-    Walker(const AgentSettings& settings, const Role& role);
+    /// In the world, as `AgentSettings` has them for an agent.
+    struct Placing {
+        Vec3d position;
+        double heading = 0;
+        double scale = 1;
+    };
+
+    Walker(const AgentSettings& settings, const Role& role, const Placing& placing);
 
     /// Stands it on the ground as the collider's step begins, `preroll` steps like `first` before it is at the place it
     /// was given. Returns whether there is ground for it, or it wants none.
     bool start(const Collider& collider, const Moment& first, int preroll);
+    /// Only goes back by those steps.
+    void rewind(const Moment& first, int preroll);
     /// Takes it to the end of the collider's step. Returns whether it has kept its support.
     bool advance(const Collider& collider, const Moment& moment, double gravity);
     /// Only the clip goes on, for muscles to follow.
     void play(const Moment& moment, double trigger_frame);
     /// Puts its clip at that time of the same cycle.
     void skip_to(double time) { progress_.play_time += time - clip_time(); }
-    /// Moves it over the level until its first body is in line with `root`.
-    void align_with(const Vec3d& root);
+    /// Moves it over the level until one of its bodies is in line with `place`.
+    void align_with(std::size_t body, const Vec3d& place);
 
     [[nodiscard]] const Progress& progress() const { return progress_; }
     /// The pose that `start` or `advance` made, measured from `progress().base`. It is not saved.
@@ -60,6 +69,7 @@ private:
 
     const AgentSettings* settings_;
     const Role* role_;
+    Placing placing_;
     /// From the space of the clip's track to the world.
     Quatd track_turn_;
     Progress progress_;

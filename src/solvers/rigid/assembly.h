@@ -1,67 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <memory>
+#include <functional>
 
 #include "core/bytes.h"
-#include "solvers/rigid/shape.h"
+#include "solvers/rigid/linkage.h"
 
 namespace welter {
-
-using ShapePair = std::array<std::uint16_t, 2>;
-
-/// What never changes about an assembly, shared by all of its kind. A body's space lies on its centre of mass.
-struct Blueprint {
-    struct Body {
-        /// 0, with a zero `inverse_inertia`, for a body that nothing can move.
-        float inverse_mass = 0;
-        Mat3f inverse_inertia = Mat3f{} * 0.0F;
-        float friction = 0.6F;
-        float restitution = 0;
-        /// The joint that leads to it from a root of the assembly, and the body on its other side; -1 for a root.
-        int parent_joint = -1;
-        int parent = -1;
-        /// Its first shape, or -1.
-        int shape = -1;
-    };
-    /// A box, or else a capsule, of which a sphere is one with no length.
-    struct Solid {
-        std::uint16_t body = 0;
-        bool is_box = false;
-        Rigidf pose;
-        /// For a capsule, half its length is in Y.
-        Vec3f half_size;
-        /// 0 for a box.
-        float radius = 0;
-        /// How far from the centre of mass a corner or the end of a capsule's axis can be.
-        float arm = 0;
-    };
-    struct Link {
-        std::uint16_t parent = 0;
-        std::uint16_t child = 0;
-        /// Turns about its X only. Otherwise it is a ball, which also swings.
-        bool is_hinge = false;
-    };
-
-    std::vector<Body> bodies;
-    std::vector<Solid> shapes;
-    std::vector<Link> joints;
-    /// For each shape, a bit for each later shape that it hits, in words of 32.
-    std::vector<std::vector<std::uint32_t>> hit_shapes;
-    /// The bodies, each after its parent.
-    std::vector<std::uint16_t> outward_order;
-
-    /// Whether a shape hits a later one.
-    [[nodiscard]] bool hits(std::size_t shape, std::size_t later) const {
-        return (hit_shapes[shape][later / 32] >> later % 32 & 1) != 0;
-    }
-
-    /// Adds a body whose shapes are given about its centre of mass.
-    void add_body(double mass, const Mat3d& inertia, std::span<const Shape> body_shapes);
-    /// Fills in what follows from the bodies and joints. Shapes collide unless they are on one body, on two that are
-    /// joined or listed in `ignored`, or overlap when the bodies are at `rest`.
-    void finish(std::span<const Rigidf> rest, std::span<const std::array<int, 2>> ignored);
-};
 
 struct BodyState {
     /// Of the centre of mass.
@@ -98,7 +42,7 @@ struct JointState {
     float stiffness = 0;
     /// The spring's damping divided by its stiffness. Seconds.
     float damping_time = 0;
-    /// N m.
+    /// N m; for a slider, N.
     float friction = 0;
 
     /// What it gave in the last substep, from which the next one starts.
@@ -106,9 +50,25 @@ struct JointState {
     Vec3f impulse;
     float twist_impulse = 0;
     Vec3f friction_impulse;
-    float unused_a = 0;
+    float slide_impulse = 0;
     Vec3f spring_impulse;
+    float unused_a = 0;
+
+    /// How far a slider's child may go along X, or how far apart a rope's anchors may be. Metres.
+    float least_slide = -no_limit;
+    float most_slide = no_limit;
+    /// It gives way within a step as soon as its mean load over that step is sure to pass these. N and N m.
+    float most_force = float_infinity;
+    float most_torque = float_infinity;
+
+    /// The mean over the last step of what it put on its child, about its anchor, along world axes. N and N m.
+    Vec3f force;
+    /// Nonzero if it gave way in that step. Its load is then what was asked of it up to that moment.
+    float has_given_way = 0;
+    Vec3f torque;
     float unused_b = 0;
+
+    void forget_impulses();
 };
 
 /// A contact that bore a load in the last substep, from which the next step starts.
@@ -130,10 +90,11 @@ struct Assembly {
     /// Orders it among the others. Stable, nonzero and unlike theirs: the hash of a name.
     std::uint64_t key = 0;
     std::shared_ptr<const Blueprint> blueprint;
+    std::shared_ptr<const Linkage> linkage;
     std::vector<BodyState> bodies;
     std::vector<JointState> joints;
-    /// While it is driven, the velocity of the whole, without the swing of its limbs. Blows are measured against it.
-    Vec3f travel;
+    /// For each part, the velocity of the whole, without the swing of its limbs. Blows are measured against it.
+    std::vector<Vec3f> travels = std::vector<Vec3f>(1);
     /// Pairs of its shapes that began inside each other, in order. They pass through each other until they part.
     std::vector<ShapePair> forgiven_pairs;
     /// Against simulated bodies, and against colliders and driven ones.
@@ -141,14 +102,23 @@ struct Assembly {
     std::vector<Touch> surface_touches;
 
     [[nodiscard]] bool has_simulated_body() const;
+    [[nodiscard]] bool is_driven(std::size_t body) const { return bodies[body].is_driven != 0; }
+    [[nodiscard]] const Vec3f& travel_of(std::size_t body) const { return travels[blueprint->bodies[body].part]; }
+    /// Whether a joint holds, and has a simulated body to act on.
+    [[nodiscard]] bool is_working(std::size_t joint) const {
+        const Blueprint::Link& link = blueprint->joints[joint];
+        return linkage->holds[joint] != 0 && !(is_driven(link.parent) && is_driven(link.child));
+    }
     /// From a joint's anchor on its parent to that on its child. Metres.
+    [[nodiscard]] Vec3f joint_span(std::size_t joint) const;
+    /// How much of that the joint does not allow.
     [[nodiscard]] Vec3f joint_gap(std::size_t joint) const;
-    /// Fills `forgiven_pairs` from the present pose.
-    void forgive_overlaps();
+    /// Adds to `forgiven_pairs` those that hit, are nested in the present pose and pass `is_new`.
+    void forgive_overlaps(const std::function<bool(ShapePair)>& is_new);
     /// The next step starts from no impulses.
     void forget_impulses();
 
-    /// All that a step changes.
+    /// All that a step changes. Whoever changes the linkage keeps what that follows from.
     void save(ByteWriter& out) const;
     /// Throws InputError if it was saved from another blueprint.
     void load(ByteReader& in);

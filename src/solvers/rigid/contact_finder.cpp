@@ -5,9 +5,11 @@
 namespace welter {
 namespace {
 
-/// Hands each remembered impulse to the contact of the same two shapes that is most like the one that bore it.
+/// Puts contacts in order, and hands each remembered impulse to the one of the same two shapes that is most like the
+/// one that bore it.
 void recall(std::span<const Touch> touches, std::span<Contact> contacts, const Assembly& assembly) {
     const auto pair_of = [](const auto& item) { return std::pair(item.partner, item.shapes); };
+    if (!std::ranges::is_sorted(contacts, {}, pair_of)) std::ranges::stable_sort(contacts, {}, pair_of);
     auto first = contacts.begin();
     for (const Touch& touch : touches) {
         while (first != contacts.end() && pair_of(*first) < pair_of(touch)) ++first;
@@ -39,6 +41,23 @@ void remember(std::span<const Contact> contacts, const Assembly& assembly, std::
     }
 }
 
+/// A point of a wheel's rim is off the ground before the step ends, and the wheel would sink. So a rolling cylinder
+/// touches as the ball on its axis that meets the rim there, which its turning leaves in place.
+/// `point` is measured from the centre of mass, and `inward` is the way that the contact pushes.
+void roll_on_axis(const Blueprint::Solid& solid, const BodyState& body, const Vec3f& inward, Vec3f& point,
+                  float& radius, float& separation) {
+    if (solid.kind != ShapeKind::cylinder) return;
+    const Vec3f axis = body.rotation * solid.pose.rotation * Vec3f{0, 1, 0}, center = body.rotation * solid.pose.position;
+    const Vec3f across = inward - axis * dot(inward, axis), surface = point - inward * radius;
+    const float sine = length(across), rim = solid.half_size.x, rolling = squared(dot(body.spin, axis));
+    if (sine < 0.2F || rolling * sine <= length_squared(body.spin) - rolling) return;
+    const Vec3f hub = center + axis * dot(surface - center, axis), lowest = hub - across * (rim / sine);
+    if (length_squared(lowest - surface) > squared(0.15F * rim)) return;
+    separation += dot(lowest - surface, inward);
+    radius = rim / sine;
+    point = lowest + inward * radius;
+}
+
 }  // namespace
 
 void remember_contacts(const Sweep& sweep, Assembly& assembly) {
@@ -60,8 +79,8 @@ void ContactFinder::find(Neighbourhood& world, std::size_t index, const Collider
     sweep_->is_simulated = assembly_->has_simulated_body();
     if (!sweep_->is_simulated) return;
 
+    for (const Linkage::Tree& tree : assembly_->linkage->trees) touch_collider(collider, tree);
     touch_itself();
-    touch_collider(collider);
     world.find_neighbours(index, neighbours_);
     for (const std::uint32_t other : neighbours_) touch_neighbour(other);
     if (!sweep_->paths.empty()) sweep_->paths.emplace_back();
@@ -69,19 +88,21 @@ void ContactFinder::find(Neighbourhood& world, std::size_t index, const Collider
     recall(assembly_->surface_touches, sweep_->surface_contacts, *assembly_);
 }
 
-Contact ContactFinder::contact_on(std::uint32_t shape, const ContactPoint& point, float friction,
+Contact ContactFinder::contact_on(std::uint32_t shape, const ContactPoint& point, float radius, float friction,
                                   float restitution) const {
     const Blueprint::Solid& solid = assembly_->blueprint->shapes[shape];
     const Blueprint::Body& body = assembly_->blueprint->bodies[solid.body];
-    return {.normal = point.normal,
+    Contact contact{.normal = point.normal,
             .separation = point.separation,
             .first_point = point.on_first - Vec3f(assembly_->bodies[solid.body].position - sweep_->origin),
-            .first_radius = solid.radius,
+            .first_radius = radius,
             .friction = std::sqrt(body.friction * friction),
             .restitution = std::max(body.restitution, restitution),
             .holder = assembly_->key,
             .shapes = shape << 16,
             .first_body = solid.body};
+    roll_on_axis(solid, assembly_->bodies[solid.body], contact.normal, contact.first_point, contact.first_radius, contact.separation);
+    return contact;
 }
 
 Contact ContactFinder::contact_between(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape,
@@ -89,9 +110,10 @@ Contact ContactFinder::contact_between(std::uint32_t shape, std::uint32_t other,
     const Assembly& partner = world_->assemblies[other];
     const Blueprint::Solid& solid = partner.blueprint->shapes[other_shape];
     const Blueprint::Body& body = partner.blueprint->bodies[solid.body];
-    Contact contact = contact_on(shape, point, body.friction, body.restitution);
+    Contact contact = contact_on(shape, point, sweep_->shapes[shape].radius, body.friction, body.restitution);
     contact.second_point = point.on_second - Vec3f(partner.bodies[solid.body].position - sweep_->origin);
     contact.second_radius = solid.radius;
+    roll_on_axis(solid, partner.bodies[solid.body], -contact.normal, contact.second_point, contact.second_radius, contact.separation);
     contact.partner = partner.key;
     contact.shapes |= other_shape;
     contact.second_body = solid.body;
@@ -105,22 +127,33 @@ std::span<Vec3f> ContactFinder::add_path(Contact& contact) {
     return std::span(sweep_->paths).subspan(std::size_t(contact.path));
 }
 
+void ContactFinder::add_contacts(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape, const Manifold& points) {
+    for (const ContactPoint& point : points) {
+        Contact contact = contact_between(shape, other, other_shape, point);
+        const BodyState& their_body = world_->assemblies[other].bodies[contact.second_body];
+        if (their_body.is_driven != 0) follow_driven_body(contact, their_body);
+        (their_body.is_driven != 0 ? sweep_->surface_contacts : sweep_->body_contacts).push_back(contact);
+    }
+}
+
 void ContactFinder::touch_itself() {
     const std::vector<PlacedShape>& shapes = sweep_->shapes;
     std::vector<ShapePair>& forgiven = assembly_->forgiven_pairs;
     std::erase_if(forgiven, [&](const ShapePair& pair) { return separation(shapes[pair[0]], shapes[pair[1]]) > 0; });
     Manifold points;
     const auto touch = [&](std::uint16_t a, std::uint16_t b) {
-        if (std::ranges::binary_search(forgiven, ShapePair{a, b})) return;
+        const auto is_driven = [&](std::uint16_t shape) { return assembly_->is_driven(shapes[shape].solid->body); };
+        if ((is_driven(a) && is_driven(b)) || std::ranges::binary_search(forgiven, ShapePair{a, b})) return;
+        if (is_driven(a)) std::swap(a, b);
         // What the two share is no way of coming closer.
         PlacedShape first = shapes[a], second = shapes[b];
         first.travel -= second.travel;
         second.travel = {};
         find_contacts(first, second, points);
-        for (const ContactPoint& point : points) sweep_->body_contacts.push_back(contact_between(a, index_, b, point));
+        add_contacts(a, index_, b, points);
     };
     for (std::size_t a = 0; a < shapes.size(); ++a) {
-        const std::vector<std::uint32_t>& hit = assembly_->blueprint->hit_shapes[a];
+        const std::vector<std::uint32_t>& hit = assembly_->linkage->hits.rows[a];
         for (std::size_t word = a / 32; word < hit.size(); ++word) {
             std::uint32_t bits = hit[word] & sweep_->shape_bounds.overlaps(sweep_->shape_bounds[a], word);
             for (; bits != 0; bits &= bits - 1)
@@ -131,7 +164,7 @@ void ContactFinder::touch_itself() {
 
 /// A triangle has two sides, so a limb that has got through one would be held there. It belongs on the side of its
 /// root: follow each chain of bodies outward, and see whether it crosses.
-void ContactFinder::find_buried_shapes() {
+void ContactFinder::find_buried_shapes(const Linkage::Tree& tree) {
     const Blueprint& blueprint = *assembly_->blueprint;
     near_triangles_.clear();
     for (const Triangle& triangle : triangles_) near_triangles_.push_back(&triangle);
@@ -140,46 +173,53 @@ void ContactFinder::find_buried_shapes() {
         return crossing.triangle == nullptr ? so_far : so_far.triangle == nullptr ? crossing : Crossing{};
     };
     const std::vector<PlacedShape>& shapes = sweep_->shapes;
-    for (const std::uint16_t index : blueprint.outward_order) {
-        const Blueprint::Body& body = blueprint.bodies[index];
-        if (body.parent < 0) continue;
+    for (const std::uint16_t index : tree.bodies) {
+        const Linkage::Node& body = assembly_->linkage->bodies[index];
+        const int shape = blueprint.bodies[index].shape;
+        if (body.parent < 0 || shape < 0 || shapes[shape].is_concave()) continue;
         const BodyState& state = assembly_->bodies[index];
         const JointState& joint = assembly_->joints[body.parent_joint];
         const bool is_child = blueprint.joints[body.parent_joint].child == index;
         const Vec3f anchor = Vec3f(state.position - sweep_->origin) +
                              state.rotation * (is_child ? joint.child_anchor : joint.parent_anchor);
         const int above = blueprint.bodies[body.parent].shape;
-        buried_[body.shape] =
-            extend(extend(buried_[above], shapes[above].center, anchor), anchor, shapes[body.shape].center);
+        if (above < 0 || shapes[above].is_concave()) continue;
+        buried_[shape] = extend(extend(buried_[above], shapes[above].center, anchor), anchor, shapes[shape].center);
     }
-    for (int i = 0; i < std::ssize(shapes); ++i) {
+    for (const int i : tree.shapes) {
         const int first = blueprint.bodies[shapes[i].solid->body].shape;
-        if (i != first) buried_[i] = extend(buried_[first], shapes[first].center, shapes[i].center);
+        if (i != first && !shapes[first].is_concave()) buried_[i] = extend(buried_[first], shapes[first].center, shapes[i].center);
     }
 }
 
-void ContactFinder::touch_collider(const Collider& collider) {
-    collider.gather(sweep_->origin, sweep_->bounds, triangles_);
+/// Tree by tree, as what has come off may be far from the rest.
+void ContactFinder::touch_collider(const Collider& collider, const Linkage::Tree& tree) {
+    Boundsf bounds;
+    for (const std::uint16_t shape : tree.shapes) {
+        if (!assembly_->is_driven(sweep_->shapes[shape].solid->body)) bounds.add(sweep_->shape_bounds[shape]);
+    }
+    collider.gather(sweep_->origin, bounds, triangles_);
     if (triangles_.empty()) return;
     triangle_finder_.use(triangles_);
-    buried_.assign(sweep_->shapes.size(), {});
-    if (touch_triangles(collider) || buried_.size() == 1) return;
-    find_buried_shapes();
-    if (std::ranges::all_of(buried_, [](const Crossing& crossing) { return crossing.triangle == nullptr; })) return;
-    sweep_->surface_contacts.clear();
-    sweep_->paths.clear();
-    touch_triangles(collider);
+    buried_.resize(sweep_->shapes.size());
+    for (const std::uint16_t shape : tree.shapes) buried_[shape] = {};
+    const std::size_t contacts = sweep_->surface_contacts.size(), paths = sweep_->paths.size();
+    if (touch_triangles(collider, tree) || tree.shapes.size() == 1) return;
+    find_buried_shapes(tree);
+    if (std::ranges::all_of(tree.shapes, [&](std::uint16_t shape) { return buried_[shape].triangle == nullptr; })) return;
+    sweep_->surface_contacts.resize(contacts);
+    sweep_->paths.resize(paths);
+    touch_triangles(collider, tree);
 }
 
-bool ContactFinder::touch_triangles(const Collider& collider) {
+bool ContactFinder::touch_triangles(const Collider& collider, const Linkage::Tree& tree) {
     bool on_front = false, on_back = false, is_deep = false;
-    for (std::uint32_t i = 0; i < sweep_->shapes.size(); ++i) {
+    for (const std::uint32_t i : tree.shapes) {
         const PlacedShape& shape = sweep_->shapes[i];
         if (assembly_->bodies[shape.solid->body].is_driven != 0) continue;
         for (const TriangleContact& found : triangle_finder_.find(shape, sweep_->shape_bounds[i], buried_[i])) {
             const Triangle& triangle = *found.triangle;
-            Contact contact = contact_on(i, found.point, triangle.friction, triangle.restitution);
-            contact.first_radius = found.radius;
+            Contact contact = contact_on(i, found.point, found.radius, triangle.friction, triangle.restitution);
             if (triangle.wander > 0) collider.trace(triangle, found.point.on_second, add_path(contact));
             sweep_->surface_contacts.push_back(contact);
             (dot(contact.normal, triangle.normal()) > 0 ? on_front : on_back) = true;
@@ -215,11 +255,7 @@ void ContactFinder::touch_neighbour(std::uint32_t other) {
         if (assembly_->bodies[sweep_->shapes[a].solid->body].is_driven != 0) return;
         if (their_body.is_driven == 0 && !holds_contacts) return;
         find_contacts(sweep_->shapes[a], theirs, points);
-        for (const ContactPoint& point : points) {
-            Contact contact = contact_between(a, other, b, point);
-            if (their_body.is_driven != 0) follow_driven_body(contact, their_body);
-            (their_body.is_driven != 0 ? sweep_->surface_contacts : sweep_->body_contacts).push_back(contact);
-        }
+        add_contacts(a, other, b, points);
     });
     if (sweep_->body_contacts.size() > known) sweep_->partners.push_back(other);
 }

@@ -13,13 +13,14 @@ public:
 
 private:
     void touch_itself();
-    void touch_collider(const Collider& collider);
-    /// Returns whether the assembly is plainly all on one side of them.
-    bool touch_triangles(const Collider& collider);
-    void find_buried_shapes();
+    void touch_collider(const Collider& collider, const Linkage::Tree& tree);
+    /// Returns whether the tree is plainly all on one side of them.
+    bool touch_triangles(const Collider& collider, const Linkage::Tree& tree);
+    void find_buried_shapes(const Linkage::Tree& tree);
     void touch_neighbour(std::uint32_t other);
+    void add_contacts(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape, const Manifold& points);
     void follow_driven_body(Contact& contact, const BodyState& driven);
-    [[nodiscard]] Contact contact_on(std::uint32_t shape, const ContactPoint& point, float friction,
+    [[nodiscard]] Contact contact_on(std::uint32_t shape, const ContactPoint& point, float radius, float friction,
                                      float restitution) const;
     [[nodiscard]] Contact contact_between(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape,
                                           const ContactPoint& point) const;

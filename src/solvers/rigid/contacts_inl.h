@@ -20,6 +20,9 @@ inline constexpr float least_bounce_speed = 0.5F;
 /// Nor does a point that has since been knocked this far clear. Metres.
 inline constexpr float widest_bouncing_gap = 0.01F;
 
+/// A contact that has taken less than this share of its closing speed was only brushed.
+inline constexpr float least_share_of_blow = 0.1F;
+
 template <class Pack>
 struct ContactKernel {
     static constexpr bool has_second_body = std::is_same_v<Pack, BodyContacts>;
@@ -113,8 +116,9 @@ struct ContactKernel {
         lane.set(pack.separation, plane.w);
         lane.set(pack.base_separation, plane.w - dot(plane.v, follow_sides()));
         lane.set(pack.blow, zero());
-        if (!pack.has_bounce) return;
         const Real closing = hn::Neg(dot(relative_velocity(load()), plane.v));
+        lane.set(pack.closing, closing);
+        if (!pack.has_bounce) return;
         lane.set(pack.bounce, hn::IfThenElseZero(closing > all(least_bounce_speed), closing * material.y));
         lane.set(pack.bounce_impulse, zero());
     }
@@ -182,7 +186,7 @@ struct ContactKernel {
         if (hn::AllTrue(Tag(), impulse + old == zero())) return;
         if constexpr (has_path) impulse = hn::Min(impulse, lane(pack.most_impulse));
         lane.set(pack.impulse, impulse);
-        if (!Closes && (has_second_body || pack.has_bounce)) lane.set(pack.blow, lane(pack.blow) + impulse);
+        if constexpr (!Closes) lane.set(pack.blow, lane(pack.blow) + impulse);
         push(bodies, normal * (impulse - old));
 
         const Vec velocity = relative_velocity(bodies), old_friction = lane(pack.friction_impulse);
@@ -209,10 +213,10 @@ struct ContactKernel {
 
     HWY_INLINE void finish() const {
         keep({lane(pack.friction_impulse), lane(pack.impulse)}, contacts(), offsetof(Contact, friction_impulse));
-        if constexpr (has_second_body) {
-            constexpr std::size_t offset = offsetof(Contact, friction);
-            scatter({gather(contacts(), offset).v, lane(pack.blow)}, contacts(), offset);
-        }
+        const Real given = lane(pack.blow), closing = lane(pack.closing);
+        const Real taken = hn::IfThenElseZero(given > closing * lane(pack.normal_mass) * all(least_share_of_blow), closing);
+        constexpr std::size_t offset = offsetof(Contact, friction);
+        scatter({gather(contacts(), offset).v, hn::IfThenElseZero(given > zero(), hn::Max(taken, all(1e-9F)))}, contacts(), offset);
     }
 };
 

@@ -60,7 +60,7 @@ void GroupSolver::load_bodies(const Part& part, const Job& job) {
 }
 
 void GroupSolver::pack_inside(Part& part, const Job& job) {
-    for (auto* list : {&part.balls, &part.hinges}) list->clear();
+    for (std::vector<JointItem>& list : part.joints) list.clear();
     for (auto* list : {&part.distant, &part.inner, &part.moving, &part.still, &part.leaving, &part.border})
         list->clear();
     part.has_bounce = false;
@@ -70,8 +70,7 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
         const std::uint32_t first = job.first_bodies[member.assembly];
         for (std::size_t i = 0; i < assembly.joints.size(); ++i) {
             const Blueprint::Link& link = assembly.blueprint->joints[i];
-            (link.is_hinge ? part.hinges : part.balls)
-                .push_back({&assembly.joints[i], first + link.parent, first + link.child});
+            if (assembly.is_working(i)) part.joints[std::size_t(link.kind)].push_back({&assembly.joints[i], first + link.parent, first + link.child});
         }
         for (Contact& contact : sweep.body_contacts) {
             const bool stays = job.islands.tile_of(contact.second_assembly) == job.islands.tile_of(member.assembly);
@@ -95,8 +94,8 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
     const ContactItem no_contact{&part.idle_contact, part.idle_body(), part.idle_body(), part.idle_path.data()};
     packs::Batch& batch = part.batch;
     batch.motions = std::span(bodies_.motions).subspan(part.first_body, part.body_count);
-    part.packer.deal(std::span<const JointItem>(part.balls), no_joint, bodies_.motions, batch.balls);
-    part.packer.deal(std::span<const JointItem>(part.hinges), no_joint, bodies_.motions, batch.hinges);
+    for (std::size_t kind = 0; kind < part.joints.size(); ++kind)
+        part.packer.deal(std::span<const JointItem>(part.joints[kind]), no_joint, bodies_.motions, batch.joints[kind]);
     part.packer.deal(std::span<const ContactItem>(part.inner), no_contact, bodies_.motions, batch.inner_contacts);
     part.packer.deal(std::span<const ContactItem>(part.moving), no_contact, bodies_.motions, batch.moving_contacts);
     part.packer.deal(std::span<const ContactItem>(part.still), no_contact, bodies_.motions, batch.still_contacts);

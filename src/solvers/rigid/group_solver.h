@@ -33,7 +33,7 @@ private:
         std::uint32_t body_count = 0;
         packs::Batch batch;
         packs::Packer packer;
-        std::vector<JointItem> balls, hinges;
+        std::array<std::vector<JointItem>, 4> joints;
         std::vector<ContactItem> inner, distant, moving, still, leaving, border;
         bool has_bounce = false;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/rigid/disjoint_sets.h"
+#include "core/disjoint_sets.h"
 #include "solvers/rigid/neighbourhood.h"
 
 namespace welter {

@@ -22,8 +22,12 @@ inline constexpr float sticking_gain = 2;
 /// The fastest that a joint is turned back within its limits. Radians a second.
 inline constexpr float most_limit_speed = 10;
 
-template <bool IsHinge>
+template <JointKind Kind>
 struct JointKernel {
+    static constexpr bool is_slider = Kind == JointKind::slider, is_rope = Kind == JointKind::rope;
+    static constexpr bool has_axle = Kind == JointKind::hinge || is_slider;
+    static constexpr bool slides = is_slider || is_rope;
+
     Joints& pack;
     Slice lane;
     const Context& context;
@@ -32,6 +36,8 @@ struct JointKernel {
     [[nodiscard]] HWY_INLINE Motion* const* children() const { return &pack.second[lane.at]; }
     [[nodiscard]] HWY_INLINE JointState* const* states() const { return &pack.sources[lane.at]; }
     [[nodiscard]] HWY_INLINE Sym both_inertias() const { return lane(pack.parent.angular) + lane(pack.child.angular); }
+
+    [[nodiscard]] HWY_INLINE bool has_spring() const { return !slides && pack.has_spring; }
 
     HWY_INLINE void load(std::size_t offset, Column3& first_three, Column& fourth) const {
         const Turn values = gather(states(), offset);
@@ -47,7 +53,8 @@ struct JointKernel {
         load(offsetof(JointState, parent_frame), pack.parent_frame, pack.parent_frame_w);
         load(offsetof(JointState, child_frame), pack.child_frame, pack.child_frame_w);
         load(offsetof(JointState, impulse), pack.impulse, pack.twist_impulse);
-        lane.set(pack.friction_impulse, gather(states(), offsetof(JointState, friction_impulse)).v);
+        load(offsetof(JointState, friction_impulse), pack.friction_impulse, pack.slide_impulse);
+        prepare_bounds();
         const Turn rest = gather(states(), offsetof(JointState, damping_time));
         lane.set(pack.swing_impulses[0], rest.v.z);
         lane.set(pack.swing_impulses[1], rest.w);
@@ -56,10 +63,22 @@ struct JointKernel {
         const Real speed = hn::Sqrt(dot(turning, turning));
         const Real sticking = hn::Max(all(1) - speed * all(1 / sticking_speed), zero()) * all(sticking_gain);
         const Real growth = all(1) + speed * all(1 / friction_doubling_speed) + sticking;
-        lane.set(pack.most_friction, rest.v.y * growth * all(context.duration));
-        if (pack.has_spring) prepare_spring(rest.v.x);
+        lane.set(pack.most_friction, rest.v.y * (is_slider ? all(1) : growth) * all(context.duration));
+        if (has_spring()) prepare_spring(rest.v.x);
         weigh();
         follow_bodies();
+    }
+
+    HWY_INLINE void prepare_bounds() const {
+        lane.set(pack.given, {zero(), zero(), zero()});
+        lane.set(pack.given_turn, {zero(), zero(), zero()});
+        lane.set(pack.has_given_way, zero());
+        if (!slides && !pack.can_break) return;
+        const Turn bounds = gather(states(), offsetof(JointState, least_slide));
+        lane.set(pack.least_slide, bounds.v.x);
+        lane.set(pack.most_slide, bounds.v.y);
+        lane.set(pack.most_given, bounds.v.z * all(context.step_duration));
+        lane.set(pack.most_given_turn, bounds.w * all(context.step_duration));
     }
 
     /// An implicit spring and damper, which is stable however stiff.
@@ -77,8 +96,8 @@ struct JointKernel {
     }
 
     HWY_INLINE void weigh() const {
-        if constexpr (!IsHinge) lane.set(pack.friction_mass, inverse(both_inertias()));
-        if (!pack.has_spring) return;
+        if constexpr (Kind == JointKind::ball) lane.set(pack.friction_mass, inverse(both_inertias()));
+        if (!has_spring()) return;
         const Real softness = lane(pack.spring_softness);
         lane.set(pack.spring_mass,
                  inverse(plus_diagonal(both_inertias(), softness)) * hn::IfThenElseZero(softness > zero(), all(1)));
@@ -97,14 +116,36 @@ struct JointKernel {
             load_inertia(context.bodies, children(), lane, pack.child);
             weigh();
         }
-        lane.set(pack.parent_arm, parent_arm);
+        const Vec gap = shift + (lane(pack.apart) + child_arm - parent_arm);
+        // A slider's parent bears it wherever it has slid to.
+        const Vec bearing_arm = is_slider ? parent_arm + gap : parent_arm;
+        lane.set(pack.parent_arm, bearing_arm);
         lane.set(pack.child_arm, child_arm);
-        lane.set(pack.gap, shift + (lane(pack.apart) + child_arm - parent_arm));
-        const Sym turning = at_arm(lane(pack.parent.angular), parent_arm) + at_arm(lane(pack.child.angular), child_arm);
-        lane.set(pack.point_mass,
-                 inverse(plus_diagonal(turning, lane(pack.parent.inverse_mass) + lane(pack.child.inverse_mass))));
-        follow_frames(parent * Turn{lane(pack.parent_frame), lane(pack.parent_frame_w)},
-                      child * Turn{lane(pack.child_frame), lane(pack.child_frame_w)});
+        lane.set(pack.gap, gap);
+        const Sym turning = at_arm(lane(pack.parent.angular), bearing_arm) + at_arm(lane(pack.child.angular), child_arm);
+        const Sym response = plus_diagonal(turning, lane(pack.parent.inverse_mass) + lane(pack.child.inverse_mass));
+        if constexpr (!slides) lane.set(pack.point_mass, inverse(response));
+        if constexpr (!is_rope) {
+            follow_frames(parent * Turn{lane(pack.parent_frame), lane(pack.parent_frame_w)},
+                          child * Turn{lane(pack.child_frame), lane(pack.child_frame_w)});
+        }
+        if constexpr (slides) follow_slide(gap, response);
+    }
+
+    HWY_INLINE void follow_slide(const Vec& gap, const Sym& response) const {
+        const Vec axis = is_rope ? gap * reciprocal(length(gap)) : lane(pack.twist_axis);
+        lane.set(pack.slide_axis, axis);
+        lane.set(pack.slide, dot(gap, axis));
+        lane.set(pack.slide_mass, reciprocal(dot(axis, response * axis)));
+        if constexpr (is_slider) {
+            // Its point is held only across the axis.
+            const Vec y = lane(pack.swing_axes[0]), z = lane(pack.swing_axes[1]), impulse = lane(pack.impulse);
+            const Real yy = dot(y, response * y), yz = dot(y, response * z), zz = dot(z, response * z);
+            lane.set(pack.point_mass,
+                     (outer(y, y) * zz + outer(y, z) * (yz * all(-2)) + outer(z, z) * yy) * reciprocal(yy * zz - yz * yz));
+            lane.set(pack.gap, gap - axis * dot(gap, axis));
+            lane.set(pack.impulse, impulse - axis * dot(impulse, axis));
+        }
     }
 
     HWY_INLINE void follow_frames(const Turn& parent, const Turn& child) const {
@@ -116,7 +157,7 @@ struct JointKernel {
         const Sym inertia = both_inertias();
         const Vec parent_x = x_axis(parent), child_x = x_axis(child), lean = cross(parent_x, child_x);
         Vec twist_axis = parent_x;
-        if constexpr (IsHinge) {
+        if constexpr (has_axle) {
             const Vec y = y_axis(parent), z = cross(parent_x, y), turn_y = inertia * y;
             const Real yy = dot(y, turn_y), yz = dot(z, turn_y), zz = dot(z, inertia * z);
             const Real scale = reciprocal(yy * zz - yz * yz);
@@ -137,7 +178,7 @@ struct JointKernel {
         }
         lane.set(pack.twist_axis, twist_axis);
         lane.set(pack.twist_mass, reciprocal(dot(twist_axis, inertia * twist_axis)));
-        if (!pack.has_spring) return;
+        if (!has_spring()) return;
         const Turn error = relative * inverse(Turn{lane(pack.target), lane(pack.target_w)});
         const Real rate = hn::IfThenElse(error.w < zero(), hn::Neg(lane(pack.spring_rate)), lane(pack.spring_rate));
         lane.set(pack.spring_bias, parent * (error.v * rate - lane(pack.target_spin)));
@@ -154,19 +195,38 @@ struct JointKernel {
         child.linear = child.linear + impulse * lane(pack.child.inverse_mass);
         parent.spin = parent.spin - lane(pack.parent.angular) * parent_turn;
         child.spin = child.spin + lane(pack.child.angular) * child_turn;
+    }
+
+    HWY_INLINE void push(Velocity& parent, Velocity& child, const Vec& impulse) const {
+        push(parent, child, impulse, cross(lane(pack.parent_arm), impulse), cross(lane(pack.child_arm), impulse));
+    }
+
+    /// All that it gives its child in this substep: at the anchor, and about it.
+    [[nodiscard]] HWY_INLINE Velocity whole_impulse() const {
+        Vec linear = lane(pack.impulse), angular{zero(), zero(), zero()};
+        if constexpr (slides) linear = linear + lane(pack.slide_axis) * lane(pack.slide_impulse);
+        if constexpr (is_slider) linear = linear + lane(pack.friction_impulse);
+        if constexpr (!slides) angular = lane(pack.friction_impulse);
+        if constexpr (!is_rope) {
+            angular = angular + lane(pack.twist_axis) * lane(pack.twist_impulse) +
+                      lane(pack.swing_axes[0]) * lane(pack.swing_impulses[0]);
+        }
+        if constexpr (has_axle) angular = angular + lane(pack.swing_axes[1]) * lane(pack.swing_impulses[1]);
+        if (has_spring()) angular = angular + lane(pack.spring_impulse);
+        return {linear, angular};
+    }
+
+    HWY_INLINE void apply(const Vec& linear, const Vec& angular) const {
+        Velocity parent = load_velocity(parents()), child = load_velocity(children());
+        push(parent, child, linear, cross(lane(pack.parent_arm), linear) + angular,
+             cross(lane(pack.child_arm), linear) + angular);
         store_velocity(parent, parents());
         store_velocity(child, children());
     }
 
     HWY_INLINE void warm_start() const {
-        Vec angular = lane(pack.friction_impulse) + lane(pack.twist_axis) * lane(pack.twist_impulse) +
-                      lane(pack.swing_axes[0]) * lane(pack.swing_impulses[0]);
-        if constexpr (IsHinge) angular = angular + lane(pack.swing_axes[1]) * lane(pack.swing_impulses[1]);
-        if (pack.has_spring) angular = angular + lane(pack.spring_impulse);
-        Velocity parent = load_velocity(parents()), child = load_velocity(children());
-        const Vec impulse = lane(pack.impulse);
-        push(parent, child, impulse, cross(lane(pack.parent_arm), impulse) + angular,
-             cross(lane(pack.child_arm), impulse) + angular);
+        const Velocity impulse = whole_impulse();
+        apply(impulse.linear, impulse.spin);
     }
 
     /// The impulse, of any sign, that would stop an angle with `room` left from growing past its limit.
@@ -193,7 +253,7 @@ struct JointKernel {
     HWY_INLINE void solve_swing(Velocity& parent, Velocity& child) const {
         const Vec turning = child.spin - parent.spin, first_axis = lane(pack.swing_axes[0]);
         const Real first_old = lane(pack.swing_impulses[0]);
-        if constexpr (IsHinge) {
+        if constexpr (has_axle) {
             const Vec second_axis = lane(pack.swing_axes[1]);
             const Real second_old = lane(pack.swing_impulses[1]);
             const Real rate = all(Closes ? joint_softness.closing * context.rate : 0);
@@ -225,7 +285,7 @@ struct JointKernel {
         const Vec old = lane(pack.friction_impulse);
         const Real most = lane(pack.most_friction);
         Vec impulse;
-        if constexpr (IsHinge) {
+        if constexpr (has_axle) {
             const Vec axis = lane(pack.twist_axis);
             const Real wanted = dot(old + (parent.spin - child.spin) * lane(pack.twist_mass), axis);
             impulse = axis * hn::Clamp(wanted, hn::Neg(most), most);
@@ -236,22 +296,83 @@ struct JointKernel {
         turn(parent, child, impulse - old);
     }
 
-    /// With `Closes` it also closes errors. Without, it takes back the speed that doing so left behind.
     template <bool Closes>
-    HWY_INLINE void solve() const {
-        Velocity parent = load_velocity(parents()), child = load_velocity(children());
-        if constexpr (Closes) solve_muscle_and_friction(parent, child);
-        solve_twist<Closes>(parent, child);
-        solve_swing<Closes>(parent, child);
+    HWY_INLINE void solve_slide(Velocity& parent, Velocity& child) const {
+        const Vec axis = lane(pack.slide_axis);
+        const Real mass = lane(pack.slide_mass), place = lane(pack.slide), old = lane(pack.slide_impulse);
+        const auto parting = [&]() HWY_ATTR { return dot(child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm)), axis); };
+        if constexpr (is_slider && Closes) {
+            const Vec rubbed = lane(pack.friction_impulse);
+            const Real most = lane(pack.most_friction);
+            const Vec rubbing = axis * hn::Clamp(dot(rubbed, axis) - parting() * mass, hn::Neg(most), most);
+            lane.set(pack.friction_impulse, rubbing);
+            push(parent, child, rubbing - rubbed);
+        }
+        const Real speed = parting();
+        const Real impulse =
+            hn::Min(against_limit<Closes>(old, speed, lane(pack.most_slide) - place, mass), zero()) -
+            hn::Min(against_limit<Closes>(hn::Neg(old), hn::Neg(speed), place - lane(pack.least_slide), mass), zero());
+        lane.set(pack.slide_impulse, impulse);
+        push(parent, child, axis * (impulse - old));
+    }
 
-        const Vec parent_arm = lane(pack.parent_arm), child_arm = lane(pack.child_arm), old = lane(pack.impulse);
-        Vec parting = child.at(child_arm) - parent.at(parent_arm);
+    template <bool Closes>
+    HWY_INLINE void solve_point(Velocity& parent, Velocity& child) const {
+        const Vec old = lane(pack.impulse);
+        Vec parting = child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm));
         if constexpr (Closes) parting = parting + lane(pack.gap) * all(joint_softness.closing * context.rate);
         Vec impulse = old - lane(pack.point_mass) * parting;
         if constexpr (Closes) impulse = impulse * all(1 - joint_softness.leak);
         lane.set(pack.impulse, impulse);
-        const Vec change = impulse - old;
-        push(parent, child, change, cross(parent_arm, change), cross(child_arm, change));
+        push(parent, child, impulse - old);
+    }
+
+    /// Takes back what passes all that the joint may give in the step, so that a weak one lets go of a hard blow
+    /// without stopping it first. Once that happens in a pass that `is_final`, it gives no more.
+    HWY_NOINLINE void hold_to_strength(bool is_final) const {
+        const Velocity impulse = whole_impulse();
+        const auto share_of = [&](const Vec& given, const Vec& more, Real most) HWY_ATTR {
+            const Real room = hn::Max(most - length(given), zero()) * reciprocal(length(more));
+            return hn::IfThenElse(length(given + more) > most, hn::Min(room, all(0.9999F)), all(1));
+        };
+        const Real whole = all(1) - lane(pack.has_given_way);
+        const Real share = whole * hn::Min(share_of(lane(pack.given), impulse.linear, lane(pack.most_given)),
+                                           share_of(lane(pack.given_turn), impulse.spin, lane(pack.most_given_turn)));
+        if (is_final) {
+            add_to_given({impulse.linear * whole, impulse.spin * whole});
+            lane.set(pack.has_given_way, hn::IfThenElseZero(share < all(1), all(1)));
+        }
+        if (hn::AllTrue(Tag(), share == all(1))) return;
+        apply(impulse.linear * (share - all(1)), impulse.spin * (share - all(1)));
+        for (Column3* column : {&pack.impulse, &pack.friction_impulse, &pack.spring_impulse})
+            lane.set(*column, lane(*column) * share);
+        for (Column* column : {&pack.twist_impulse, &pack.slide_impulse, &pack.swing_impulses[0], &pack.swing_impulses[1]})
+            lane.set(*column, lane(*column) * share);
+    }
+
+    HWY_INLINE void add_to_given(const Velocity& impulse) const {
+        lane.set(pack.given, lane(pack.given) + impulse.linear);
+        lane.set(pack.given_turn, lane(pack.given_turn) + impulse.spin);
+    }
+
+    /// With `Closes` it also closes errors. Without, it takes back the speed that doing so left behind.
+    template <bool Closes>
+    HWY_INLINE void solve() const {
+        Velocity parent = load_velocity(parents()), child = load_velocity(children());
+        if constexpr (Closes && !slides) solve_muscle_and_friction(parent, child);
+        if constexpr (!is_rope) {
+            solve_twist<Closes>(parent, child);
+            solve_swing<Closes>(parent, child);
+        }
+        if constexpr (slides) solve_slide<Closes>(parent, child);
+        if constexpr (!is_rope) solve_point<Closes>(parent, child);
+        store_velocity(parent, parents());
+        store_velocity(child, children());
+        if (pack.can_break) {
+            hold_to_strength(!Closes);
+        } else if constexpr (!Closes) {
+            add_to_given(whole_impulse());
+        }
     }
 
     HWY_INLINE void finish() const {
@@ -259,9 +380,12 @@ struct JointKernel {
         keep({{rest.x, rest.y, lane(pack.swing_impulses[0])}, lane(pack.swing_impulses[1])}, states(),
              offsetof(JointState, damping_time));
         keep({lane(pack.impulse), lane(pack.twist_impulse)}, states(), offsetof(JointState, impulse));
-        keep({lane(pack.friction_impulse), zero()}, states(), offsetof(JointState, friction_impulse));
-        keep({pack.has_spring ? lane(pack.spring_impulse) : Vec{zero(), zero(), zero()}, zero()}, states(),
+        keep({lane(pack.friction_impulse), lane(pack.slide_impulse)}, states(), offsetof(JointState, friction_impulse));
+        keep({has_spring() ? lane(pack.spring_impulse) : Vec{zero(), zero(), zero()}, zero()}, states(),
              offsetof(JointState, spring_impulse));
+        const Real rate = all(1 / context.step_duration);
+        keep({lane(pack.given) * rate, lane(pack.has_given_way)}, states(), offsetof(JointState, force));
+        keep({lane(pack.given_turn) * rate, zero()}, states(), offsetof(JointState, torque));
     }
 };
 

@@ -68,6 +68,8 @@ HWY_INLINE Real angle_from_quarter_tangent(Real t) {
                 s * (all(-1.3211980F) + s * (all(0.7205640F) + s * (all(-0.3405320F) + s * all(0.0833404F)))));
 }
 
+HWY_INLINE Real length(const Vec& v) { return hn::Sqrt(dot(v, v)); }
+
 /// A symmetric matrix.
 struct Sym {
     Real xx, yy, zz, xy, xz, yz;
@@ -81,6 +83,11 @@ HWY_INLINE Vec operator*(const Sym& m, const Vec& v) {
             m.xz * v.x + m.yz * v.y + m.zz * v.z};
 }
 HWY_INLINE Sym plus_diagonal(const Sym& m, Real d) { return {m.xx + d, m.yy + d, m.zz + d, m.xy, m.xz, m.yz}; }
+/// Half of a b' + b a'.
+HWY_INLINE Sym outer(const Vec& a, const Vec& b) {
+    const Real half = all(0.5F);
+    return {a.x * b.x, a.y * b.y, a.z * b.z, (a.x * b.y + a.y * b.x) * half, (a.x * b.z + a.z * b.x) * half, (a.y * b.z + a.z * b.y) * half};
+}
 HWY_INLINE Real trace(const Sym& m) { return m.xx + m.yy + m.zz; }
 /// Of a positive definite matrix; 0 for any other.
 HWY_INLINE Sym inverse(const Sym& m) {
@@ -211,6 +218,8 @@ struct Context {
     /// Of a substep: seconds, and its reciprocal.
     float duration, rate;
     int substep;
+    /// Seconds.
+    float step_duration;
 };
 
 }  // namespace welter::packs::HWY_NAMESPACE

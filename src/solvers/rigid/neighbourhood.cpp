@@ -12,6 +12,15 @@ constexpr float least_slack = 0.008F;
 /// A blow to one body flings those joined to it, so each may also stray by this share of what the fastest travels.
 constexpr float fling = 0.2F;
 
+/// How far a shape's surface may get by turning. A wheel's gets nowhere by rolling.
+float turning_slack(const PlacedShape& shape, const Vec3f& turn) {
+    const Blueprint::Solid& solid = *shape.solid;
+    const float whole = std::min(length(turn), 2.0F) * solid.arm;
+    if (solid.kind != ShapeKind::cylinder) return whole;
+    const float tilt = length(cross(turn, shape.rotation * Vec3f{0, 1, 0}));
+    return std::min(whole, length(turn) * length(solid.pose.position) + tilt * length(solid.half_size));
+}
+
 /// `knock` is how far a blow may send it, besides its own travel.
 void sweep_out(const Assembly& assembly, const StepSettings& settings, float knock, Sweep& sweep) {
     const auto duration = float(settings.duration);
@@ -32,9 +41,9 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, float kno
             sweep.shapes.emplace_back(place(solid, {Vec3f(body.position - sweep.origin), body.rotation}));
         shape.travel = (body.velocity + fall) * duration;
         sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
-        shape.slack = slack + std::min(length(body.spin) * duration, 2.0F) * solid.arm;
+        shape.slack = slack + turning_slack(shape, body.spin * duration);
         // With no joints to slow it, a blow to one end swings the other round as fast as the whole was going.
-        if (assembly.joints.empty()) shape.slack += std::min(solid.arm, length(shape.travel) + knock);
+        if (assembly.linkage->bodies[solid.body].is_free) shape.slack += std::min(solid.arm, length(shape.travel) + knock);
         const Boundsf bounds = shape.swept_bounds();
         sweep.shape_bounds.add(bounds);
         sweep.bounds.add(bounds);

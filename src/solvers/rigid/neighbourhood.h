@@ -15,14 +15,19 @@ public:
     void find_neighbours(std::size_t index, std::vector<std::uint32_t>& found) const;
 
     /// Calls `visit(shape, other's shape, other's shape placed from this one's origin)` for each pair of shapes of two
-    /// assemblies whose bounds meet, in increasing order.
+    /// assemblies whose bounds meet and whose groups hit, in increasing order.
     template <class Visit>
     void for_near_shapes(std::size_t index, std::size_t other, const Visit& visit) const {
         const Sweep &mine = sweeps[index], &theirs = sweeps[other];
         const Vec3f offset(theirs.origin - mine.origin);
+        const Blueprint &my_plan = *assemblies[index].blueprint, &their_plan = *assemblies[other].blueprint;
+        const auto hit = [&](std::uint32_t a, std::uint32_t b) {
+            return !(my_plan.has_groups || their_plan.has_groups) ||
+                   !my_plan.bodies[my_plan.shapes[a].body].passes_through(their_plan.bodies[their_plan.shapes[b].body]);
+        };
         mine.shape_bounds.query(theirs.bounds.moved(offset), [&](std::uint32_t a) {
             theirs.shape_bounds.query(mine.shape_bounds[a].moved(-offset),
-                                      [&](std::uint32_t b) { visit(a, b, theirs.shapes[b].moved(offset)); });
+                                      [&](std::uint32_t b) { if (hit(a, b)) visit(a, b, theirs.shapes[b].moved(offset)); });
         });
     }
 

@@ -35,7 +35,7 @@ public:
         packs.resize(counts_.size());
         for (std::size_t i = 0; i < counts_.size(); ++i) {
             packs[i].count = counts_[i];
-            needs_more(packs[i]) = false;
+            clear_flags(packs[i]);
             for (std::size_t lane = counts_[i]; lane < width; ++lane) put(idle, motions, packs[i], lane);
         }
         for (std::size_t i = 0; i < items.size(); ++i) {
@@ -45,18 +45,21 @@ public:
     }
 
 private:
-    /// The flag for work that most packs can skip.
-    static bool& needs_more(Joints& pack) { return pack.has_spring; }
-    static bool& needs_more(Contacts& pack) { return pack.has_bounce; }
-    static bool needs_more(const JointState& joint) { return joint.stiffness > 0; }
-    static bool needs_more(const Contact& contact) { return contact.restitution > 0; }
+    /// Flags mark the work that most packs can skip.
+    static void clear_flags(Joints& pack) { pack.has_spring = pack.can_break = false; }
+    static void clear_flags(Contacts& pack) { pack.has_bounce = false; }
+    static void raise_flags(Joints& pack, const JointState& joint) {
+        pack.has_spring |= joint.stiffness > 0;
+        pack.can_break |= std::min(joint.most_force, joint.most_torque) < float_infinity;
+    }
+    static void raise_flags(Contacts& pack, const Contact& contact) { pack.has_bounce |= contact.restitution > 0; }
 
     template <class Pack, class Source>
     static void put(const Item<Source>& item, std::span<Motion> motions, Pack& pack, std::size_t lane) {
         pack.sources[lane] = item.source;
         pack.first[lane] = &motions[item.first];
         pack.second[lane] = &motions[item.second];
-        if (needs_more(*item.source)) needs_more(pack) = true;
+        raise_flags(pack, *item.source);
         if constexpr (std::is_same_v<Pack, MovingContacts>) pack.paths[lane] = item.path;
     }
 

@@ -90,6 +90,15 @@ struct Joints : Members<JointState> {
     Column twist_impulse;
     std::array<Column, 2> swing_impulses;
 
+    /// Of sliders and ropes.
+    Column3 slide_axis;
+    Column slide, slide_mass, least_slide, most_slide, slide_impulse;
+
+    /// All that it has given in the step, and the most that it may.
+    Column3 given, given_turn;
+    bool can_break;
+    Column most_given, most_given_turn, has_given_way;
+
     bool has_spring;
     Column3 target, target_spin;
     Column target_w, spring_rate, spring_softness;
@@ -113,6 +122,8 @@ struct Contacts : Members<Contact> {
     Column3 friction_impulse;
     ContactSide first_side;
 
+    /// How fast it was closing as the step began.
+    Column closing;
     bool has_bounce;
     /// The speed at which to part after a blow, and all that the contact has given in the step, which bounds the
     /// bounce.
@@ -157,8 +168,8 @@ private:
 struct Batch {
     /// A whole number of packs long, and never empty. The last is a body that nothing moves.
     std::span<Motion> motions;
-    List<Joints> balls;
-    List<Joints> hinges;
+    /// For each `JointKind`.
+    std::array<List<Joints>, 4> joints;
     List<BodyContacts> inner_contacts;
     List<MovingContacts> moving_contacts;
     List<StillContacts> still_contacts;

@@ -7,7 +7,7 @@ namespace welter {
 /// A shape at the start of a step, measured from a point near it.
 struct PlacedShape {
     Vec3f center;
-    /// 0 for a box.
+    /// Of a capsule; 0 for all else.
     float radius = 0;
     /// From a capsule's centre to one end of its axis.
     Vec3f half_axis;
@@ -16,10 +16,13 @@ struct PlacedShape {
     /// How far it would go in the step if nothing acted on it.
     Vec3f travel;
     const Blueprint::Solid* solid = nullptr;
-    /// Of a box.
     Quatf rotation;
 
-    [[nodiscard]] bool is_box() const { return solid->is_box; }
+    [[nodiscard]] bool is_capsule() const { return solid->kind == ShapeKind::capsule; }
+    [[nodiscard]] bool is_box() const { return solid->kind == ShapeKind::box; }
+    [[nodiscard]] bool is_concave() const { return solid->kind == ShapeKind::concave; }
+    /// Whether its contacts have no closed form, and are found from its farthest points.
+    [[nodiscard]] bool is_general() const { return solid->kind > ShapeKind::box; }
     [[nodiscard]] PlacedShape moved(const Vec3f& offset) const {
         PlacedShape result = *this;
         result.center += offset;
@@ -29,9 +32,13 @@ struct PlacedShape {
     [[nodiscard]] Boundsf swept_bounds() const {
         const auto magnitude = [](const Vec3f& v) { return max(v, -v); };
         Vec3f extent = magnitude(half_axis);
-        if (is_box()) {
+        if (!is_capsule()) {
             const Mat3f axes = Mat3f::from(rotation) * Mat3f::diagonal(solid->half_size);
             extent = magnitude(axes.x) + magnitude(axes.y) + magnitude(axes.z);
+            if (solid->kind == ShapeKind::cylinder) {
+                for (int i = 0; i < 3; ++i)
+                    extent[i] = std::abs(axes.y[i]) + std::sqrt(squared(axes.x[i]) + squared(axes.z[i]));
+            }
         }
         return Boundsf{center - extent + min(travel, {}), center + extent + max(travel, {})}.grown(radius + slack);
     }
@@ -42,7 +49,7 @@ struct PlacedShape {
     const Quatf rotation = pose.rotation * solid.pose.rotation;
     return {.center = pose * solid.pose.position,
             .radius = solid.radius,
-            .half_axis = solid.is_box ? Vec3f{} : rotation * solid.half_size,
+            .half_axis = solid.kind == ShapeKind::capsule ? rotation * solid.half_size : Vec3f{},
             .solid = &solid,
             .rotation = rotation};
 }
@@ -58,33 +65,32 @@ struct ContactPoint {
     Vec3f on_second;
 };
 
-/// A short list that needs no allocation. What does not fit is dropped, so add the most important first.
-template <class T, std::size_t Capacity>
-class ShortList {
-public:
-    // NOLINTNEXTLINE(modernize-use-equals-default): the elements are to stay uninitialised.
-    ShortList() {}
-
-    void add(const T& value) {
-        if (size_ < Capacity) values_[size_++] = value;
-    }
-    void clear() { size_ = 0; }
-    [[nodiscard]] std::size_t size() const { return size_; }
-    [[nodiscard]] bool empty() const { return size_ == 0; }
-    T& operator[](std::size_t i) { return values_[i]; }
-    const T& operator[](std::size_t i) const { return values_[i]; }
-    T* begin() { return values_; }
-    T* end() { return values_ + size_; }
-    [[nodiscard]] const T* begin() const { return values_; }
-    [[nodiscard]] const T* end() const { return values_ + size_; }
-
-private:
-    union {
-        T values_[Capacity];
-    };
-    std::size_t size_ = 0;
-};
-
 using Manifold = ShortList<ContactPoint, 8>;
+
+/// Moves to the front of `items` at most `most` that stand for them all, and gives how many: the deepest, and then
+/// those that lie far from the chosen or push another way. `size` is that of the shape whose contacts they are.
+template <class Item, class PointOf>
+std::size_t choose_spread_out(std::span<Item> items, std::size_t most, float size, const PointOf& point_of) {
+    // A millimetre of depth counts for as much as this many of distance.
+    constexpr float depth_weight = 5;
+    for (std::size_t count = 0;; ++count) {
+        std::size_t best = items.size();
+        float best_worth = -float_infinity;
+        for (std::size_t i = count; i < items.size() && count < most; ++i) {
+            const ContactPoint& point = point_of(items[i]);
+            float room = size;
+            for (const Item& item : items.first(count)) {
+                const ContactPoint& other = point_of(item);
+                room = std::min(room, length(other.on_first - point.on_first) + size * length(other.normal - point.normal));
+            }
+            const float worth = room - depth_weight * point.separation;
+            if (room < 0.01F * size || worth <= best_worth) continue;
+            best_worth = worth;
+            best = i;
+        }
+        if (best == items.size()) return count;
+        std::swap(items[count], items[best]);
+    }
+}
 
 }  // namespace welter

@@ -1,18 +1,14 @@
 #include "solvers/rigid/polytope.h"
 
+#include "solvers/rigid/convex.h"
+
 namespace welter {
 namespace {
 
 /// How much wider a later axis's gap must be to win. Metres.
 constexpr float preference = 5e-4F;
 
-using Polygon = ShortList<Vec3f, 8>;
-
-struct Face {
-    /// Counter-clockwise about the normal.
-    Polygon corners;
-    Vec3f normal;
-};
+using Face = Convex::Face;
 
 Vec3f farthest(const Polytope& polytope, const Vec3f& direction) {
     return *std::ranges::max_element(polytope.corners, {}, [&](const Vec3f& corner) { return dot(corner, direction); });
@@ -22,26 +18,15 @@ Face face_towards(const Polytope& polytope, const Vec3f& direction) {
     const auto facing = [&](const Vec3f& normal) { return std::abs(dot(normal, direction)); };
     const auto axis = std::ranges::max_element(polytope.normals, {}, facing) - polytope.normals.begin();
     const bool is_front = dot(polytope.normals[axis], direction) > 0;
-    Face face{polytope.corners, is_front ? polytope.normals[axis] : -polytope.normals[axis]};
+    Face face{.normal = is_front ? polytope.normals[axis] : -polytope.normals[axis]};
     if (polytope.corners.size() == 8) {
         const int base = is_front ? 1 << axis : 0, u = 1 << (axis + 1) % 3, v = 1 << (axis + 2) % 3;
-        face.corners.clear();
         for (const int corner : {base, base | u, base | u | v, base | v}) face.corners.add(polytope.corners[corner]);
+    } else {
+        for (const Vec3f& corner : polytope.corners) face.corners.add(corner);
     }
     if (!is_front) std::ranges::reverse(face.corners);
     return face;
-}
-
-/// The part of `polygon` on the side of a plane that `inward` points to.
-Polygon clipped(const Polygon& polygon, const Vec3f& on_plane, const Vec3f& inward) {
-    Polygon kept;
-    for (std::size_t i = 0; i < polygon.size(); ++i) {
-        const Vec3f &from = polygon[i], &to = polygon[(i + 1) % polygon.size()];
-        const float a = dot(from - on_plane, inward), b = dot(to - on_plane, inward);
-        if (a >= 0) kept.add(from);
-        if ((a >= 0) != (b >= 0)) kept.add(lerp(from, to, a / (a - b)));
-    }
-    return kept;
 }
 
 }  // namespace
@@ -92,22 +77,10 @@ Axis separating_axis(const Polytope& first, const Polytope& second) {
 }
 
 Manifold facing_points(const Polytope& first, const Polytope& second, const Axis& axis, float margin) {
-    const Face on_first = face_towards(first, -axis.normal), on_second = face_towards(second, axis.normal);
-    // The face that lies more squarely across the axis is the window through which the other is seen.
-    const bool second_is_window = dot(on_second.normal, axis.normal) + 1e-4F >= -dot(on_first.normal, axis.normal);
-    const Face& window = second_is_window ? on_second : on_first;
-    const Vec3f out = second_is_window ? axis.normal : -axis.normal;
-    Polygon seen = (second_is_window ? on_first : on_second).corners;
-    for (std::size_t i = 0; i < window.corners.size(); ++i) {
-        const Vec3f& from = window.corners[i];
-        seen = clipped(seen, from, cross(out, window.corners[(i + 1) % window.corners.size()] - from));
-    }
     Manifold points;
-    for (const Vec3f& point : seen) {
-        const float gap = dot(point - window.corners[0], window.normal) / dot(out, window.normal);
-        if (gap >= margin) continue;
-        const Vec3f on_window = point - out * gap;
-        points.add({axis.normal, gap, second_is_window ? point : on_window, second_is_window ? on_window : point});
+    for (const ContactPoint& point :
+         points_across(face_towards(first, -axis.normal), face_towards(second, axis.normal), axis.normal, 0)) {
+        if (point.separation < margin) points.add(point);
     }
     if (points.empty() && axis.separation > 0 && axis.separation < margin) {
         // Corner to corner: nothing faces yet, but the axis still parts them.

@@ -1,6 +1,6 @@
 #include "solvers/rigid/settle.h"
 
-#include <ranges>
+#include "solvers/rigid/closure.h"
 
 namespace welter {
 namespace {
@@ -48,10 +48,13 @@ bool may_have_crossed(const Sweep& sweep, const PlacedShape& shape, const Vec3f&
 }
 
 /// Puts a root body that has gone through a collider back where it came from, along with all that hangs from it.
-void bring_back(Assembly& assembly, std::size_t root, Sweep& sweep, const Collider& collider, float duration,
+void bring_back(Assembly& assembly, const Linkage::Tree& tree, Sweep& sweep, const Collider& collider, float duration,
                 std::vector<Triangle>& triangles) {
     const Blueprint& blueprint = *assembly.blueprint;
+    const std::uint16_t root = tree.bodies.front();
     BodyState& body = assembly.bodies[root];
+    // The middle of a concave shape may be in its hollow, where a collider has every right to be.
+    if (body.is_driven != 0 || blueprint.bodies[root].shape < 0 || sweep.shapes[blueprint.bodies[root].shape].is_concave()) return;
     const PlacedShape& shape = sweep.shapes[blueprint.bodies[root].shape];
     Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
     if (!may_have_crossed(sweep, shape, end)) return;
@@ -65,60 +68,9 @@ void bring_back(Assembly& assembly, std::size_t root, Sweep& sweep, const Collid
         if (!rescue) return;
         end += rescue->shift;
         body.velocity += rescue->normal * std::max(0.0F, rescue->surface_speed - dot(body.velocity, rescue->normal));
-        // A root's tree follows it in the outward order, up to the next root.
-        const std::vector<std::uint16_t>& order = blueprint.outward_order;
-        for (auto next = std::ranges::find(order, root); next != order.end(); ++next) {
-            if (*next != root && blueprint.bodies[*next].parent < 0) break;
-            assembly.bodies[*next].position += Vec3d(rescue->shift);
+        for (const std::uint16_t next : tree.bodies) {
+            if (!assembly.is_driven(next)) assembly.bodies[next].position += Vec3d(rescue->shift);
         }
-    }
-}
-
-/// Closes joints that a violent blow has left open, by shifting bodies without turning them or changing their speed.
-/// The substeps would close them within milliseconds, but a frame may be recorded first.
-void close_joints(Assembly& assembly, const Sweep& sweep) {
-    constexpr float widest_gap = 0.004F;
-    const Blueprint& blueprint = *assembly.blueprint;
-    const auto excess = [&](std::size_t joint) {
-        const Vec3f gap = assembly.joint_gap(joint);
-        return length_squared(gap) > squared(widest_gap) ? gap * (1 - widest_gap / length(gap)) : Vec3f{};
-    };
-    const auto joints = std::views::iota(std::size_t(0), assembly.joints.size());
-    if (std::ranges::all_of(joints, [&](std::size_t joint) { return excess(joint) == Vec3f{}; })) return;
-
-    // Loops, and several trees, cannot always be closed in this way.
-    const auto is_root = [](const Blueprint::Body& body) { return body.parent < 0 && body.shape >= 0; };
-    if (assembly.joints.size() + 1 != assembly.bodies.size() || std::ranges::count_if(blueprint.bodies, is_root) != 1)
-        return;
-
-    std::vector<Vec3f> shifts(assembly.bodies.size());
-    Vec3f moment;
-    float mass = 0;
-    for (const std::uint16_t index : blueprint.outward_order) {
-        const Blueprint::Body& body = blueprint.bodies[index];
-        if (assembly.bodies[index].is_driven != 0) continue;
-        if (body.parent >= 0) {
-            const bool is_child = blueprint.joints[body.parent_joint].child == index;
-            shifts[index] = shifts[body.parent] + (is_child ? -excess(body.parent_joint) : excess(body.parent_joint));
-        }
-        moment += shifts[index] / body.inverse_mass;
-        mass += 1 / body.inverse_mass;
-    }
-    // A tree that hangs from the world is closed towards it. A free one keeps its centre of mass.
-    Vec3f whole = -moment / mass;
-    const auto is_driven = [&](std::uint16_t body) { return assembly.bodies[body].is_driven != 0; };
-    for (const std::size_t joint : joints) {
-        const Blueprint::Link& link = blueprint.joints[joint];
-        if (is_driven(link.parent)) whole = -excess(joint) - shifts[link.child];
-        if (is_driven(link.child)) whole = excess(joint) - shifts[link.parent];
-    }
-    // Either stays out of the surfaces that it is pressed against.
-    for (const Contact& contact : sweep.surface_contacts) {
-        const float inward = -dot(whole + shifts[contact.first_body], contact.normal);
-        if (contact.impulse > 0 && inward > 0) whole += contact.normal * inward;
-    }
-    for (const std::uint16_t body : blueprint.outward_order) {
-        if (!is_driven(body)) assembly.bodies[body].position += Vec3d(whole + shifts[body]);
     }
 }
 
@@ -140,21 +92,20 @@ void settle(Assembly& assembly, Sweep& sweep, std::span<const packs::Motion> mot
     const Blueprint& blueprint = *assembly.blueprint;
     for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
         BodyState& body = assembly.bodies[i];
-        if (body.is_driven != 0) continue;
+        if (blueprint.bodies[i].inverse_mass == 0) continue;
         // An idle contact can flip the sign of a zero, and adding zero flips it back.
         const packs::Motion& motion = motions[i];
         body.position += Vec3d(motion.shift + Vec3f{});
         body.rotation = {motion.rotation.vector() + Vec3f{}, motion.rotation.w + 0};
+        if (body.is_driven != 0) continue;
         body.velocity = motion.velocity + Vec3f{};
         body.spin = motion.spin + Vec3f{};
-        if (assembly.joints.empty())
+        if (assembly.linkage->bodies[i].is_free)
             body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
     }
-    close_joints(assembly, sweep);
-    for (std::size_t i = 0; i < assembly.bodies.size(); ++i) {
-        const bool is_root = blueprint.bodies[i].parent < 0 && assembly.bodies[i].is_driven == 0;
-        if (is_root) bring_back(assembly, i, sweep, collider, float(settings.duration), triangles);
-    }
+    close_joints(assembly, sweep.surface_contacts);
+    for (const Linkage::Tree& tree : assembly.linkage->trees)
+        bring_back(assembly, tree, sweep, collider, float(settings.duration), triangles);
 }
 
 }  // namespace welter

@@ -1,36 +1,35 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "core/transform.h"
-#include "scene/mesh.h"
+#include "solvers/rigid/polyhedron.h"
 
 namespace welter {
 
-enum class ShapeKind { sphere, capsule, box };
+enum class ShapeKind { sphere, capsule, box, cylinder, hull, concave };
 
 /// A solid that collides.
 struct Shape {
     ShapeKind kind = ShapeKind::sphere;
     /// In its body's space.
     Rigidd pose;
-    /// Of a sphere or a capsule. Metres, > 0.
+    /// Of a sphere, a capsule or a cylinder. Metres, > 0.
     double radius = 0;
-    /// Of a capsule, along Y and without the caps. Metres, >= 0.
+    /// Of a cylinder or a capsule, along Y and without any caps. Metres, >= 0.
     double length = 0;
     /// Of a box, in full. Metres, > 0.
     Vec3d size;
+    /// Of a hull or a concave shape, and how many times as large as that it is.
+    std::shared_ptr<const Polyhedron> mesh;
+    double mesh_scale = 1;
 };
+
+/// With every length times `factor`, its position too.
+[[nodiscard]] Shape scaled(Shape shape, double factor);
 
 /// Of some shapes filled evenly, in their body's space. Where shapes overlap, both count.
-struct Volume {
-    /// Cubic metres.
-    double size = 0;
-    Vec3d center;
-    /// About `center`, for each kilogram. Square metres.
-    Mat3d inertia_per_mass;
-};
-
 [[nodiscard]] Volume volume_of(std::span<const Shape> shapes);
 
 /// The point of a shape that lies farthest along a unit direction, both in its body's space.

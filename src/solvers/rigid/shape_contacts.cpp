@@ -2,6 +2,8 @@
 
 #include "geometry/closest.h"
 #include "solvers/rigid/approach.h"
+#include "solvers/rigid/concave_contacts.h"
+#include "solvers/rigid/convex.h"
 #include "solvers/rigid/polytope.h"
 
 namespace welter {
@@ -99,17 +101,43 @@ void box_with_box(const PlacedShape& first, const PlacedShape& second, Manifold&
     if (axis.separation < margin) points = facing_points(a, b, axis, margin);
 }
 
+void any_with_any(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
+    const Convex a(first), b(second);
+    const Vec3f between = normalized(first.center - second.center);
+    const float least = dot(first.center - second.center + a.farthest(-between) - b.farthest(between), between);
+    if (least - first.radius - second.radius >= reach(first, second, between)) return;
+    const ContactPoint gap = gap_between(a, b);
+    const float margin = reach(first, second, gap.normal);
+    if (gap.separation < margin) points = facing_points(a, b, gap, margin);
+}
+
+void turn_round(Manifold& points) {
+    for (ContactPoint& point : points) point = {-point.normal, point.separation, point.on_second, point.on_first};
+}
+
+/// Of two concave shapes, the one with more triangles is the surface.
+void with_concave(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
+    const auto triangles = [](const PlacedShape& shape) {
+        return shape.is_concave() ? shape.solid->mesh->surface.triangles.size() : 0;
+    };
+    const bool is_second = triangles(second) >= triangles(first);
+    points = is_second ? contacts_with_surface(first, second) : contacts_with_surface(second, first);
+    if (!is_second) turn_round(points);
+}
+
 void contacts_as_placed(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
     points.clear();
-    if (!first.is_box() && !second.is_box()) {
+    if (first.is_capsule() && second.is_capsule()) {
         capsule_with_capsule(first, second, points);
+    } else if (first.is_general() || second.is_general()) {
+        any_with_any(first, second, points);
     } else if (!first.is_box()) {
         capsule_with_box(first, second, points);
     } else if (second.is_box()) {
         box_with_box(first, second, points);
     } else {
         capsule_with_box(second, first, points);
-        for (ContactPoint& point : points) point = {-point.normal, point.separation, point.on_second, point.on_first};
+        turn_round(points);
     }
 }
 
@@ -122,6 +150,8 @@ const ContactPoint& nearest_of(const Manifold& points) {
 void find_contacts(const PlacedShape& first, const PlacedShape& second, Manifold& points) {
     contacts_as_placed(first, second, points);
     if (points.empty()) return;
+    // Their hulls are within reach.
+    if (first.is_concave() || second.is_concave()) return with_concave(first, second, points);
     const ContactPoint now = nearest_of(points);
     const Vec3f shift = judging_shift(first.travel - second.travel, now, [&](const Vec3f& tried) {
         Manifold there;
@@ -143,7 +173,12 @@ float separation(PlacedShape first, PlacedShape second) {
     first.travel = second.travel = {};
     first.slack = float_infinity;
     Manifold points;
-    contacts_as_placed(first, second, points);
+    if (first.is_concave() || second.is_concave()) {
+        first.slack = second.slack = 0.005F;
+        with_concave(first, second, points);
+    } else {
+        contacts_as_placed(first, second, points);
+    }
     return points.empty() ? float_infinity : nearest_of(points).separation;
 }
 

@@ -31,13 +31,17 @@ HWY_NOINLINE void run(List<Pack>& packs, const Context& context) {
     }
 }
 
+template <Pass Which, JointKind... Kinds>
+void run_joints(Batch& batch, const Context& context) {
+    (run<Which, JointKernel<Kinds>>(batch.joints[std::size_t(Kinds)], context), ...);
+}
+
 /// The ground goes last, so that it has the last word.
 template <Pass Which>
 void run_inside(Batch& batch, const Context& context) {
     run<Which, ContactKernel<BodyContacts>>(batch.inner_contacts, context);
     if constexpr (Which != Pass::bounce) {
-        run<Which, JointKernel<false>>(batch.balls, context);
-        run<Which, JointKernel<true>>(batch.hinges, context);
+        run_joints<Which, JointKind::ball, JointKind::hinge, JointKind::slider, JointKind::rope>(batch, context);
     }
     run<Which, ContactKernel<MovingContacts>>(batch.moving_contacts, context);
     run<Which, ContactKernel<StillContacts>>(batch.still_contacts, context);
@@ -80,7 +84,7 @@ void move_bodies(std::span<Motion> motions, const Context& context) {
 
 void run_stage_here(Stage stage, Batch& batch, Bodies& bodies, const StepSettings& settings, int substep) {
     const double duration = settings.duration / settings.substeps;
-    const Context context{bodies, float(duration), float(1 / duration), substep};
+    const Context context{bodies, float(duration), float(1 / duration), substep, float(settings.duration)};
     switch (stage) {
         case Stage::prepare:
             run_inside<Pass::prepare>(batch, context);

@@ -28,7 +28,7 @@ struct Contact {
     float restitution = 0;
     /// The most that it may give in one substep. N s.
     float most_impulse = float_infinity;
-    /// Against a body: all that it has given in the step. N s.
+    /// Above 0 if it has pushed in the step: the speed at which it was closing, if it was a blow that it took. m/s.
     float blow = 0;
     /// What it gave in the latest substep.
     Vec3f friction_impulse;

@@ -8,8 +8,6 @@ namespace {
 
 /// Points this near a plane lie in it. Metres.
 constexpr float flatness = 3e-4F;
-/// A box's corners are rounded by this much, so that resting ones stay on their side of a triangle. Metres.
-constexpr float corner_radius = 1e-3F;
 constexpr std::size_t most_for_a_tip = 4;
 constexpr std::size_t most_for_sides = 8;
 
@@ -69,7 +67,8 @@ Crossing find_crossing(std::span<const Triangle* const> triangles, const Vec3f& 
     return latest - earliest > 0.01F ? Crossing{} : first;
 }
 
-void TriangleContactFinder::use(std::span<const Triangle> triangles) {
+void TriangleContactFinder::use(std::span<const Triangle> triangles, bool is_hollow) {
+    is_hollow_ = is_hollow;
     all_triangles_ = triangles;
     all_bounds_.clear();
     for (const Triangle& triangle : triangles) all_bounds_.add(triangle.bounds);
@@ -77,11 +76,22 @@ void TriangleContactFinder::use(std::span<const Triangle> triangles) {
 
 const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, const Boundsf& bounds,
                                                     const Crossing& buried) {
+    inside_ = shape.center;
+    if (shape.is_concave()) {
+        touch_with_concave(shape, bounds);
+    } else {
+        touch(shape, bounds, buried);
+    }
+    return contacts_;
+}
+
+void TriangleContactFinder::touch(const PlacedShape& shape, const Boundsf& bounds, const Crossing& buried) {
     shape_ = &shape;
     contacts_.clear();
+    tips_.clear();
     keep_near(bounds);
-    if (triangles_.empty() && buried.triangle == nullptr) return contacts_;
-    place_tips();
+    if (triangles_.empty() && buried.triangle == nullptr) return;
+    place_tips(buried);
     for (Tip& tip : tips_) {
         if (buried.triangle == nullptr) {
             touch_with_tip(tip);
@@ -89,13 +99,12 @@ const TriangleContacts& TriangleContactFinder::find(const PlacedShape& shape, co
             contacts_.add(on_face(*buried.triangle, buried.side, tip.center, tip.radius));
         }
     }
-    if (buried.triangle == nullptr && tips_.size() > 1) touch_with_sides();
-    return contacts_;
+    if (buried.triangle == nullptr && (tips_.size() > 1 || shape.is_general())) touch_with_sides();
 }
 
 void TriangleContactFinder::keep_near(const Boundsf& bounds) {
     travel_length_ = length(shape_->travel);
-    const float extent = shape_->is_box() ? length(shape_->solid->half_size) : shape_->radius;
+    const float extent = shape_->is_capsule() ? shape_->radius : length(shape_->solid->half_size);
     const Vec3f start = shape_->center - shape_->half_axis, end = shape_->center + shape_->half_axis;
     triangles_.clear();
     all_bounds_.query(bounds, [&](std::uint32_t index) {
@@ -108,9 +117,12 @@ void TriangleContactFinder::keep_near(const Boundsf& bounds) {
     });
 }
 
-void TriangleContactFinder::place_tips() {
-    tips_.clear();
-    if (!shape_->is_box()) {
+void TriangleContactFinder::place_tips(const Crossing& buried) {
+    if (shape_->is_general()) {
+        place_general_tips(buried.triangle != nullptr ? buried.triangle->normal() * buried.side : normal_of_nearest_triangle());
+        return;
+    }
+    if (shape_->is_capsule()) {
         tips_.add({shape_->center - shape_->half_axis, shape_->radius});
         if (shape_->half_axis != Vec3f{}) tips_.add({shape_->center + shape_->half_axis, shape_->radius});
         return;
@@ -137,9 +149,17 @@ void TriangleContactFinder::sort_candidates() {
     if (order_.size() > 1) std::ranges::sort(order_);
 }
 
+/// In a hollow of many triangles the nearest all push the same way, and the far wall must be counted too.
+bool TriangleContactFinder::has_room_for(const Tip& tip, const Vec3f& normal) const {
+    const auto own = contacts_from(tip.first);
+    if (!is_hollow_ || tips_.size() > 2) return own.size() < most_for_a_tip;
+    const auto is_alike = [&](const TriangleContact& other) { return dot(other.point.normal, normal) > 0.8F; };
+    return own.size() < most_for_a_tip - 1 || (own.size() < 2 * most_for_a_tip && std::ranges::none_of(own, is_alike));
+}
+
 void TriangleContactFinder::touch_with_tip(Tip& tip) {
     tip.first = contacts_.size();
-    const Crossing through = find_crossing(triangles_, shape_->center, tip.center);
+    const Crossing through = find_crossing(triangles_, inside_, tip.center);
     if (through.triangle != nullptr) {
         contacts_.add(on_face(*through.triangle, through.side, tip.center, tip.radius));
     }
@@ -148,7 +168,7 @@ void TriangleContactFinder::touch_with_tip(Tip& tip) {
         const Bearing bearing = triangle->bearing_of(tip.center);
         const float farthest = tip.radius + shape_->slack + triangle->wander + travel_length_;
         if (bearing.aside() > 0 && squared(bearing.aside()) + squared(bearing.height()) >= squared(farthest)) continue;
-        const float side = side_of(*triangle, through.triangle != nullptr ? shape_->center : tip.center);
+        const float side = side_of(*triangle, through.triangle != nullptr ? inside_ : tip.center);
         const float gap = bearing.height() * side - tip.radius;
         if (gap >= reach(*triangle, triangle->normal() * side)) continue;
         if (bearing.is_over()) {
@@ -162,8 +182,7 @@ void TriangleContactFinder::touch_with_tip(Tip& tip) {
     sort_candidates();
     for (const auto& [gap, index] : order_) {
         const auto& [contact, is_face] = candidates_[index];
-        if (contacts_.size() - tip.first == most_for_a_tip) break;
-        if (is_hidden(contacts_from(tip.first), *contact.triangle)) continue;
+        if (!has_room_for(tip, contact.point.normal) || is_hidden(contacts_from(tip.first), *contact.triangle)) continue;
         if (is_face) {
             contacts_.add(contact);
         } else {
@@ -179,7 +198,7 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
     const auto planes = contacts_from(tip.first);
     const auto seam = std::ranges::find_if(
         planes, [&](const TriangleContact& plane) { return height_over(plane, contact.point.on_second) <= flatness; });
-    if (seam != planes.end() || shape_->is_box()) {
+    if (seam != planes.end() || !shape_->is_capsule()) {
         // This edge cannot be hit, but the face behind it can, if the tip is about to come over that.
         const TriangleContact face = on_face(triangle, side_of(triangle, tip.center), tip.center, tip.radius);
         const float closing = -dot(travel, face.point.normal);
@@ -194,7 +213,7 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
             return;
         }
         // Unless it is rising out of the surface, as the edge of a piston does.
-        if (shape_->is_box() || dot(contact.move - seam->move, seam->point.normal) < 0.01F) return;
+        if (!shape_->is_capsule() || dot(contact.move - seam->move, seam->point.normal) < 0.01F) return;
     }
     if (contact.point.separation >= reach(triangle, contact.point.normal)) return;
     const auto after = [&](const Vec3f& shift) {
@@ -209,6 +228,11 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
 
 /// Whether every tip is held in front of the plane, or too far from it to matter.
 bool TriangleContactFinder::shields_whole_shape(const TriangleContact& plane) const {
+    // Its tips were chosen for another plane, perhaps.
+    if (shape_->is_general() && std::ranges::none_of(contacts_, [&, gap = clearance_over(plane.point)](const auto& own) {
+            return own.point.separation <= gap + flatness && dot(own.point.normal, plane.point.normal) > 0.99F;
+        }))
+        return false;
     return std::ranges::all_of(tips_, [&](const Tip& tip) {
         const float gap = height_over(plane, tip.center) - tip.radius;
         return gap >= reach(*plane.triangle, plane.point.normal) ||
@@ -271,8 +295,10 @@ void TriangleContactFinder::touch_with_sides() {
     }
     candidates_.clear();
     for (const Triangle* triangle : triangles_) {
-        if (triangle->is_floor || is_hidden(shields, *triangle)) continue;
-        if (shape_->is_box()) {
+        if ((triangle->is_floor && !shape_->is_general()) || is_hidden(shields, *triangle)) continue;
+        if (shape_->is_general()) {
+            list_general_candidates(*triangle);
+        } else if (shape_->is_box()) {
             list_box_candidates(*triangle);
         } else {
             list_capsule_candidates(*triangle);
@@ -293,6 +319,7 @@ void TriangleContactFinder::flatten_seams() {
         const auto seam = std::ranges::find_if(planes, [&](const TriangleContact& plane) {
             const float least = std::min(0.0F, plane.point.separation) - 10 * flatness;
             return height_over(plane, contact.point.on_second) <= flatness &&
+                   (!shape_->is_general() || clearance_over(plane.point) >= least) &&
                    std::ranges::all_of(
                        tips_, [&](const Tip& tip) { return height_over(plane, tip.center) - tip.radius >= least; });
         });

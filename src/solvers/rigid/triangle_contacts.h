@@ -34,15 +34,19 @@ struct Crossing {
 /// the seams of a surface, welded or not, without catching on them.
 class TriangleContactFinder {
 public:
-    /// Sets the triangles for the calls that follow, which they must outlive.
-    void use(std::span<const Triangle> triangles);
+    /// Sets the triangles for the calls that follow, which they must outlive. Those of a hollow may close in on a
+    /// shape from all sides.
+    void use(std::span<const Triangle> triangles, bool is_hollow = false);
 
     /// `bounds` are the shape's swept bounds. `buried` names a triangle if the whole shape is on the wrong side of it.
     /// It is then only pushed back.
     const TriangleContacts& find(const PlacedShape& shape, const Boundsf& bounds, const Crossing& buried);
 
 private:
-    /// A corner of a box or an end of a capsule, and the range of `contacts_` that are its own.
+    /// Corners are rounded by this much, so that resting ones stay on their side of a triangle. Metres.
+    static constexpr float corner_radius = 1e-3F;
+
+    /// A corner, a point of a rim or an end of a capsule, and the range of `contacts_` that are its own.
     struct Tip {
         Vec3f center;
         float radius = 0;
@@ -54,7 +58,17 @@ private:
         bool is_face = false;
     };
 
-    void place_tips();
+    void touch(const PlacedShape& shape, const Boundsf& bounds, const Crossing& buried);
+    /// In concave_contacts.cpp.
+    void touch_with_concave(const PlacedShape& shape, const Boundsf& bounds);
+    void place_tips(const Crossing& buried);
+    /// These four are for cylinders and hulls, in general_triangle_contacts.cpp.
+    [[nodiscard]] Vec3f normal_of_nearest_triangle() const;
+    void place_general_tips(const Vec3f& up);
+    void list_general_candidates(const Triangle& triangle);
+    /// How far the shape is in front of a contact's plane.
+    [[nodiscard]] float clearance_over(const ContactPoint& plane) const;
+    [[nodiscard]] bool has_room_for(const Tip& tip, const Vec3f& normal) const;
     void keep_near(const Boundsf& bounds);
     void touch_with_tip(Tip& tip);
     void consider_rim(const Tip& tip, const TriangleContact& contact);
@@ -72,7 +86,10 @@ private:
 
     std::span<const Triangle> all_triangles_;
     BoxList all_bounds_;
+    bool is_hollow_ = false;
     const PlacedShape* shape_ = nullptr;
+    /// A point that is on the same side of the surface as the shape belongs.
+    Vec3f inside_;
     std::vector<const Triangle*> triangles_;
     /// Of the shape's travel.
     float travel_length_ = 0;
@@ -80,6 +97,7 @@ private:
     std::vector<Candidate> candidates_;
     std::vector<std::pair<float, std::uint32_t>> order_;
     TriangleContacts contacts_;
+    std::vector<TriangleContact> gathered_;
 };
 
 }  // namespace welter

@@ -38,33 +38,37 @@ void RigidWorld::begin_step(std::span<Assembly> assemblies, const Collider& coll
 
 const Sweep& RigidWorld::sweep_of(std::size_t assembly) const { return state_->world.sweeps[assembly]; }
 
-Blow RigidWorld::blow_on(std::size_t index, double least_speed) const {
+void RigidWorld::find_blows(std::size_t index, std::span<const float> least_speeds, std::span<Blow> blows) const {
     const Neighbourhood& world = state_->world;
     const Assembly& struck = world.assemblies[index];
     const Sweep& sweep = world.sweeps[index];
     thread_local std::vector<std::uint32_t> neighbours;
     world.find_neighbours(index, neighbours);
-    Blow hardest;
+    const float least_of_all = std::ranges::min(least_speeds);
     Manifold points;
     for (const std::uint32_t other : neighbours) {
         const Assembly& striker = world.assemblies[other];
         // Limbs that swing past each other in the ranks are no blow; whole agents that run into each other are.
-        if (!striker.has_simulated_body() && length(striker.travel - struck.travel) < least_speed) continue;
-        world.for_near_shapes(
-            index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
-                const BodyState& body = striker.bodies[shape.solid->body];
-                find_contacts(sweep.shapes[mine], shape, points);
-                for (const ContactPoint& point : points) {
-                    if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
-                    const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
-                    const Vec3f velocity = body.is_driven != 0 ? striker.travel : body.velocity + cross(body.spin, arm);
-                    const double speed = dot(velocity - struck.travel, point.normal);
-                    if (speed >= least_speed && speed > hardest.speed)
-                        hardest = {speed, sweep.origin + Vec3d(point.on_first), other};
-                }
-            });
+        if (struck.travels.size() + striker.travels.size() == 2 && !striker.has_simulated_body() &&
+            length(striker.travels[0] - struck.travels[0]) < least_of_all)
+            continue;
+        world.for_near_shapes(index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
+            const std::uint16_t own = sweep.shapes[mine].solid->body;
+            const BodyState& body = striker.bodies[shape.solid->body];
+            const Vec3f approach = (body.is_driven != 0 ? striker.travel_of(shape.solid->body) : body.velocity) - struck.travel_of(own);
+            const Vec3f spin = body.is_driven != 0 ? Vec3f{} : body.spin;
+            if (length(approach) + length(spin) * shape.solid->arm < least_speeds[own]) return;
+            Blow& hardest = blows[struck.blueprint->bodies[own].part];
+            find_contacts(sweep.shapes[mine], shape, points);
+            for (const ContactPoint& point : points) {
+                if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
+                const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
+                const double speed = dot(approach + cross(spin, arm), point.normal);
+                if (speed >= least_speeds[own] && speed > hardest.speed)
+                    hardest = {speed, sweep.origin + Vec3d(point.on_first), other};
+            }
+        });
     }
-    return hardest;
 }
 
 void RigidWorld::finish_step() {

@@ -5,9 +5,9 @@
 
 namespace welter {
 
-/// Something about to strike a driven assembly.
+/// Something about to strike a part of an assembly.
 struct Blow {
-    /// How fast it closes on the assembly as a whole. m/s; 0 for no blow.
+    /// How fast it closes on the part as a whole. m/s; 0 for no blow.
     double speed = 0;
     Vec3d position;
     /// The assembly that deals it.
@@ -25,14 +25,15 @@ public:
     /// assemblies are used until `finish_step` returns. Until then, driven bodies may go over to physics.
     void begin_step(std::span<Assembly> assemblies, const Collider& collider, const StepSettings& settings);
 
-    /// The hardest blow of at least `least_speed` that other assemblies will deal to a driven one in this step.
-    /// Safe on many threads while no assembly changes.
-    [[nodiscard]] Blow blow_on(std::size_t assembly, double least_speed) const;
+    /// Finds for each part of an assembly the hardest blow that others will deal to it in this step. Each body feels
+    /// those of at least its entry in `least_speeds`. Safe on many threads while no assembly changes.
+    void find_blows(std::size_t assembly, std::span<const float> least_speeds, std::span<Blow> blows) const;
 
     /// The shapes of an assembly as they set out on this step; once it is finished, its contacts too.
     [[nodiscard]] const Sweep& sweep_of(std::size_t assembly) const;
 
-    /// Moves the simulated bodies to the end of the step. Driven bodies stay where they are, for their driver to move.
+    /// Moves the simulated bodies to the end of the step. Driven bodies are for their driver to move; those of an assembly
+    /// that has both have gone on at their velocities.
     void finish_step();
 
 private:
