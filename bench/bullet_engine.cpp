@@ -89,14 +89,14 @@ private:
 
     void add_joint(const JointState& joint, const Blueprint::Link& link, std::size_t first) {
         // Bullet's hinges turn about Z.
-        const Quatf axis = link.is_hinge ? Quatf::between({0, 0, 1}, {1, 0, 0}) : Quatf{};
+        const Quatf axis = link.kind == JointKind::hinge ? Quatf::between({0, 0, 1}, {1, 0, 0}) : Quatf{};
         const auto frame = [&](std::size_t body, const Vec3f& anchor, const Quatf& turn) {
             return to_bullet(Rigidf{{}, inverse(along_capsule(body))} * Rigidf{anchor, turn * axis});
         };
         const btTransform parent = frame(link.parent, joint.parent_anchor, joint.parent_frame);
         const btTransform child = frame(link.child, joint.child_anchor, joint.child_frame);
         btRigidBody &a = *bodies_[first + link.parent], &b = *bodies_[first + link.child];
-        if (link.is_hinge) {
+        if (link.kind == JointKind::hinge) {
             auto hinge = std::make_unique<btHingeConstraint>(a, b, parent, child);
             hinge->setLimit(-joint.twist_limit, joint.twist_limit);
             joints_.push_back(std::move(hinge));

@@ -136,7 +136,7 @@ private:
                         child_anchor = to_jolt(to_child * joint.child_anchor);
         const JPH::Quat parent = to_jolt(to_parent * joint.parent_frame), child = to_jolt(to_child * joint.child_frame);
         JPH::Body &a = *bodies_[first + link.parent], &b = *bodies_[first + link.child];
-        if (link.is_hinge) {
+        if (link.kind == JointKind::hinge) {
             JPH::HingeConstraintSettings hinge;
             hinge.mSpace = JPH::EConstraintSpace::LocalToBodyCOM;
             hinge.mPoint1 = parent_anchor;

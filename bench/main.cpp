@@ -1,8 +1,10 @@
-// Times the rigid solver beside Jolt and Bullet, and notes beside full runs. The method is in docs/figures.md.
+// Times the rigid solver beside Jolt and Bullet, notes beside full runs, and teams beside ragdolls.
+// The method is in docs/figures.md.
 #include <CLI/CLI.hpp>
 
 #include "notes.h"
 #include "support/crowds.h"
+#include "teams.h"
 #include "trial.h"
 
 namespace welter::bench {
@@ -54,7 +56,7 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size", "peers", "notes"};
+    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams"};
 
     [[nodiscard]] bool wants(const std::string& part) const { return std::ranges::count(parts, part) > 0; }
 };
@@ -107,15 +109,18 @@ void compare(const std::string& scene, const Options& options) {
 int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
-        "Times the rigid solver beside Jolt and Bullet, and notes beside full runs. Tables go to standard output, "
+        "Times the rigid solver beside Jolt and Bullet, notes beside full runs, and teams beside ragdolls. Tables go "
+        "to standard output, "
         "progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "none"}));
+        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "none"}));
     CLI11_PARSE(app, argc, argv);
     if (options.wants("notes")) welter::bench::time_notes(WELTER_PROGRAM, options.agents);
-    if (options.parts == std::vector<std::string>{"notes"}) return 0;
+    if (options.wants("teams")) welter::bench::time_teams(std::max(2, options.agents / 6), options.agents);
+    if (std::ranges::all_of(options.parts, [](const std::string& part) { return part == "notes" || part == "teams"; }))
+        return 0;
     for (const std::string& scene : options.scenes) welter::bench::compare(scene, options);
     return 0;
 } catch (const std::exception& error) {

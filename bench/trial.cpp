@@ -29,7 +29,9 @@ Stage::Stage(CrowdSettings settings) : crowd(std::move(settings)), physique(*cro
     }
 }
 
-bool Stage::collide(int a, int b) const { return physique.blueprint->hits(std::min(a, b), std::max(a, b)); }
+bool Stage::collide(int a, int b) const {
+    return physique.blueprint->linkage->hits.has(std::min(a, b), std::max(a, b));
+}
 
 int Stage::steps_after(int frame, int rate) const {
     return int((frame + 1) * rate / crowd.rate.fps()) - int(frame * rate / crowd.rate.fps());

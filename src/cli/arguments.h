@@ -8,7 +8,24 @@
 
 namespace welter::cli {
 
-enum class Command { help, version, run, export_take, info, diff, takes, keep, gc, convert, playblast, check, asset_fit, asset_test, asset_release, asset_list };
+enum class Command {
+    help,
+    version,
+    run,
+    export_take,
+    info,
+    diff,
+    takes,
+    keep,
+    gc,
+    convert,
+    playblast,
+    check,
+    asset_fit,
+    asset_test,
+    asset_release,
+    asset_list
+};
 
 /// A command line. Each command uses only some of it.
 struct Arguments {

@@ -34,7 +34,8 @@ Tried test_asset(const Arguments& arguments, Reporter& reporter) {
         const std::filesystem::path input = arguments.input;
         picture /= (names_release(arguments.input) ? input : input.stem()).string() + "_test.png";
     }
-    if (lower_case(picture.extension().string()) != ".png") throw InputError({picture}, "is no name for a picture; end it in .png");
+    if (lower_case(picture.extension().string()) != ".png")
+        throw InputError({picture}, "is no name for a picture; end it in .png");
     check_output_place(picture);
     Tried tried{try_asset(arguments.input, Library(arguments.library), reporter), picture};
     std::vector<SheetRow> rows;

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
-#include "scene/summary.h"
 #include <unistd.h>
 #include <cstring>
+#include "core/text.h"
+#include "scene/summary.h"
 
 namespace welter::cli {
 namespace {
@@ -143,7 +143,8 @@ void check_output_place(const std::filesystem::path& path) {
 }
 
 ShotOverrides overrides_of(const Arguments& arguments) {
-    return {arguments.set, arguments.frames, arguments.selection.layers, arguments.store, !arguments.no_reuse, arguments.library};
+    return {arguments.set,   arguments.frames,    arguments.selection.layers,
+            arguments.store, !arguments.no_reuse, arguments.library};
 }
 
 }  // namespace welter::cli

@@ -4,18 +4,26 @@ namespace welter::cli {
 namespace {
 
 Json json_of(const Findings& findings) {
-    return list_of(findings, [](const Finding& finding) { return Json{{"kind", finding.kind}, {"message", finding.message}}; });
+    return list_of(findings,
+                   [](const Finding& finding) { return Json{{"kind", finding.kind}, {"message", finding.message}}; });
 }
 
 Json json_of(const Release& release) {
-    return {{"name", release.name}, {"version", release.version}, {"asset", release.name + "@" + std::to_string(release.version)},
-            {"date", release.date}, {"comment", release.comment}, {"files", release.hashes.size()}, {"bytes", release.bytes}};
+    return {{"name", release.name},
+            {"version", release.version},
+            {"asset", release.name + "@" + std::to_string(release.version)},
+            {"date", release.date},
+            {"comment", release.comment},
+            {"files", release.hashes.size()},
+            {"bytes", release.bytes}};
 }
 
 }  // namespace
 
 Json json_of(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads) {
-    const auto frame_of = [](float load, float frame) { return load > 0 ? Json(std::round(double(frame) * 1e2) / 1e2) : Json(); };
+    const auto frame_of = [](float load, float frame) {
+        return load > 0 ? Json(std::round(double(frame) * 1e2) / 1e2) : Json();
+    };
     return list_of(constraints, [&](const std::string& name) {
         const auto index = std::size_t(&name - constraints.data());
         const PeakLoad load = index < loads.size() ? loads[index] : PeakLoad{};
@@ -45,20 +53,34 @@ Json json_of(const Tried& tried) {
     double mass = 0;
     const Json bodies = list_of(report.bodies, [&](const AssetReport::Body& body) {
         mass += body.mass;
-        return Json{{"name", body.name}, {"mass", body.mass}, {"volume", body.volume},
-                    {"center_of_mass", json_of(body.center_of_mass)}, {"inertia", json_of(body.inertia)}};
+        return Json{{"name", body.name},
+                    {"mass", body.mass},
+                    {"volume", body.volume},
+                    {"center_of_mass", json_of(body.center_of_mass)},
+                    {"inertia", json_of(body.inertia)}};
     });
-    const auto overlap = [](const AssetReport::Overlap& each) { return Json{{"bodies", each.bodies}, {"depth", each.depth}}; };
+    const auto overlap = [](const AssetReport::Overlap& each) {
+        return Json{{"bodies", each.bodies}, {"depth", each.depth}};
+    };
     const auto trial = [&](const Trial& each) {
         Json broken = Json::array();
         for (const Event& event : each.events) {
             if (event.kind == "break") broken.push_back(event.part);
         }
-        return Json{{"name", each.name}, {"worst_joint_gap", each.quality.worst_joint_gap}, {"end_speed", each.end_speed},
-                    {"jitter", or_null(each.jitter)}, {"broken", broken}, {"constraints", json_of(report.constraints, each.loads)}};
+        return Json{{"name", each.name},
+                    {"worst_joint_gap", each.quality.worst_joint_gap},
+                    {"end_speed", each.end_speed},
+                    {"jitter", or_null(each.jitter)},
+                    {"broken", broken},
+                    {"constraints", json_of(report.constraints, each.loads)}};
     };
-    return {{"name", report.name}, {"picture", tried.picture.string()}, {"mass", mass}, {"bodies", bodies},
-            {"overlaps", list_of(report.overlaps, overlap)}, {"trials", list_of(report.trials, trial)}, {"problems", json_of(report.findings)}};
+    return {{"name", report.name},
+            {"picture", tried.picture.string()},
+            {"mass", mass},
+            {"bodies", bodies},
+            {"overlaps", list_of(report.overlaps, overlap)},
+            {"trials", list_of(report.trials, trial)},
+            {"problems", json_of(report.findings)}};
 }
 
 Json json_of(const Released& released) {
@@ -68,7 +90,8 @@ Json json_of(const Released& released) {
 }
 
 Json json_of(const Shelved& shelved) {
-    return {{"library", shelved.library.string()}, {"assets", list_of(shelved.releases, [](const Release& each) { return json_of(each); })}};
+    return {{"library", shelved.library.string()},
+            {"assets", list_of(shelved.releases, [](const Release& each) { return json_of(each); })}};
 }
 
 }  // namespace welter::cli

@@ -11,8 +11,10 @@ void add_findings(Lines& lines, const Findings& findings) {
 }
 
 void add_trial(Lines& lines, const Trial& trial) {
-    std::vector<std::string> facts{fmt::format("worst joint gap {:.1f} mm", trial.quality.worst_joint_gap * 1000)}, broken;
-    facts.push_back(trial.end_speed < 0.01 ? "ends at rest" : fmt::format("ends moving at {:.2g} m/s", trial.end_speed));
+    std::vector<std::string> facts{fmt::format("worst joint gap {:.1f} mm", trial.quality.worst_joint_gap * 1000)},
+        broken;
+    facts.push_back(trial.end_speed < 0.01 ? "ends at rest"
+                                           : fmt::format("ends moving at {:.2g} m/s", trial.end_speed));
     if (trial.jitter) facts.push_back(fmt::format("jitter {:.2f} mm/s", *trial.jitter * 1000));
     for (const Event& event : trial.events) {
         if (event.kind == "break") broken.push_back(event.part);
@@ -22,12 +24,15 @@ void add_trial(Lines& lines, const Trial& trial) {
 
 }  // namespace
 
-void LoadTable::take(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads, const std::string& where) {
+void LoadTable::take(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads,
+                     const std::string& where) {
     for (std::size_t i = 0; i < std::min(constraints.size(), loads.size()); ++i) {
         if (loads[i].force == 0 && loads[i].torque == 0) continue;
         Row& row = rows_.try_emplace(constraints[i], Row{constraints[i]}).first->second;
-        if (loads[i].force > row.load.force) row.force_at = fmt::format(" ({}, frame {:.0f})", where, std::floor(loads[i].force_frame));
-        if (loads[i].torque > row.load.torque) row.torque_at = fmt::format(" ({}, frame {:.0f})", where, std::floor(loads[i].torque_frame));
+        if (loads[i].force > row.load.force)
+            row.force_at = fmt::format(" ({}, frame {:.0f})", where, std::floor(loads[i].force_frame));
+        if (loads[i].torque > row.load.torque)
+            row.torque_at = fmt::format(" ({}, frame {:.0f})", where, std::floor(loads[i].torque_frame));
         row.load.add(loads[i]);
     }
 }
@@ -36,11 +41,13 @@ void LoadTable::add_to(Lines& lines, std::string_view indent) const {
     if (rows_.empty()) return;
     std::vector<Row> rows;
     for (const auto& [name, row] : rows_) rows.push_back(row);
-    std::ranges::stable_sort(rows, {}, [](const Row& row) { return std::pair(std::ranges::count(row.name, '/'), -row.load.force); });
+    std::ranges::stable_sort(
+        rows, {}, [](const Row& row) { return std::pair(std::ranges::count(row.name, '/'), -row.load.force); });
     const auto shown = [](float load) { return fmt::format("{:.{}f}", load, load < 10 ? 2 : 0); };
     lines.add("{}peak loads:", indent);
     for (const Row& row : first_of(rows, most_rows))
-        lines.add("{}  {}: {} N{}, {} N m{}", indent, row.name, shown(row.load.force), row.force_at, shown(row.load.torque), row.torque_at);
+        lines.add("{}  {}: {} N{}, {} N m{}", indent, row.name, shown(row.load.force), row.force_at,
+                  shown(row.load.torque), row.torque_at);
     lines.add_rest(std::string(indent) + "  ", rows.size(), most_rows);
 }
 
@@ -67,13 +74,16 @@ void add(Lines& lines, const Tried& tried) {
         if (masses.empty() || masses.back().first != name) masses.emplace_back(name, 0);
         masses.back().second += body.mass;
     }
-    lines.add("{}: {}, {}, {:.4g} kg", report.name, counted(report.bodies.size(), "body", "bodies"), counted(report.constraints.size(), "constraint"), mass);
+    lines.add("{}: {}, {}, {:.4g} kg", report.name, counted(report.bodies.size(), "body", "bodies"),
+              counted(report.constraints.size(), "constraint"), mass);
     std::vector<std::string> facts;
     for (const auto& [name, kilograms] : masses) facts.push_back(fmt::format("{} {:.4g}", name, kilograms));
     lines.add("  masses in kg: {}", listed(facts, 2 * most_rows));
     facts.clear();
-    for (const auto& [bodies, depth] : report.overlaps) facts.push_back(fmt::format("{} and {} by {:.0f} mm", bodies[0], bodies[1], depth * 1000));
-    lines.add("  overlaps at rest{}", facts.empty() ? ": none" : ", which pass through each other while they are joined: " + listed(facts, 6));
+    for (const auto& [bodies, depth] : report.overlaps)
+        facts.push_back(fmt::format("{} and {} by {:.0f} mm", bodies[0], bodies[1], depth * 1000));
+    lines.add("  overlaps at rest{}",
+              facts.empty() ? ": none" : ", which pass through each other while they are joined: " + listed(facts, 6));
     LoadTable loads;
     for (const Trial& trial : report.trials) {
         add_trial(lines, trial);
@@ -87,14 +97,15 @@ void add(Lines& lines, const Tried& tried) {
 
 void add(Lines& lines, const Released& released) {
     const Release& release = released.release;
-    lines.add("released {}@{} in {}: {}", release.name, release.version, released.library.string(), counted(release.hashes.size(), "file"));
+    lines.add("released {}@{} in {}: {}", release.name, release.version, released.library.string(),
+              counted(release.hashes.size(), "file"));
 }
 
 void add(Lines& lines, const Shelved& shelved) {
     lines.add("{}: {}", shelved.library.string(), counted(shelved.releases.size(), "release"));
     for (const Release& release : shelved.releases) {
-        lines.add("  {}@{}  {}  {}{}", release.name, release.version, release.date, counted(release.hashes.size(), "file"),
-                  release.comment.empty() ? "" : "  " + release.comment);
+        lines.add("  {}@{}  {}  {}{}", release.name, release.version, release.date,
+                  counted(release.hashes.size(), "file"), release.comment.empty() ? "" : "  " + release.comment);
     }
 }
 

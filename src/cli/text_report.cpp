@@ -68,13 +68,16 @@ void add_events(Lines& lines, const std::vector<Event>& events, const FrameRate&
               rate.frame_of(events.front().time), rate.frame_of(events.back().time), fmt::join(kinds, ", "));
     // What broke is what one looks for, and impacts would crowd out all else.
     std::vector<Event> shown = events;
-    std::ranges::stable_sort(shown, {}, [](const Event& event) { return event.kind == "impact" ? 2 : int(event.kind == "trigger"); });
+    std::ranges::stable_sort(
+        shown, {}, [](const Event& event) { return event.kind == "impact" ? 2 : int(event.kind == "trigger"); });
     shown.resize(std::min(shown.size(), most_events));
     std::ranges::stable_sort(shown, {}, &Event::time);
     for (const Event& event : shown) {
-        lines.add("      {:.2f}  {}: {} by {} at {}{}", rate.frame_of(event.time), event.element + (event.part.empty() ? "" : "/" + event.part), event.kind,
-                  event.cause, text_of(event.position),
-                  event.strength != 0 ? fmt::format(", strength {:.{}f}", event.strength, event.strength < 100 ? 2 : 0) : "");
+        lines.add(
+            "      {:.2f}  {}: {} by {} at {}{}", rate.frame_of(event.time),
+            event.element + (event.part.empty() ? "" : "/" + event.part), event.kind, event.cause,
+            text_of(event.position),
+            event.strength != 0 ? fmt::format(", strength {:.{}f}", event.strength, event.strength < 100 ? 2 : 0) : "");
     }
     lines.add_rest("      ", events.size(), most_events);
 }

@@ -15,8 +15,8 @@ class Qhull {
 public:
     Qhull(std::span<const Vec3f> points, int most_corners) : points_(points) {
         for (const Vec3f& point : points) coordinates_.insert(coordinates_.end(), {point.x, point.y, point.z});
-        // It begins with four corners, and "TA" counts those that it adds.
-        std::string options = most_corners > 0 ? fmt::format("qhull Qt TA{}", most_corners - 4) : "qhull Qt";
+        // It begins with four corners, "Q9" adds the farthest of all each time, and "TA" counts those.
+        std::string options = most_corners > 0 ? fmt::format("qhull Qt Q9 TA{}", most_corners - 4) : "qhull Qt";
         qh_zero(&state_, messages_.get());
         is_made_ = points.size() >= 4 && qh_new_qhull(&state_, 3, int(points.size()), coordinates_.data(), 0,
                                                       options.data(), nullptr, messages_.get()) == 0;

@@ -204,7 +204,8 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
             camera == no_object ? "auto" : cameras.path(camera)};
 }
 
-void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output, Reporter& reporter) {
+void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output,
+               Reporter& reporter) {
     Layout layout{{400, 300, 2}, 1, int(rows.size())};
     for (const SheetRow& row : rows) layout.columns = std::max(layout.columns, int(row.frames.size()));
     layout.width = layout.columns * (layout.frame.width + sheet_gap) + sheet_gap;

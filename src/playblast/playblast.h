@@ -61,6 +61,7 @@ struct SheetRow {
 };
 
 /// Writes a PNG file atomically with a row of pictures for each scene, whose camera frames its action.
-void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output, Reporter& reporter);
+void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output,
+               Reporter& reporter);
 
 }  // namespace welter

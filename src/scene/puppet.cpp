@@ -89,10 +89,12 @@ PuppetPose blended(PuppetPose a, const PuppetPose& b, double t, bool turns_evenl
     }
     for (std::size_t i = 0; i < std::min(a.joints.size(), b.joints.size()); ++i) {
         const Rigidf &from = a.joints[i], &to = b.joints[i];
-        a.joints[i] = turns_evenly ? Rigidf{lerp(from.position, to.position, float(t)), slerp(from.rotation, to.rotation, float(t))}
+        a.joints[i] = turns_evenly ? Rigidf{lerp(from.position, to.position, float(t)),
+                                            slerp(from.rotation, to.rotation, float(t))}
                                    : nlerp(from, to, float(t));
     }
-    for (std::size_t i = 0; i < a.parts.size(); ++i) a.parts[i] = blended(std::move(a.parts[i]), b.parts[i], t, turns_evenly);
+    for (std::size_t i = 0; i < a.parts.size(); ++i)
+        a.parts[i] = blended(std::move(a.parts[i]), b.parts[i], t, turns_evenly);
     return a;
 }
 

@@ -81,10 +81,12 @@ private:
         SlotCache<Joints, 1> between_samples;
     };
 
-    ObjectId add_part(std::size_t agent, std::size_t part, ObjectId parent, SiblingNames& names, SiblingNames& mesh_names) {
+    ObjectId add_part(std::size_t agent, std::size_t part, ObjectId parent, SiblingNames& names,
+                      SiblingNames& mesh_names) {
         const PuppetAgent& look = crowd_.agents[agent].part(part);
         const auto top = ObjectId(objects_.size());
-        objects_.push_back({names.claim(parent, part == 0 ? look.name : look.name.substr(look.name.rfind('/') + 1)), parent});
+        objects_.push_back(
+            {names.claim(parent, part == 0 ? look.name : look.name.substr(look.name.rfind('/') + 1)), parent});
         parts_.push_back({agent, part});
         const Model& model = *look.puppet->model;
         std::vector<Mesh>& meshes = shared_meshes_[&model];
@@ -99,7 +101,9 @@ private:
         return top;
     }
 
-    [[nodiscard]] const PuppetAgent& look_of(const Part& part) const { return crowd_.agents[part.agent].part(part.part); }
+    [[nodiscard]] const PuppetAgent& look_of(const Part& part) const {
+        return crowd_.agents[part.agent].part(part.part);
+    }
     [[nodiscard]] Vec3d anchor(std::size_t agent) const {
         return *caches_[agent].anchor.get(0, [&] { return crowd_.poses->pose(agent, 0).origin; });
     }
@@ -114,7 +118,8 @@ private:
     [[nodiscard]] std::shared_ptr<const Joints> joints_between(std::size_t agent, Bracket at, double time) const {
         return caches_[agent].between_samples.get(std::bit_cast<std::uint64_t>(time), [&] {
             const PoseSource& poses = *crowd_.poses;
-            return joints_of(agent, blended(poses.pose(agent, at.before), poses.pose(agent, at.after), at.weight, true));
+            return joints_of(agent,
+                             blended(poses.pose(agent, at.before), poses.pose(agent, at.after), at.weight, true));
         });
     }
     [[nodiscard]] std::vector<Vec3f> posed(const Part& part, const Joints& joints) const {

@@ -43,7 +43,8 @@ struct PuppetCrowd {
 };
 
 /// A crowd as a scene. Each agent is a transform that stays where the agent began and carries its attributes, over
-/// one deforming mesh for each of its model's, and a transform that is the same for each part. Meshes have velocities, from neighbouring samples, and no normals.
+/// one deforming mesh for each of its model's, and a transform that is the same for each part. Meshes have velocities,
+/// from neighbouring samples, and no normals.
 [[nodiscard]] ScenePtr puppet_scene(PuppetCrowd crowd);
 
 }  // namespace welter

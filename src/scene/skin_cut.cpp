@@ -45,12 +45,14 @@ public:
           is_claimed_(positions_.size()) {
         for (Indices& sources : sources_) std::iota(sources.begin(), sources.end(), 0);
         std::map<std::array<float, 3>, std::int32_t> places;
-        for (const Vec3f& p : positions_) places_.push_back(places.try_emplace({p.x, p.y, p.z}, places.size()).first->second);
+        for (const Vec3f& p : positions_)
+            places_.push_back(places.try_emplace({p.x, p.y, p.z}, places.size()).first->second);
     }
 
     SkinnedMesh cut() && {
         std::int32_t first = 0;
-        for (std::int32_t face = 0; face < std::ssize(skin_.mesh.face_sizes); first += face_sizes_[face++]) share_out(face, first);
+        for (std::int32_t face = 0; face < std::ssize(skin_.mesh.face_sizes); first += face_sizes_[face++])
+            share_out(face, first);
         add_lids();
         Mesh& mesh = cut_.mesh;
         for (Attribute& attribute : mesh.attributes) {
@@ -59,7 +61,8 @@ public:
         Indices lids(face_sizes_.size() - mesh.face_sizes.size());
         std::iota(lids.begin(), lids.end(), std::int32_t(mesh.face_sizes.size()));
         if (!lids.empty()) mesh.face_sets.push_back({"cut", std::move(lids)});
-        mesh = {std::move(positions_), {}, std::move(face_sizes_), std::move(corners_), std::move(mesh.attributes), std::move(mesh.face_sets)};
+        mesh = {std::move(positions_),    {}, std::move(face_sizes_), std::move(corners_), std::move(mesh.attributes),
+                std::move(mesh.face_sets)};
         return std::move(cut_);
     }
 
@@ -84,7 +87,8 @@ private:
         std::map<int, float> weights;
         for (const std::int32_t point : points) {
             for (const Influence& influence : influences_on(skin_, point)) {
-                if (influence.weight > 0 && regions_[joint_of(influence)] == region) weights[joint_of(influence)] += influence.weight;
+                if (influence.weight > 0 && regions_[joint_of(influence)] == region)
+                    weights[joint_of(influence)] += influence.weight;
             }
         }
         return weights;
@@ -95,7 +99,8 @@ private:
         const auto points = std::span(skin_.mesh.corners).subspan(first, size);
         std::map<int, float> shares;
         for (const std::int32_t point : points) {
-            for (const Influence& influence : influences_on(skin_, point)) shares[regions_[joint_of(influence)]] += influence.weight;
+            for (const Influence& influence : influences_on(skin_, point))
+                shares[regions_[joint_of(influence)]] += influence.weight;
         }
         if (shares.empty()) return;
         const int region = heaviest(shares);
@@ -123,7 +128,8 @@ private:
         const int carrier = heaviest(own.empty() ? weights_in(region, face) : own);
         auto into = cut_.influences.begin() + std::ptrdiff_t(copy) * skin_.influence_count;
         for (Influence influence : influences_on(skin_, point)) {
-            if (influence.weight > 0 && regions_[joint_of(influence)] != region) influence.binding = stand_in_for(influence.binding, carrier);
+            if (influence.weight > 0 && regions_[joint_of(influence)] != region)
+                influence.binding = stand_in_for(influence.binding, carrier);
             *into++ = influence;
         }
         return copy;
@@ -164,7 +170,8 @@ private:
             starts.push_back(place_of(edge.from));
             ends.push_back(place_of(edge.to));
             middle += positions_[corners_[edge.from]] / float(loop.size());
-            for (const Influence& influence : influences_on(cut_, corners_[edge.from])) weights[int(influence.binding)] += influence.weight;
+            for (const Influence& influence : influences_on(cut_, corners_[edge.from]))
+                weights[int(influence.binding)] += influence.weight;
         }
         std::ranges::sort(starts);
         std::ranges::sort(ends);

@@ -111,7 +111,8 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
     Shot shot{.file = path, .text = read_text(path, largest_settings_file), .overrides = overrides};
     const Value file = parse_shot(shot.text, path, overrides.set);
     static const Keys keys{{"a shot file"}, {"shot", "layers"}};
-    if (file.find("bodies") != nullptr || file.find("parts") != nullptr) file.fail("is an asset, not a shot; name it in a shot's crowd layer");
+    if (file.find("bodies") != nullptr || file.find("parts") != nullptr)
+        file.fail("is an asset, not a shot; name it in a shot's crowd layer");
     keys.check(file);
 
     const Value table = file.find("shot") != nullptr ? *file.find("shot") : Value::of_table(file.label());

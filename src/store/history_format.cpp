@@ -15,7 +15,8 @@ Hash put_trace(ChunkSink::Batch& batch, const Trace& trace) {
 
 Trace read_trace(const Chunks& chunks, const Hash& chunk) {
     Decoder in(chunks, chunk);
-    return {in.get_list<Boundsf>(), in.get_list<Meeting>(), in.remaining() > 0 ? in.get_list<PeakLoad>() : std::vector<PeakLoad>{}};
+    return {in.get_list<Boundsf>(), in.get_list<Meeting>(),
+            in.remaining() > 0 ? in.get_list<PeakLoad>() : std::vector<PeakLoad>{}};
 }
 
 Bytes history_root_bytes(const HistoryRoot& root) {

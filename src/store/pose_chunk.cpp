@@ -38,7 +38,8 @@ void PoseChunk::append(const PuppetPose& pose) {
     if (!is_counted_ && pose.loose.empty() && pose.parts.empty()) {
         const PoseHead head{pose.origin, pose.detail_time};
         stride_ = sizeof(head) + pose.joints.size() * sizeof(Rigidf);
-        for (const auto bytes : {std::as_bytes(std::span<const PoseHead>(&head, 1)), std::as_bytes(std::span(pose.joints))})
+        for (const auto bytes :
+             {std::as_bytes(std::span<const PoseHead>(&head, 1)), std::as_bytes(std::span(pose.joints))})
             bytes_.insert(bytes_.end(), bytes.begin(), bytes.end());
         return;
     }

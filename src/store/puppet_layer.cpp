@@ -44,7 +44,8 @@ BucketLists get_bucket(Decoder& in) {
     bucket.agents = get_each(in, [&] { return std::vector{get_look()}; });
     // Before version 3 it ended here.
     if (in.remaining() == 0) return bucket;
-    for (std::vector<StoredLook>& looks : bucket.agents) std::ranges::move(get_each(in, get_look), std::back_inserter(looks));
+    for (std::vector<StoredLook>& looks : bucket.agents)
+        std::ranges::move(get_each(in, get_look), std::back_inserter(looks));
     return bucket;
 }
 
@@ -127,7 +128,8 @@ PuppetLayer::PuppetLayer(ChunksPtr chunks, const Hash& root) : chunks_(std::move
     times_ = std::move(lists.times);
     block_starts_ = std::move(lists.block_starts);
     for (const Hash& bucket : lists.buckets) read_bucket(bucket);
-    std::ranges::sort(agents_, [](const auto& a, const auto& b) { return a->looks[0].first.name < b->looks[0].first.name; });
+    std::ranges::sort(agents_,
+                      [](const auto& a, const auto& b) { return a->looks[0].first.name < b->looks[0].first.name; });
     sort_events(events_);
 }
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <unistd.h>
+#include <chrono>
 
 #include <random>
 

@@ -31,7 +31,7 @@ ignore = ["wheels"]
     EXPECT_NEAR(cab.mass, 1000, 1e-9);
     EXPECT_EQ(cab.center_of_mass, Vec3d(0, -0.2, 0));
     EXPECT_EQ(cab.restitution, 0.3);
-    EXPECT_EQ(cab.ignored_bodies, std::vector<int>{0});
+    EXPECT_EQ(cab.ignored_groups, wheel.groups);
     EXPECT_EQ(bounds_of(cab.mesh->positions).high, Vec3d(2, 2, 0));
 }
 
@@ -68,14 +68,14 @@ TEST_F(Assets, FaultsNameTheirLine) {
          "thing.toml:3: there is no joint 'Hip'; did you mean 'Hips'?"},
         {"[bodies.a]\nshape = { kind = 'box', size = [1, 0, 1] }", "thing.toml:2: size is 0"},
         {"[bodies.a]\nshape = { kind = 'box', radius = 1 }", "thing.toml:2: unknown key 'radius' in a box"},
-        {"[bodies.a]\nshape = { kind = 'hull', mesh = 'a.obj' }", "thing.toml:2: this release does not have 'hull'"},
+        {"[bodies.a]\nshape = { kind = 'hull' }", "thing.toml:2: shape has no mesh"},
         {"[bodies.a]\nmass = 1", "thing.toml:1: a has no shape"},
         {"[asset]\nname = 'a'", "the asset has no bodies"},
         {joined + "bodies = ['a', 'wrld']", "thing.toml:5: there is no body 'wrld'; did you mean 'world'?"},
         {joined + "bodies = ['a', 'a']", "name two different bodies"},
         {joined + "bodies = ['a', 'world']\nswing = 3", "thing.toml:6: a hinge constraint has no swing"},
         {joined + "bodies = ['a', 'world']\naxis = [0, 0, 0]", "thing.toml:6: axis is [0, 0, 0]"},
-        {joined + "bodies = ['a', 'world']\nbreak.force = 1", "thing.toml:6: this release does not have 'break'"},
+        {joined + "bodies = ['a', 'world']\nbreak.forse = 1", "thing.toml:6: unknown key 'forse' in a break"},
     };
     for (const auto& [text, message] : cases) EXPECT_CONTAINS(asset_error(text), message);
 }

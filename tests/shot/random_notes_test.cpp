@@ -14,20 +14,29 @@ struct Coverage {
     int ground_causes = 0;
     int replays = 0;
     int near_misses = 0;
+    /// Of events, such as "break force", in takes that reused some of an earlier one.
+    std::map<std::string, int> events;
 };
 
-std::optional<Vec3d> place_of(const Take& take, const std::string& name, double frame) {
+std::vector<Vec3d> places_of(const Take& take, const std::string& name, double frame) {
     const PuppetCrowd crowd = take.crowd(1).value();
     const auto agent = std::ranges::find(crowd.agents, name, &PuppetAgent::name);
-    if (agent == crowd.agents.end()) return std::nullopt;
+    if (agent == crowd.agents.end()) return {};
     const PuppetPose pose = crowd.poses->pose(agent - crowd.agents.begin(), bracket(crowd.times, frame / 24).before);
-    return pose.origin + Vec3d(pose.joints[0].position);
+    std::vector<Vec3d> places;
+    for (std::size_t i = 0; i <= pose.parts.size(); ++i) {
+        for (const Rigidf& joint : pose.part(i).joints) places.push_back(pose.part(i).origin + Vec3d(joint.position));
+    }
+    return places;
 }
 
 /// Judged by their poses alone.
 bool were_close(const Take& take, const std::string& one, const std::string& other, double frame) {
-    const auto a = place_of(take, one, frame), b = place_of(take, other, frame);
-    return a && b && (frame < take.info().frames.first || length(*a - *b) < 2.5);
+    const std::vector<Vec3d> others = places_of(take, other, frame);
+    return std::ranges::any_of(places_of(take, one, frame), [&](const Vec3d& a) {
+        return std::ranges::any_of(
+            others, [&](const Vec3d& b) { return frame < take.info().frames.first || length(a - b) < 2.5; });
+    });
 }
 
 class RandomNotes : public Studio {
@@ -90,6 +99,8 @@ protected:
                 EXPECT_TRUE(reuse().is_total);
             }
             seen.partial_reuses += int(!reuse().is_total && reuse().simulated_agent_frames * 2 < reuse().agent_frames);
+            for (const Event& event : after.events(1))
+                seen.events[event.kind + " " + event.cause] += int(!reuse().takes.empty());
             seen.replays += int(layer().replayed_agents > 0);
             check_chains(before, after, note, named, had_locks || random.has_locks());
             before = after;
@@ -115,7 +126,8 @@ TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
     }
     for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) try_seed(seed);
     for (const int count : {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.ground_causes,
-                            seen.replays, seen.near_misses})
+                            seen.replays, seen.near_misses, seen.events["break frame"], seen.events["break force"],
+                            seen.events["detach frame"], seen.events["trigger constraint"]})
         EXPECT_GE(count, 10);
 }
 

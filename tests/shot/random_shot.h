@@ -8,10 +8,26 @@
 namespace welter::testing {
 
 /// A small shot drawn from a seed, which takes random notes: a pile, crates that slide past and into each other, and
-/// walkers among them, on a floor, still ground or ground that heaves.
+/// walkers and carts among them, on a floor, still ground or ground that heaves.
 class RandomShot {
 public:
-    enum class Note { add, remove, move, reorder, asset, trigger, muscle, ground, range, lock, unlock, count };
+    enum class Note {
+        add,
+        remove,
+        move,
+        reorder,
+        asset,
+        trigger,
+        muscle,
+        ground,
+        range,
+        lock,
+        unlock,
+        cue,
+        detach,
+        part,
+        count
+    };
 
     RandomShot(unsigned seed, const ScratchFolder& folder)
         : dice_(seed),
@@ -28,7 +44,8 @@ public:
         for (int i = 0; i < 4; ++i)
             add({i % 2 == 0 ? 0.0 : 3.0, 0.3, 5 + 0.51 * i + 0.01 * i * i / 2}, {i % 2 == 0 ? 4.0 : -4.0, 0, 0},
                 "crate");
-        for (int i = 0; i < 12; ++i) add_anywhere();
+        for (int i = 0; i < 10; ++i) add_anywhere();
+        for (int i = 0; i < 3; ++i) add({dice_.between(-7, 4), 0, 2.4 * i - 8}, {}, "team");
     }
 
     /// Takes a note, and gives the agents that it names.
@@ -55,6 +72,10 @@ public:
             case Note::trigger:
             case Note::muscle:
                 return direct(note);
+            case Note::cue:
+            case Note::detach:
+            case Note::part:
+                return direct_parts(note);
             case Note::ground:
                 bumps_.push_back({dice_.between(-8, 8), double(first_ + pick(last_ - first_)), dice_.between(-6, 8)});
                 return {};
@@ -82,6 +103,20 @@ bodies.b = {{ shape = {{ kind = "sphere", radius = 0.22, position = [0.3, 0, 0] 
 constraints.link = {{ kind = "ball", bodies = ["a", "b"], anchor = [0, 0, 0] }}
 )",
                 chain_mass_));
+        folder_.write("wheel.toml",
+                      "bodies.wheel = { shape = { kind = 'cylinder', radius = 0.3, length = 0.1, rotation = [0, 0, 90] "
+                      "}, mass = 4 }");
+        folder_.write("team.toml", R"(
+bodies.cart = { shape = { kind = "box", size = [0.6, 0.1, 0.8] }, position = [0, 0.35, 0], mass = 10 }
+parts.left = { asset = "wheel.toml", position = [0.4, 0.3, 0] }
+parts.right = { asset = "wheel.toml", position = [-0.4, 0.3, 0] }
+parts.runner = { asset = "walker.toml", clip = "walk", position = [0, 0, 1.2] }
+parts.rider = { asset = "walker.toml", clip = "stroll", position = [0, 0.4, 0], scale = 0.6, attach = "cart" }
+constraints.left = { kind = "hinge", bodies = ["cart", "left"], break = { force = 900 } }
+constraints.right = { kind = "hinge", bodies = ["cart", "right"] }
+constraints.pole = { kind = "ball", bodies = ["cart", "runner/hips"] }
+constraints.rein = { kind = "rope", bodies = ["rider/hips", "runner/hips"], length = 1.5, break = { force = 300 } }
+)");
         std::string text = fmt::format(
             "[shot]\nframes = [{}, {}]\npreroll = {}\nsamples = {}\n[layers.ground]\nkind = 'import'\n{}\n"
             "[layers.army]\nkind = 'crowd'\ncolliders = ['ground']\nlock = [{}]\n",
@@ -114,6 +149,8 @@ private:
         if (asset == "walker") {
             agent.position.y = 0;
             agent.keys = {{"clip", "'walk'"}, {"heading", fmt::to_string(pick(360))}};
+        } else if (asset == "team") {
+            agent.keys["heading"] = fmt::to_string(pick(90) - 45);
         } else {
             agent.keys["velocity"] = text_of(velocity);
         }
@@ -137,7 +174,7 @@ private:
     std::set<std::string> direct(Note note) {
         std::set<std::string> names;
         for (Agent& agent : agents_) {
-            if (agent.asset != "walker" || pick(3) != 0) continue;
+            if ((agent.asset != "walker" && agent.asset != "team") || pick(3) != 0) continue;
             const int frame = first_ + pick(last_ - first_);
             if (note == Note::muscle)
                 agent.keys["muscle"] =
@@ -148,6 +185,49 @@ private:
                                                fmt::format("['auto', {{ sphere = {}, radius = 0.6 }}]",
                                                            text_of(agent.position + dice_.within(1)))}
                         .at(pick(3));
+            }
+            names.insert(agent.name);
+        }
+        return names;
+    }
+
+    std::set<std::string> direct_parts(Note note) {
+        std::set<std::string> names;
+        for (Agent& agent : agents_) {
+            if (agent.asset == "crate" || pick(agent.asset == "team" ? 2 : 6) != 0) continue;
+            const auto frame = [&] { return first_ + pick(last_ - first_) + 0.5 * pick(2); };
+            const auto one_of = [&](const std::vector<std::string>& words) {
+                return words.at(pick(int(words.size())));
+            };
+            const bool is_team = agent.asset == "team";
+            if (note == Note::cue) {
+                const std::string name = is_team                  ? one_of({"left", "right", "pole", "rein"})
+                                         : agent.asset == "chain" ? "link"
+                                                                  : "knee";
+                const double at = frame();
+                agent.keys["constraints." + name] = one_of(
+                    {fmt::format("{{ break.frame = {} }}", at), fmt::format("{{ break.force = {} }}", 20 + pick(2000)),
+                     fmt::format("{{ enabled.keys = [[{}, true], [{}, false], [{}, true]] }}", at - 1, at, at + 6),
+                     "{ break = false }"});
+            } else if (note == Note::detach && agent.asset != "chain") {
+                const auto item = [&] {
+                    const std::string joint = one_of({"LeftKnee", "RightKnee", "RightHip", "LeftHip"});
+                    const std::string path =
+                        is_team ? one_of({"right", "rider", "runner/" + joint, "rider/" + joint}) : joint;
+                    return fmt::format("{{ joint = '{}', frame = {} }}", path, frame());
+                };
+                const std::string first = item();
+                agent.keys["detach"] = fmt::format("[{}{}]", first, pick(2) == 0 ? "" : ", " + item());
+            } else if (note == Note::part && is_team) {
+                const std::string part = one_of({"rider", "runner"});
+                agent.keys["parts." + part] =
+                    one_of({fmt::format("{{ simulate.frame = {} }}", frame()), "{ clip_offset = 0.3 }",
+                            "{ muscle = 0.8 }", "{ simulate = false }", "{ bodies.shin.mass = 2 }",
+                            part == "rider" ? "{ remove = true }" : "{ travel = 3 }",
+                            fmt::format("{{ simulate = {{ sphere = {}, radius = 0.5 }} }}",
+                                        text_of(agent.position + Vec3d{0, 0.8, 2}))});
+            } else {
+                continue;
             }
             names.insert(agent.name);
         }

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <random>
 
+#include "store/pose_chunk.h"
 #include "store/puppet_writer.h"
 #include "store/scene_layer.h"
 #include "store/take.h"
@@ -140,8 +141,9 @@ struct NoisyCrowd {
             Pages pages{std::vector<Passage>(agents.size())};
             std::vector<Hash> poses(agents.size());
             writer.sink().in_parallel(agents.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
-                Bytes bytes;
-                for (const double frame : frames) append_pose(bytes, pose(i, frame));
+                PoseChunk chunk;
+                for (const double frame : frames) chunk.append(pose(i, frame));
+                const Bytes& bytes = chunk.bytes();
                 poses[i] = batch.put(bytes, bytes.size() / frames.size());
                 pages.passages[i] = {.end = batch.put(std::span(bytes).last(28)),
                                      .poses = poses[i],

@@ -16,11 +16,12 @@ public:
     void step() {
         advance();
         for (std::size_t i = 0; i < settings_.agents.size(); ++i) quality_.add(footprint(i).quality);
+        add_loads(loads, footprint(0).loads);
     }
     void run_to(int last) {
         while (frame() < last) {
             step();
-            log.insert(log.end(), events().begin(), events().end());
+            for (const Event& event : events()) (event.kind == "impact" ? impacts : log).push_back(event);
         }
     }
     /// Over all frames so far.
@@ -28,6 +29,12 @@ public:
     /// The joint that a body drives, which for a body with none is its own space.
     [[nodiscard]] Rigidd joint(std::size_t agent, std::size_t body = 0, double frames_ago = 0) const {
         const PuppetPose now = pose(agent, frames_ago);
+        return Rigidd{now.origin, {}} * now.joints[body].as<double>();
+    }
+    /// The same in one of its parts.
+    [[nodiscard]] Rigidd joint_of_part(std::size_t agent, std::size_t part, std::size_t body = 0,
+                                       double frames_ago = 0) const {
+        const PuppetPose now = pose(agent, frames_ago).part(part);
         return Rigidd{now.origin, {}} * now.joints[body].as<double>();
     }
     [[nodiscard]] Vec3d position(std::size_t agent, std::size_t body = 0) const { return joint(agent, body).position; }
@@ -59,7 +66,11 @@ public:
         return fastest;
     }
 
+    /// The events of `run_to`: hard impacts, and all others.
+    std::vector<Event> impacts;
     std::vector<Event> log;
+    /// The peaks of the first agent.
+    std::vector<PeakLoad> loads;
 
 private:
     CrowdSettings settings_;

@@ -5,9 +5,9 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "shot/assets/agent_keys.h"
-#include "shot/assets/parts.h"
 #include "shot/assets/clip_mapping.h"
 #include "shot/assets/overrides.h"
+#include "shot/assets/parts.h"
 #include "shot/inputs/inputs.h"
 #include "shot/source.h"
 #include "shot/values/parse.h"
@@ -58,11 +58,12 @@ std::string physical_identity(const Value& file, const LoadedAsset& loaded) {
     static const std::vector<std::string> cue_keys{"break", "enabled"}, other_keys{"constraints", "parts", "clips"};
     std::string key = file.place().file + file.without(other_keys).identity();
     const Value constraints = table_in(file, "constraints");
-    for (const Value& constraint : constraints.entries()) key += constraint.key() + constraint.without(cue_keys).identity();
+    for (const Value& constraint : constraints.entries())
+        key += constraint.key() + constraint.without(cue_keys).identity();
     for (const LoadedPart& part : loaded.parts) {
         const auto& [x, y, z, w] = part.mount.rotation;
-        key += fmt::format("\n{} {} {} {} {} {} {} {} {} {}", part.path, fmt::ptr(part.loaded->asset.get()), part.position.x,
-                           part.position.y, part.position.z, x, y, z, w, part.scale);
+        key += fmt::format("\n{} {} {} {} {} {} {} {} {} {}", part.path, fmt::ptr(part.loaded->asset.get()),
+                           part.position.x, part.position.y, part.position.z, x, y, z, w, part.scale);
     }
     return key;
 }
@@ -76,8 +77,10 @@ void check_size(const Value& file, const Asset& own, const LoadedAsset& loaded) 
         for (const AssetBody& body : asset.bodies) shapes += body.shapes.size();
     }
     if (bodies > most_asset_bodies || shapes > most_shapes || constraints > most_constraints) {
-        file.fail(fmt::format("the asset and its parts have {} bodies, {} shapes and {} constraints; split it, to keep within {}, {} and {}",
-                              bodies, shapes, constraints, most_asset_bodies, most_shapes, most_constraints));
+        file.fail(
+            fmt::format("the asset and its parts have {} bodies, {} shapes and {} constraints; split it, to keep "
+                        "within {}, {} and {}",
+                        bodies, shapes, constraints, most_asset_bodies, most_shapes, most_constraints));
     }
 }
 
@@ -98,7 +101,8 @@ std::filesystem::path AssetCache::path_of(const Value& name) {
     std::error_code ignored;
     if (!path.has_extension() && !std::filesystem::exists(path, ignored)) {
         const std::vector<int> versions = library_.versions(name.text());
-        if (!versions.empty()) name.reject(fmt::format("give a released version, such as \"{}@{}\"", name.text(), versions.back()));
+        if (!versions.empty())
+            name.reject(fmt::format("give a released version, such as \"{}@{}\"", name.text(), versions.back()));
     }
     return path;
 }
@@ -111,7 +115,8 @@ const Value& AssetCache::asset_file(const Value& name) {
         if (is_rig_format(path)) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }
-        Value file = parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path, copies_[path]);
+        Value file =
+            parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path, copies_[path]);
         static const Keys keys{{"an asset file"}, {"asset", "clips", "bodies", "constraints", "parts"}};
         if (file.find("layers") != nullptr) name.reject("that is a shot, so name an asset's file");
         keys.check(file);
@@ -132,10 +137,13 @@ const LoadedAsset& AssetCache::asset(const Value& name, std::span<const Value> l
         chain_.push_back(std::filesystem::weakly_canonical(file.place().file, ignored));
         if (const auto first = std::ranges::find(chain_, chain_.back()); first + 1 != chain_.end()) {
             std::string loop;
-            for (auto link = first; link != chain_.end(); ++link) loop += (link == first ? "" : " has ") + link->filename().string();
-            name.fail(fmt::format("the parts form a cycle, as {}; an asset cannot be a part of itself, so remove one of them", loop));
+            for (auto link = first; link != chain_.end(); ++link)
+                loop += (link == first ? "" : " has ") + link->filename().string();
+            name.fail(fmt::format(
+                "the parts form a cycle, as {}; an asset cannot be a part of itself, so remove one of them", loop));
         }
-        if (chain_.size() > deepest_parts + 1) name.fail(fmt::format("parts are nested more than {} deep; put some side by side", deepest_parts));
+        if (chain_.size() > deepest_parts + 1)
+            name.fail(fmt::format("parts are nested more than {} deep; put some side by side", deepest_parts));
         LoadedAsset loaded{.clips = Value::of_table(file.label())};
         load_parts(file, levels, loaded);
         chain_.pop_back();
@@ -178,7 +186,8 @@ void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
     loaded.cues = read_constraints(table_in(file, "constraints"), finder, asset);
     attach_parts(loaded, finder);
     check_size(file, asset, loaded);
-    loaded.asset = cached(distinct_assets_, physical_identity(file, loaded), [&] { return std::make_shared<const Asset>(std::move(asset)); });
+    loaded.asset = cached(distinct_assets_, physical_identity(file, loaded),
+                          [&] { return std::make_shared<const Asset>(std::move(asset)); });
 }
 
 std::shared_ptr<const Model> AssetCache::model_file(const Value& name, const Value& table) {
@@ -225,8 +234,10 @@ const Playback& AssetCache::playback(const LoadedAsset& asset, const Value& clip
     return cached(playbacks_, {&asset, clip.identity()}, [&] {
         if (clip.as_flag() == false || (clip.is_text() && clip.text().empty())) return Playback{};
         if (!asset.model && !asset.parts.empty()) {
-            clip.fail(fmt::format("the asset '{}' has no model of its own to play a clip on; give the clip to a part, as in parts.{}.clip, or give the agent clip = false",
-                                  asset.asset->name, asset.parts.front().path));
+            clip.fail(
+                fmt::format("the asset '{}' has no model of its own to play a clip on; give the clip to a part, as in "
+                            "parts.{}.clip, or give the agent clip = false",
+                            asset.asset->name, asset.parts.front().path));
         }
         if (!asset.model) {
             clip.fail(

@@ -29,7 +29,9 @@ public:
     [[nodiscard]] const Playback& playback(const LoadedAsset& asset, const Value& clip);
 
     /// Tells it of the asset files of a release.
-    void add_copies(const std::map<std::filesystem::path, Copies>& copies) { copies_.insert(copies.begin(), copies.end()); }
+    void add_copies(const std::map<std::filesystem::path, Copies>& copies) {
+        copies_.insert(copies.begin(), copies.end());
+    }
     /// The file that `name` names, be that in the library, with only its top keys checked.
     [[nodiscard]] const Value& asset_file(const Value& name);
 

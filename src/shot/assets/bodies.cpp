@@ -17,21 +17,25 @@ constexpr double default_density = 1000;
 Shape read_shape(const Value& table, const Value& body, BodyMeshes& meshes) {
     static const Keys kinds{{"a shape"}, {"sphere", "capsule", "box", "cylinder", "hull", "concave"}};
     static const Keys common{{"a shape"}, {"kind", "position", "rotation"}};
-    static const Keys keys[] = {Keys{{"a sphere"}, {"radius"}} + common, Keys{{"a capsule"}, {"radius", "length"}} + common,
-                                Keys{{"a box"}, {"size"}} + common, Keys{{"a cylinder"}, {"radius", "length"}} + common,
-                                Keys{{"a hull"}, {"mesh"}} + common, Keys{{"a concave shape"}, {"mesh"}} + common};
+    static const Keys keys[] = {
+        Keys{{"a sphere"}, {"radius"}} + common, Keys{{"a capsule"}, {"radius", "length"}} + common,
+        Keys{{"a box"}, {"size"}} + common,      Keys{{"a cylinder"}, {"radius", "length"}} + common,
+        Keys{{"a hull"}, {"mesh"}} + common,     Keys{{"a concave shape"}, {"mesh"}} + common};
     if (!table.is_table()) table.reject("use a table such as { kind = \"sphere\", radius = 0.5 }");
     if (table.find("kind") == nullptr) (common + keys[1] + keys[2] + keys[4]).check(table);
-    const std::size_t kind = read_choice(required(table, "kind", "\"sphere\", \"capsule\", \"box\", \"cylinder\", \"hull\" or \"concave\""), kinds);
+    const std::size_t kind = read_choice(
+        required(table, "kind", "\"sphere\", \"capsule\", \"box\", \"cylinder\", \"hull\" or \"concave\""), kinds);
     keys[kind].check(table);
     Shape shape{.kind = ShapeKind(kind), .pose = read_pose(table)};
     if (keys[kind].has("size")) shape.size = read_extents(required(table, "size", "[1, 1, 1]"), any_size);
     if (keys[kind].has("radius")) shape.radius = read_number(required(table, "radius", "0.5"), any_size);
     if (keys[kind].has("length"))
-        shape.length = read_number(required(table, "length", "1"), {shape.kind == ShapeKind::capsule ? 0 : any_size.low, any_size.high});
+        shape.length = read_number(required(table, "length", "1"),
+                                   {shape.kind == ShapeKind::capsule ? 0 : any_size.low, any_size.high});
     if (keys[kind].has("mesh")) {
         const bool borrows = table.find("mesh") == nullptr && body.find("mesh") != nullptr;
-        shape.mesh = meshes.polyhedron(required(borrows ? body : table, "mesh", "\"cab.obj\""), shape.kind == ShapeKind::concave);
+        shape.mesh = meshes.polyhedron(required(borrows ? body : table, "mesh", "\"cab.obj\""),
+                                       shape.kind == ShapeKind::concave);
     }
     return shape;
 }
@@ -83,7 +87,7 @@ private:
 AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes) {
     static const Keys keys{{"a body"},
                            {"joint", "joints", "position", "rotation", "shape", "mesh", "mass", "density", "inertia",
-                            "center_of_mass", "friction", "restitution", "ignore", "group"}};
+                            "center_of_mass", "friction", "rolling_friction", "restitution", "ignore", "group"}};
     keys.check(table);
     if (table.key().empty() || same_word(table.key(), "world")) {
         table.fail(fmt::format("a body cannot be called '{}'; give it another name", table.key()));
@@ -99,6 +103,7 @@ AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes)
     }
     read_mass(table, body);
     body.friction = read_number(table, "friction", not_negative, body.friction);
+    body.rolling_friction = read_number(table, "rolling_friction", fraction, 0);
     body.restitution = read_number(table, "restitution", fraction, body.restitution);
     return body;
 }

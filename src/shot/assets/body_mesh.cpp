@@ -23,7 +23,9 @@ public:
         const bool mirrored = determinant(world.linear) < 0;
         std::size_t first_corner = 0;
         for (const std::int32_t size : mesh.face_sizes) {
-            if (size > 0) add_color(color, {0, face_sizes_.size() - first_face, std::size_t(mesh.corners[first_corner]), first_corner});
+            if (size > 0)
+                add_color(color,
+                          {0, face_sizes_.size() - first_face, std::size_t(mesh.corners[first_corner]), first_corner});
             if (size == 0) add_color(nullptr, {});
             face_sizes_.push_back(size);
             for (std::int32_t i = 0; i < size; ++i) {
@@ -108,10 +110,11 @@ std::shared_ptr<const Polyhedron> BodyMeshes::polyhedron(const Value& source, bo
     Facets facets = facets_of(mesh(source));
     if (facets.triangles.empty()) source.reject("name a mesh whose faces have some area");
     if (is_concave && facets.triangles.size() > Polyhedron::most_concave_triangles) {
-        source.reject(fmt::format("it has {} triangles, so reduce it to at most {}, or use kind = \"hull\"", facets.triangles.size(),
-                                  Polyhedron::most_concave_triangles));
+        source.reject(fmt::format("it has {} triangles, so reduce it to at most {}, or use kind = \"hull\"",
+                                  facets.triangles.size(), Polyhedron::most_concave_triangles));
     }
-    return known = std::make_shared<const Polyhedron>(is_concave ? std::move(facets) : convex_hull(facets.points), is_concave);
+    return known = std::make_shared<const Polyhedron>(is_concave ? std::move(facets) : convex_hull(facets.points),
+                                                      is_concave);
 }
 
 }  // namespace welter

@@ -18,23 +18,28 @@ AngleRange read_angles(const Value& value) {
 /// The same for a slider. Metres.
 std::array<double, 2> read_slide(const Value& value) {
     constexpr double longest = 1e5;
-    return value.is_list() ? read_interval(value, {-longest, longest}) : std::array{-read_number(value, {0, longest}), value.number()};
+    return value.is_list() ? read_interval(value, {-longest, longest})
+                           : std::array{-read_number(value, {0, longest}), value.number()};
 }
 
 ConstraintKind read_kind(const Value& table) {
     static const Keys kinds{{"a constraint"}, {"fixed", "ball", "hinge", "slider", "rope"}};
     static const Keys common{{"a constraint"}, {"kind", "bodies", "anchor", "enabled", "break"}};
     static const Keys rigid = common + Keys{{}, {"axis", "friction"}};
-    static const Keys keys[] = {rigid, rigid + Keys{{}, {"swing", "twist", "swing_center"}}, rigid + Keys{{}, {"limits"}},
-                                rigid + Keys{{}, {"limits"}}, common + Keys{{}, {"anchors", "length"}}};
+    static const Keys keys[] = {rigid, rigid + Keys{{}, {"swing", "twist", "swing_center"}},
+                                rigid + Keys{{}, {"limits"}}, rigid + Keys{{}, {"limits"}},
+                                common + Keys{{}, {"anchors", "length"}}};
     static const Keys all = keys[1] + keys[2] + keys[4];
     if (table.find("kind") == nullptr) all.check(table);
-    const std::size_t kind = read_choice(required(table, "kind", "\"fixed\", \"ball\", \"hinge\", \"slider\" or \"rope\""), kinds);
+    const std::size_t kind =
+        read_choice(required(table, "kind", "\"fixed\", \"ball\", \"hinge\", \"slider\" or \"rope\""), kinds);
     all.check(table);
     for (const Value& entry : table.entries()) {
         if (keys[kind].has(entry.key())) continue;
-        entry.fail(fmt::format("a {} constraint has no {}; a hinge or a slider takes limits, a ball swing and twist, and a rope anchors and length",
-                               kinds.known[kind], entry.key()));
+        entry.fail(
+            fmt::format("a {} constraint has no {}; a hinge or a slider takes limits, a ball swing and twist, and a "
+                        "rope anchors and length",
+                        kinds.known[kind], entry.key()));
     }
     return ConstraintKind(kind);
 }
@@ -52,10 +57,13 @@ std::optional<std::array<BodyPlace, 2>> read_pair(const Value& table, const Part
     return std::array{*parent, *child};
 }
 
-void read_rope(const Value& table, const std::array<BodyPlace, 2>& pair, const PartFinder& finder, AssetConstraint& rope) {
+void read_rope(const Value& table, const std::array<BodyPlace, 2>& pair, const PartFinder& finder,
+               AssetConstraint& rope) {
     const Value *anchors = table.find("anchors"), *anchor = table.find("anchor");
-    if (anchors != nullptr && anchor != nullptr) anchor->fail(table.key() + " has both anchor and anchors; keep anchors");
-    if (anchors != nullptr && anchors->items().size() != 2) anchors->reject("give a point on each body, as in [[0, 2, 0], [0, 1, 0]]");
+    if (anchors != nullptr && anchor != nullptr)
+        anchor->fail(table.key() + " has both anchor and anchors; keep anchors");
+    if (anchors != nullptr && anchors->items().size() != 2)
+        anchors->reject("give a point on each body, as in [[0, 2, 0], [0, 1, 0]]");
     std::array<Vec3d, 2> ends;
     for (std::size_t i = 0; i < 2; ++i) {
         const bool is_on_world = pair[i].body == world_body;
@@ -69,11 +77,16 @@ void read_rope(const Value& table, const std::array<BodyPlace, 2>& pair, const P
     rope.anchor = ends[0];
     rope.far_anchor = ends[1];
     rope.slide = {0, read_number(table, "length", {1e-4, 1e5}, length(ends[1] - ends[0]))};
-    if ((*rope.slide)[1] < 1e-4) table.fail(table.key() + " has both its ends in one place; give it anchors or a length");
+    if ((*rope.slide)[1] < 1e-4)
+        table.fail(table.key() + " has both its ends in one place; give it anchors or a length");
 }
 
-AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const std::array<BodyPlace, 2>& pair, const PartFinder& finder) {
-    AssetConstraint constraint{.name = table.key(), .kind = kind, .bodies = {pair[0].body, pair[1].body}, .parts = {pair[0].part, pair[1].part}};
+AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const std::array<BodyPlace, 2>& pair,
+                                const PartFinder& finder) {
+    AssetConstraint constraint{.name = table.key(),
+                               .kind = kind,
+                               .bodies = {pair[0].body, pair[1].body},
+                               .parts = {pair[0].part, pair[1].part}};
     if (kind == ConstraintKind::rope) {
         read_rope(table, pair, finder, constraint);
         return constraint;
@@ -84,7 +97,8 @@ AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const s
     if (const Value* axis = table.find("axis")) {
         constraint.axis = read_direction(*axis);
     } else if (kind == ConstraintKind::ball) {
-        const Vec3d reach = space * volume_of(finder.asset_of(child.part).bodies[child.body].shapes).center - constraint.anchor;
+        const Vec3d reach =
+            space * volume_of(finder.asset_of(child.part).bodies[child.body].shapes).center - constraint.anchor;
         constraint.axis = length(reach) > 1e-6 ? normalized(reach) : Vec3d{0, 1, 0};
     }
     if (const Value* limits = table.find("limits")) {
@@ -100,7 +114,9 @@ AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const s
 
 /// `false` takes away an asset's `break`, or one limit of it.
 std::optional<Cue> read_cue(const Value& table, int constraint) {
-    const auto is_off = [](const Value* value) { return value == nullptr || (!value->is_number() && value->as_flag() == false); };
+    const auto is_off = [](const Value* value) {
+        return value == nullptr || (!value->is_number() && value->as_flag() == false);
+    };
     const Value *enabled = table.find("enabled"), *limits = table.find("break");
     Cue cue{constraint};
     if (enabled != nullptr) cue.enabled = read_keyed_flag(*enabled);

@@ -10,7 +10,8 @@ namespace {
 
 /// What follows `part` in a path that leads into it.
 std::optional<std::string> rest_after(std::string_view part, std::string_view path) {
-    if (!same_word(path.substr(0, part.size()), part) || (path.size() > part.size() && path[part.size()] != '/')) return std::nullopt;
+    if (!same_word(path.substr(0, part.size()), part) || (path.size() > part.size() && path[part.size()] != '/'))
+        return std::nullopt;
     return std::string(path.substr(std::min(path.size(), part.size() + 1)));
 }
 
@@ -19,7 +20,8 @@ std::optional<std::string> rest_after(std::string_view part, std::string_view pa
 std::optional<PartFinder::Lead> PartFinder::follow(const std::string& path) const {
     Lead lead{0, path};
     if (std::ranges::count(own_.bodies, path, &AssetBody::name) > 0) return lead;
-    if (std::ranges::any_of(whole_.removed, [&](const std::string& part) { return rest_after(part, path).has_value(); }))
+    if (std::ranges::any_of(whole_.removed,
+                            [&](const std::string& part) { return rest_after(part, path).has_value(); }))
         return std::nullopt;
     for (int part = 1; part <= std::ssize(whole_.parts); ++part) {
         if (const auto rest = rest_after(whole_.parts[part - 1].path, path)) lead = {part, *rest};
@@ -31,13 +33,15 @@ std::optional<PartFinder::Lead> PartFinder::follow(const std::string& path) cons
     return lead;
 }
 
-std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::string_view noun, const Value& path) const {
+std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::string_view noun,
+                                 const Value& path) const {
     const Asset& asset = asset_of(lead.part);
     const std::string prefix = lead.part > 0 ? whole_.parts[lead.part - 1].path + "/" : "";
     std::vector<std::string> names;
     for (const AssetBody& body : asset.bodies) names.push_back(prefix + body.name);
     if (asset.model) {
-        if (const int joint = asset.model->skeleton.find(lead.rest); prefers_joints && joint >= 0) return names.size() + joint;
+        if (const int joint = asset.model->skeleton.find(lead.rest); prefers_joints && joint >= 0)
+            return names.size() + joint;
         for (const welter::Joint& joint : asset.model->skeleton.joints) names.push_back(prefix + joint.name);
     }
     const auto is_meant = [&](const std::string& name) { return same_word(name, prefix + lead.rest); };
@@ -48,7 +52,8 @@ std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::str
     // A slip in a part's name should find its way too.
     const std::size_t slash = lead.rest.rfind('/');
     for (const LoadedPart& part : whole_.parts) {
-        if (part.path.starts_with(prefix)) names.push_back(part.path + (slash == std::string::npos ? "" : lead.rest.substr(slash)));
+        if (part.path.starts_with(prefix))
+            names.push_back(part.path + (slash == std::string::npos ? "" : lead.rest.substr(slash)));
     }
     std::vector<std::string> distinct;
     for (const std::string& name : names) {
@@ -63,7 +68,8 @@ std::optional<BodyPlace> PartFinder::body(const Value& path) const {
     if (lead->part > 0 && lead->rest.empty()) return BodyPlace{lead->part, 0};
     const Asset& asset = asset_of(lead->part);
     const std::size_t index = index_in(*lead, false, "body", path);
-    return BodyPlace{lead->part, index < asset.bodies.size() ? int(index) : Rig(asset).owners[index - asset.bodies.size()]};
+    return BodyPlace{lead->part,
+                     index < asset.bodies.size() ? int(index) : Rig(asset).owners[index - asset.bodies.size()]};
 }
 
 std::optional<PartFinder::Joint> PartFinder::joint(const Value& path) const {
@@ -72,7 +78,8 @@ std::optional<PartFinder::Joint> PartFinder::joint(const Value& path) const {
     if (lead->part > 0 && lead->rest.empty()) return Joint{lead->part, Detachment::whole};
     const Asset& asset = asset_of(lead->part);
     const std::size_t index = index_in(*lead, true, "joint or body", path);
-    return Joint{lead->part, index < asset.bodies.size() ? Rig(asset).driven_joints[index] : int(index - asset.bodies.size())};
+    return Joint{lead->part,
+                 index < asset.bodies.size() ? Rig(asset).driven_joints[index] : int(index - asset.bodies.size())};
 }
 
 Affine PartFinder::space_of(const BodyPlace& place) const {

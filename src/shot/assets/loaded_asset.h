@@ -67,7 +67,9 @@ public:
     /// `own` has its bodies, and `whole` its parts. Both must outlive it.
     PartFinder(const Asset& own, const LoadedAsset& whole) : own_(own), whole_(whole) {}
 
-    [[nodiscard]] const Asset& asset_of(int part) const { return part == 0 ? own_ : *whole_.parts[part - 1].loaded->asset; }
+    [[nodiscard]] const Asset& asset_of(int part) const {
+        return part == 0 ? own_ : *whole_.parts[part - 1].loaded->asset;
+    }
     /// Nothing if it leads into a part that was removed, as for those below.
     [[nodiscard]] std::optional<Lead> follow(const std::string& path) const;
     /// A body, the one that carries a joint, or the first of a part.
@@ -79,7 +81,8 @@ public:
 
 private:
     /// Among the bodies and then the joints of a part.
-    [[nodiscard]] std::size_t index_in(const Lead& lead, bool prefers_joints, std::string_view noun, const Value& path) const;
+    [[nodiscard]] std::size_t index_in(const Lead& lead, bool prefers_joints, std::string_view noun,
+                                       const Value& path) const;
 
     const Asset& own_;
     const LoadedAsset& whole_;

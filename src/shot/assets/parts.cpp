@@ -22,9 +22,11 @@ std::vector<std::vector<Value>> levels_of_parts(const Value& file, std::span<con
         }
         if (is_used) return;
         if (!is_new_welcome && table.find("asset") == nullptr) fail_unknown_name(table.key(), names, "part", table);
-        if (table.key().empty() || table.key().find('/') != std::string::npos || is_glob(table.key()) || same_word(table.key(), "world"))
+        if (table.key().empty() || table.key().find('/') != std::string::npos || is_glob(table.key()) ||
+            same_word(table.key(), "world"))
             table.fail(fmt::format("a part cannot be called '{}'; give it a plain name without /", table.key()));
-        if (names.size() == most_parts) table.fail(fmt::format("the asset has more than {} parts; split it", most_parts));
+        if (names.size() == most_parts)
+            table.fail(fmt::format("the asset has more than {} parts; split it", most_parts));
         names.push_back(table.key());
         parts.push_back({table});
     };
@@ -35,7 +37,8 @@ std::vector<std::vector<Value>> levels_of_parts(const Value& file, std::span<con
     for (const Value& level : levels) {
         for (const char* key : {"friction", "restitution"}) {
             const Value* value = level.find(key);
-            for (std::size_t i = 0; i < parts.size() && value != nullptr; ++i) parts[i].push_back(Value::of_table(level.label(), {*value}));
+            for (std::size_t i = 0; i < parts.size() && value != nullptr; ++i)
+                parts[i].push_back(Value::of_table(level.label(), {*value}));
         }
         for (const Value& table : tables_in(level)) lay_over(table, false);
     }
@@ -57,7 +60,8 @@ void add_part(LoadedAsset& whole, const Value& table, const LoadedAsset& part) {
                        inner.mount.leader < 0 ? -1 : index + inner.mount.leader, inner.mount.joint};
         whole.parts.push_back(std::move(inner));
     }
-    if (whole.parts.size() > most_parts) table.fail(fmt::format("the asset has more than {} parts, with those within them; split it", most_parts));
+    if (whole.parts.size() > most_parts)
+        table.fail(fmt::format("the asset has more than {} parts, with those within them; split it", most_parts));
     for (const std::string& path : part.removed) whole.removed.push_back(table.key() + "/" + path);
     whole.foreign_groups.insert(whole.foreign_groups.end(), part.foreign_groups.begin(), part.foreign_groups.end());
 }
@@ -67,14 +71,17 @@ void attach_parts(LoadedAsset& whole, const PartFinder& finder) {
         LoadedPart& part = whole.parts[index - 1];
         const Value* attach = part.table.find("attach");
         if (part.mount.parent != 0 || attach == nullptr || attach->as_flag() == false) continue;
-        if (part.loaded->asset->bodies.empty()) attach->reject(part.path + " has no bodies of its own, so attach its parts instead");
+        if (part.loaded->asset->bodies.empty())
+            attach->reject(part.path + " has no bodies of its own, so attach its parts instead");
         const std::optional<PartFinder::Joint> found = finder.joint(*attach);
         if (!found) continue;
         for (int leader = found->part; leader > 0; leader = whole.parts[leader - 1].mount.leader) {
-            if (leader == index) attach->reject(part.path + " would follow itself, so attach it to something that does not follow it");
+            if (leader == index)
+                attach->reject(part.path + " would follow itself, so attach it to something that does not follow it");
         }
         part.mount.leader = found->part;
-        part.mount.joint = found->joint != Detachment::whole ? found->joint : Rig(finder.asset_of(found->part)).driven_joints[0];
+        part.mount.joint =
+            found->joint != Detachment::whole ? found->joint : Rig(finder.asset_of(found->part)).driven_joints[0];
     }
 }
 

@@ -24,7 +24,9 @@ public:
         if (std::ranges::count(warnings, message, &Finding::message) == 0) warnings.push_back({"input", message});
     }
     void note(const std::string& message) override { outer_.note(message); }
-    void progress(const std::string& task, std::int64_t done, std::int64_t total) override { outer_.progress(task, done, total); }
+    void progress(const std::string& task, std::int64_t done, std::int64_t total) override {
+        outer_.progress(task, done, total);
+    }
 
     Findings warnings;
 
@@ -45,20 +47,26 @@ void check_shot(const Shot& shot, Reporter& reporter, Findings& findings) {
     }
 }
 
-void check_geometry(const std::filesystem::path& file, const ReadOptions& options, Reporter& reporter, Findings& findings) {
+void check_geometry(const std::filesystem::path& file, const ReadOptions& options, Reporter& reporter,
+                    Findings& findings) {
     const ScenePtr scene = read_scene(file, options, reporter);
     const std::vector<double> times = scene->all_sample_times();
     const Value name = Value::of_text({std::make_shared<const Origin>(), 0, "file"}, file);
-    Source(name, options.rate, times.empty() ? TimeSpan{} : TimeSpan{times.front(), times.back()}).check_samples(*scene, reporter);
+    Source(name, options.rate, times.empty() ? TimeSpan{} : TimeSpan{times.front(), times.back()})
+        .check_samples(*scene, reporter);
     const Boundsd bounds = summarize(*scene, reporter).bounds;
-    const bool is_figure = is_rig_format(file) && std::ranges::any_of(read_model(file, options, reporter).meshes,
-                                                                      [](const SkinnedMesh& skin) { return skin.influence_count > 1; });
-    if (!bounds.empty()) check_size(file.string(), bounds, is_figure ? SizeOf::figure : SizeOf::set, "give its unit where you name it", findings);
+    const bool is_figure =
+        is_rig_format(file) && std::ranges::any_of(read_model(file, options, reporter).meshes,
+                                                   [](const SkinnedMesh& skin) { return skin.influence_count > 1; });
+    if (!bounds.empty())
+        check_size(file.string(), bounds, is_figure ? SizeOf::figure : SizeOf::set, "give its unit where you name it",
+                   findings);
 }
 
 }  // namespace
 
-CheckResult check_input(const std::string& input, const ShotOverrides& overrides, const ReadOptions& reading, Reporter& reporter) {
+CheckResult check_input(const std::string& input, const ShotOverrides& overrides, const ReadOptions& reading,
+                        Reporter& reporter) {
     Collector collector(reporter);
     CheckResult result{"geometry"};
     std::error_code ignored;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "shot/shot.h"
 #include "formats/formats.h"
+#include "shot/shot.h"
 
 namespace welter {
 
@@ -22,6 +22,7 @@ struct CheckResult {
 
 /// Reads a shot, an asset or a geometry file whole, and looks it over without simulating or writing. What reading would
 /// warn of is a finding too. Throws InputError for what cannot be read.
-[[nodiscard]] CheckResult check_input(const std::string& input, const ShotOverrides& overrides, const ReadOptions& reading, Reporter& reporter);
+[[nodiscard]] CheckResult check_input(const std::string& input, const ShotOverrides& overrides,
+                                      const ReadOptions& reading, Reporter& reporter);
 
 }  // namespace welter

@@ -33,8 +33,11 @@ Boundsd bounds_of(std::span<const Shape> shapes, const Rigidd& space) {
 void compare_sizes(const std::string& what, const Boundsd& seen, const Boundsd& solid, Findings& findings) {
     const double ratio = longest_side(seen) / longest_side(solid);
     if (seen.empty() || (ratio < 8 && ratio > 1.0 / 8)) return;
-    findings.push_back({"units", fmt::format("{} is {:.3g} m across and its shapes {:.3g} m, so one of them has the wrong unit; set its unit or scale",
-                                             what, longest_side(seen), longest_side(solid))});
+    findings.push_back(
+        {"units",
+         fmt::format(
+             "{} is {:.3g} m across and its shapes {:.3g} m, so one of them has the wrong unit; set its unit or scale",
+             what, longest_side(seen), longest_side(solid))});
 }
 
 void check_asset(const std::string& subject, const Asset& asset, double scale, Findings& findings) {
@@ -44,15 +47,20 @@ void check_asset(const std::string& subject, const Asset& asset, double scale, F
     for (std::size_t i = 0; i < asset.bodies.size(); ++i) {
         const AssetBody& body = asset.bodies[i];
         solid.add(bounds_of(body.shapes, spaces[i]));
-        if (body.mesh) compare_sizes(fmt::format("{}: the mesh of {}", subject, body.name), welter::bounds_of(body.mesh->positions), bounds_of(body.shapes, {}), findings);
+        if (body.mesh)
+            compare_sizes(fmt::format("{}: the mesh of {}", subject, body.name),
+                          welter::bounds_of(body.mesh->positions), bounds_of(body.shapes, {}), findings);
     }
     if (asset.model) {
-        for (const SkinnedMesh& mesh : asset.model->meshes) skin.add(welter::bounds_of(mesh.posed(asset.model->skeleton.rest_pose())));
+        for (const SkinnedMesh& mesh : asset.model->meshes)
+            skin.add(welter::bounds_of(mesh.posed(asset.model->skeleton.rest_pose())));
     }
     compare_sizes(subject + ": the model", skin, solid, findings);
     const bool is_figure = asset.model && asset.constraints.size() > 4;
     check_size(subject, {solid.low * scale, solid.high * scale}, is_figure ? SizeOf::figure : SizeOf::prop,
-               is_figure ? "fit it again with --height, or mend its scale" : "give its shapes and meshes in metres, or mend its scale", findings);
+               is_figure ? "fit it again with --height, or mend its scale"
+                         : "give its shapes and meshes in metres, or mend its scale",
+               findings);
 }
 
 /// A joint stretches under what hangs beyond it, by how much heavier that is than the two bodies it joins.
@@ -79,9 +87,11 @@ void check_masses(const std::string& subject, const AgentSettings& agent, Findin
         const bool is_dwarfed = mass_of(heavy) < infinity && mass_of(heavy) > greatest_mass_ratio * mass_of(light);
         if ((!is_crushed && !is_dwarfed) || !named.insert(light).second) continue;
         const double against = is_crushed ? other_side : mass_of(heavy);
-        findings.push_back({"mass", fmt::format("{}: {} weighs {:.3g} kg and is joined to {:.4g} kg, a mass ratio of 1:{:.0f} at which joints stretch; "
+        findings.push_back({"mass", fmt::format("{}: {} weighs {:.3g} kg and is joined to {:.4g} kg, a mass ratio of "
+                                                "1:{:.0f} at which joints stretch; "
                                                 "give it at least {:.2g} kg, or raise substeps",
-                                                subject, names[light], mass_of(light), against, against / mass_of(light), against / 50)});
+                                                subject, names[light], mass_of(light), against,
+                                                against / mass_of(light), against / 50)});
     }
 }
 
@@ -93,11 +103,15 @@ void check_colliders(const std::string& subject, const CrowdSettings& crowd, dou
         const SceneSummary summary = summarize(*source.scene, quiet);
         all.add(summary.bounds);
         // A few faces may well stand for an endless plain.
-        if (summary.faces > 8) check_size(subject + ": a collider", summary.bounds, SizeOf::set, "give its unit", findings);
+        if (summary.faces > 8)
+            check_size(subject + ": a collider", summary.bounds, SizeOf::set, "give its unit", findings);
     }
     if (!all.empty() && longest_side(all) < agent_size / 2) {
-        findings.push_back({"units", fmt::format("{}: its colliders are {:.3g} m across in all, and an agent {:.3g} m; check their unit and scale",
-                                                 subject, longest_side(all), agent_size)});
+        findings.push_back(
+            {"units",
+             fmt::format(
+                 "{}: its colliders are {:.3g} m across in all, and an agent {:.3g} m; check their unit and scale",
+                 subject, longest_side(all), agent_size)});
     }
 }
 
@@ -112,35 +126,44 @@ void check_places(const std::string& subject, const CrowdSettings& settings, Fin
         is_any_over_ground = is_any_over_ground || find_ground(collider, settings.agents[i].position);
     }
     for (std::size_t i = 0; i < settings.agents.size() && !is_any_over_ground; ++i) {
-        if (!crowd.footprint(i).is_stranded && settings.agents[i].velocity == Vec3d{}) stranded.push_back(settings.agents[i].name);
+        if (!crowd.footprint(i).is_stranded && settings.agents[i].velocity == Vec3d{})
+            stranded.push_back(settings.agents[i].name);
     }
     std::vector<Intrusion> intrusions = crowd.intrusions();
     std::ranges::stable_sort(intrusions, std::greater(), &Intrusion::depth);
     for (const auto& [agent, other, depth] : intrusions) {
         const AgentSettings& first = settings.agents[agent];
         if (depth <= harmless_depth * first.scale) continue;
-        (other ? crowded : buried).push_back(fmt::format("{}{} by {:.2f} m", first.name, other ? " and " + settings.agents[*other].name : "", depth));
+        (other ? crowded : buried)
+            .push_back(fmt::format("{}{} by {:.2f} m", first.name, other ? " and " + settings.agents[*other].name : "",
+                                   depth));
     }
     constexpr std::size_t most = 20;
     if (!stranded.empty()) {
-        findings.push_back({"ground", fmt::format("{}: there is no ground over or under {}; check their positions, and the unit and up axis of the colliders",
+        findings.push_back({"ground", fmt::format("{}: there is no ground over or under {}; check their positions, and "
+                                                  "the unit and up axis of the colliders",
                                                   subject, listed(stranded, most))});
     }
     if (!buried.empty())
-        findings.push_back({"ground", fmt::format("{}: agents start inside the ground: {}; raise or move them", subject, listed(buried, most))});
+        findings.push_back({"ground", fmt::format("{}: agents start inside the ground: {}; raise or move them", subject,
+                                                  listed(buried, most))});
     if (!crowded.empty())
-        findings.push_back({"overlap", fmt::format("{}: agents start inside each other: {}; move them apart", subject, listed(crowded, most))});
+        findings.push_back({"overlap", fmt::format("{}: agents start inside each other: {}; move them apart", subject,
+                                                   listed(crowded, most))});
 }
 
 }  // namespace
 
-void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, std::string_view remedy, Findings& findings) {
+void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, std::string_view remedy,
+                Findings& findings) {
     constexpr std::array<std::array<double, 2>, 3> likely{{{0.1, 30}, {0.005, 90}, {0.005, 2500}}};
     const auto [least, most] = likely[std::size_t(kind)];
     const double size = longest_side(bounds);
     if (bounds.empty() || size == 0 || (size >= least && size <= most)) return;
-    findings.push_back({"units", fmt::format("{} is {:.4g} m across, as if its unit were wrong{}; {}", subject, size,
-                                             size > most ? fmt::format(" (in centimetres it would be {:.3g} m)", size / 100) : "", remedy)});
+    findings.push_back(
+        {"units",
+         fmt::format("{} is {:.4g} m across, as if its unit were wrong{}; {}", subject, size,
+                     size > most ? fmt::format(" (in centimetres it would be {:.3g} m)", size / 100) : "", remedy)});
 }
 
 Boundsd bounds_at_rest(const AgentSettings& agent) { return rest_bounds(Physique(members_of(agent))).as<double>(); }
@@ -148,7 +171,8 @@ Boundsd bounds_at_rest(const AgentSettings& agent) { return rest_bounds(Physique
 std::vector<std::string> body_paths(const AgentSettings& agent) {
     std::vector<std::string> paths;
     for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
-        for (const AssetBody& body : agent.part(i).asset->bodies) paths.push_back(i == 0 ? body.name : agent.part(i).name + "/" + body.name);
+        for (const AssetBody& body : agent.part(i).asset->bodies)
+            paths.push_back(i == 0 ? body.name : agent.part(i).name + "/" + body.name);
     }
     return paths;
 }
@@ -160,7 +184,10 @@ void check_agent(const std::string& subject, const AgentSettings& agent, Finding
         check_asset(name, *part.asset, i == 0 ? agent.scale : agent.scale * part.scale, findings);
         constexpr double fastest = 60;
         if (part.motion && !part.travel && part.motion->speed() > fastest) {
-            findings.push_back({"units", fmt::format("{}: its clip travels at {:.0f} m/s, as if its unit were wrong; give the clip's unit", name, part.motion->speed())});
+            findings.push_back(
+                {"units",
+                 fmt::format("{}: its clip travels at {:.0f} m/s, as if its unit were wrong; give the clip's unit",
+                             name, part.motion->speed())});
         }
     }
     check_masses(subject, agent, findings);
@@ -171,7 +198,8 @@ void check_crowd(const std::string& subject, const CrowdSettings& crowd, Finding
     double largest = 0;
     for (const AgentSettings& agent : crowd.agents) {
         std::vector<const void*> parts;
-        for (std::size_t i = 0; i <= agent.parts.size(); ++i) parts.insert(parts.end(), {agent.part(i).asset.get(), agent.part(i).motion.get()});
+        for (std::size_t i = 0; i <= agent.parts.size(); ++i)
+            parts.insert(parts.end(), {agent.part(i).asset.get(), agent.part(i).motion.get()});
         // Agents of one kind and about one scale would all give the same findings.
         if (!kinds.emplace(std::move(parts), std::ilogb(agent.scale * 1.5)).second) continue;
         check_agent(fmt::format("{}: {} ({})", subject, agent.name, agent.asset->name), agent, findings);

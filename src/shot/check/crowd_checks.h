@@ -9,7 +9,8 @@ namespace welter {
 enum class SizeOf { figure, prop, set };
 
 /// Whether something is so large or small for its kind that its unit is likely wrong.
-void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, std::string_view remedy, Findings& findings);
+void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, std::string_view remedy,
+                Findings& findings);
 
 /// The sizes and masses of an agent's assets.
 void check_agent(const std::string& subject, const AgentSettings& agent, Findings& findings);

@@ -26,8 +26,12 @@ struct Setup {
     int frames = trial_frames;
 };
 
-double bumps(double x, double z) { return 0.006 * trig::sin(9 * z) * (1 + trig::sin(7 * x + 2 * z)) * std::clamp(z - 1, 0.0, 1.0); }
-double hillside(double x, double z) { return 0.8 * std::clamp(3 - z, 0.0, 5.0) + 0.04 * trig::sin(5 * z + 3 * x) * std::clamp(3 - z, 0.0, 1.0); }
+double bumps(double x, double z) {
+    return 0.003 * trig::sin(9 * z) * (1 + trig::sin(7 * x + 2 * z)) * std::clamp(z - 1, 0.0, 1.0);
+}
+double hillside(double x, double z) {
+    return 0.8 * std::clamp(3 - z, 0.0, 5.0) + 0.04 * trig::sin(5 * z + 3 * x) * std::clamp(3 - z, 0.0, 1.0);
+}
 
 ColliderSource ground_for(const Setup& setup, double size, double way) {
     constexpr int across = 40, along = 160;
@@ -39,12 +43,15 @@ ColliderSource ground_for(const Setup& setup, double size, double way) {
             const double x = half_width * (2.0 * column / across - 1), z = length * row / along - 3 * size;
             positions.emplace_back(Vec3d{x, setup.height != nullptr ? size * setup.height(x / size, z / size) : 0, z});
             const int corner = row * (across + 1) + column;
-            if (row < along && column < across) corners.insert(corners.end(), {corner, corner + across + 1, corner + across + 2, corner + 1});
+            if (row < along && column < across)
+                corners.insert(corners.end(), {corner, corner + across + 1, corner + across + 2, corner + 1});
         }
     }
     const auto scene = std::make_shared<MemoryScene>();
     std::vector<std::int32_t> sizes(corners.size() / 4, 4);
-    scene->add_mesh(no_object, "ground", {Mesh{.positions = std::move(positions), .face_sizes = std::move(sizes), .corners = std::move(corners)}});
+    scene->add_mesh(
+        no_object, "ground",
+        {Mesh{.positions = std::move(positions), .face_sizes = std::move(sizes), .corners = std::move(corners)}});
     return {scene};
 }
 
@@ -64,7 +71,8 @@ AgentSettings limp(AgentSettings agent, const Vec3d& position, const Vec3d& velo
 /// The speed at which its clips carry it; nothing if no part walks.
 std::optional<double> pace_of(const AgentSettings& agent) {
     for (const AgentSettings& part : agent.parts) {
-        if (part.motion && part.mount.leader < 0) return part.travel ? part.travel->at(1) : part.motion->speed() * part.scale * part.clip_speed.at(1);
+        if (part.motion && part.mount.leader < 0)
+            return part.travel ? part.travel->at(1) : part.motion->speed() * part.scale * part.clip_speed.at(1);
     }
     return std::nullopt;
 }
@@ -80,12 +88,14 @@ std::vector<Setup> setups_for(const AgentSettings& agent, const Boundsd& bounds,
     // A ball of half its mass, thrown so as to strike its middle from the side after half a second.
     constexpr double flight = 0.5, gravity = 9.81;
     const double radius = 0.15 * size;
-    auto ball = std::make_shared<Asset>(Asset{.name = "ball", .bodies = {{.name = "ball", .shapes = {{.radius = radius}}, .mass = mass / 2}}});
+    auto ball = std::make_shared<Asset>(
+        Asset{.name = "ball", .bodies = {{.name = "ball", .shapes = {{.radius = radius}}, .mass = mass / 2}}});
     const Vec3d target = standing.position + bounds.center();
-    const AgentSettings striker{.name = "~ball",
-                                .asset = std::move(ball),
-                                .position = {bounds.low.x - radius - trial_speed * flight, std::max(target.y, radius), target.z},
-                                .velocity = {trial_speed, gravity * flight / 2, pace}};
+    const AgentSettings striker{
+        .name = "~ball",
+        .asset = std::move(ball),
+        .position = {bounds.low.x - radius - trial_speed * flight, std::max(target.y, radius), target.z},
+        .velocity = {trial_speed, gravity * flight / 2, pace}};
     const double lift = size * (hillside(0, bounds.low.z / size) + 0.1) - bounds.low.y;
     AgentSettings tumbling = limp(agent, {0, lift, 0}, {0, 0, 2});
     tumbling.heading = pi / 2;
@@ -98,7 +108,9 @@ std::vector<Setup> setups_for(const AgentSettings& agent, const Boundsd& bounds,
 
 class Recording : public PoseSource {
 public:
-    [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override { return frames[sample][agent]; }
+    [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override {
+        return frames[sample][agent];
+    }
 
     std::vector<std::vector<PuppetPose>> frames;
 };
@@ -124,7 +136,8 @@ void measure_rest(const Recording& recording, double fps, Trial& trial) {
 
 Trial run_trial(const Setup& setup, double size, Reporter& reporter) {
     CrowdSettings settings{.agents = setup.agents};
-    const double way = std::max(trial_speed, pace_of(setup.agents[0]).value_or(0)) * settings.rate.time_of(setup.frames);
+    const double way =
+        std::max(trial_speed, pace_of(setup.agents[0]).value_or(0)) * settings.rate.time_of(setup.frames);
     // The floor under the ground catches whatever leaves it.
     settings.colliders = {ground_for(setup, size, way), {.floor = -1e-3 * size}};
     Crowd crowd(settings);
@@ -138,13 +151,16 @@ Trial run_trial(const Setup& setup, double size, Reporter& reporter) {
         for (std::size_t i = 0; i < settings.agents.size(); ++i) poses.push_back(crowd.pose(i));
         trial.quality.add(crowd.footprint(0).quality);
         add_loads(trial.loads, crowd.footprint(0).loads);
-        std::ranges::copy_if(crowd.events(), std::back_inserter(trial.events), [&](const Event& event) { return event.element == settings.agents[0].name; });
+        std::ranges::copy_if(crowd.events(), std::back_inserter(trial.events),
+                             [&](const Event& event) { return event.element == settings.agents[0].name; });
         if (crowd.frame() == setup.frames) break;
     }
     measure_rest(*recording, settings.rate.fps(), trial);
     const AgentSettings& agent = settings.agents[0];
     const auto is_on_clip = [&](const AgentSettings& part) {
-        return part.motion && std::ranges::none_of(trial.events, [&](const Event& event) { return event.kind == "trigger" && event.part == part.name; });
+        return part.motion && std::ranges::none_of(trial.events, [&](const Event& event) {
+                   return event.kind == "trigger" && event.part == part.name;
+               });
     };
     if (std::ranges::any_of(agent.parts, is_on_clip)) trial.jitter.reset();
 
@@ -165,7 +181,10 @@ void describe_bodies(const AgentSettings& agent, AssetReport& report) {
             const std::size_t i = report.bodies.size();
             const Mat3d inertia = inverse(blueprint.bodies[i].inverse_inertia.as<double>());
             const double growth = member.scale * member.scale * member.scale;
-            report.bodies.push_back({names[i], body.mass * growth, volume_of(body.shapes).size * growth, Vec3d(physique.rest[i].position),
+            report.bodies.push_back({names[i],
+                                     body.mass * growth,
+                                     volume_of(body.shapes).size * growth,
+                                     Vec3d(physique.rest[i].position),
                                      {inertia.x.x, inertia.y.y, inertia.z.z}});
         }
     }
@@ -175,24 +194,28 @@ void describe_bodies(const AgentSettings& agent, AssetReport& report) {
             if (!blueprint.nested_pairs.has(a, b)) continue;
             const Blueprint::Solid &first = blueprint.shapes[a], &second = blueprint.shapes[b];
             double& depth = depths[{first.body, second.body}];
-            depth = std::max<double>(depth, -separation(place(first, physique.rest[first.body]), place(second, physique.rest[second.body])));
+            depth = std::max<double>(
+                depth, -separation(place(first, physique.rest[first.body]), place(second, physique.rest[second.body])));
         }
     }
     for (const auto [a, b, kind] : blueprint.joints) {
         if (kind != JointKind::rope) depths.erase(std::minmax<int>({a, b}));
     }
-    for (const auto& [pair, depth] : depths) report.overlaps.push_back({{names[pair.first], names[pair.second]}, depth});
+    for (const auto& [pair, depth] : depths)
+        report.overlaps.push_back({{names[pair.first], names[pair.second]}, depth});
     std::ranges::stable_sort(report.overlaps, std::greater(), &AssetReport::Overlap::depth);
 }
 
 void judge(const Trial& trial, const std::string& subject, Findings& findings) {
     constexpr double widest_gap = 0.01, most_jitter = 0.02, resting_speed = 0.2;
     if (trial.quality.worst_joint_gap > widest_gap) {
-        findings.push_back({"mass", fmt::format("{}: a joint opened by {:.0f} mm in the {}; make light bodies between heavy ones heavier, loosen a loop, or raise substeps",
+        findings.push_back({"mass", fmt::format("{}: a joint opened by {:.0f} mm in the {}; make light bodies between "
+                                                "heavy ones heavier, loosen a loop, or raise substeps",
                                                 subject, trial.quality.worst_joint_gap * 1000, trial.name)});
     }
     if (trial.jitter > most_jitter && trial.end_speed < resting_speed) {
-        findings.push_back({"mass", fmt::format("{}: it still shakes at the end of the {}; give its constraints some friction, and look for bodies that fight a limit",
+        findings.push_back({"mass", fmt::format("{}: it still shakes at the end of the {}; give its constraints some "
+                                                "friction, and look for bodies that fight a limit",
                                                 subject, trial.name)});
     }
 }
@@ -210,7 +233,8 @@ AssetReport try_asset(const std::string& asset, const Library& library, Reporter
     for (const AssetReport::Body& body : report.bodies) mass += body.mass;
     const Boundsd bounds = bounds_at_rest(agent);
     for (const Setup& setup : setups_for(agent, bounds, mass)) {
-        Trial& trial = report.trials.emplace_back(run_trial(setup, std::max({bounds.size().x, bounds.size().y, bounds.size().z}), reporter));
+        Trial& trial = report.trials.emplace_back(
+            run_trial(setup, std::max({bounds.size().x, bounds.size().y, bounds.size().z}), reporter));
         trial.loads.resize(report.constraints.size());
         judge(trial, asset, report.findings);
     }

@@ -32,7 +32,8 @@ std::vector<SharedSample> shared_samples(const Array<double>& before, const Arra
 std::vector<Rigidd> joints_of(const PuppetPose& pose) {
     std::vector<Rigidd> joints;
     for (std::size_t i = 0; i <= pose.parts.size(); ++i) {
-        for (const Rigidf& joint : pose.part(i).joints) joints.push_back(Rigidd{pose.part(i).origin, {}} * joint.as<double>());
+        for (const Rigidf& joint : pose.part(i).joints)
+            joints.push_back(Rigidd{pose.part(i).origin, {}} * joint.as<double>());
     }
     return joints;
 }
@@ -98,7 +99,9 @@ std::vector<Pair> match(const std::vector<PuppetAgent>& before, const std::vecto
         AgentDiff& agent = layer.agents.emplace_back(AgentDiff{now.name});
         if (models.of(old) != models.of(now)) agent.look.emplace_back("model");
         if (old.scale != now.scale) agent.look.emplace_back("scale");
-        if (old.attributes != now.attributes || !std::ranges::equal(old.parts, now.parts, {}, &PuppetAgent::attributes, &PuppetAgent::attributes)) agent.look.emplace_back("attributes");
+        if (old.attributes != now.attributes ||
+            !std::ranges::equal(old.parts, now.parts, {}, &PuppetAgent::attributes, &PuppetAgent::attributes))
+            agent.look.emplace_back("attributes");
         if (!agent.look.empty()) agent.verdict = Verdict::restyled;
     }
     return pairs;

@@ -78,7 +78,8 @@ void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
         compare_recipes(both, old, now, evidence);
         // A passage tells only of the first trigger among an agent's parts.
         const auto has_parts = [&] { return !read_recipe(both.after.cast()[*evidence.after].recipe).parts.empty(); };
-        evidence.has_changed_region |= old.regions != now.regions && (old.trigger_frame != now.trigger_frame || (old.end != now.end && has_parts()));
+        evidence.has_changed_region |= old.regions != now.regions &&
+                                       (old.trigger_frame != now.trigger_frame || (old.end != now.end && has_parts()));
         if (std::ranges::any_of(changes, [&](const Boundsf& box) { return box.overlaps(old.reach); }))
             evidence.near_changed_ground = std::min<double>(evidence.near_changed_ground, both.frames.first);
     });

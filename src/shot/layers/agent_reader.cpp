@@ -63,7 +63,8 @@ void slacken_towed(AgentSettings& agent, const LoadedAsset& loaded) {
     const auto is_towed = [](const AgentSettings& part) { return !part.motion && part.mount.leader < 0; };
     if (is_towed(agent) && std::ranges::all_of(agent.parts, is_towed)) return;
     for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
-        if (is_towed(agent.part(i)) && (i == 0 || loaded.parts[i - 1].table.find("muscle") == nullptr)) agent.part(i).muscle.reset();
+        if (is_towed(agent.part(i)) && (i == 0 || loaded.parts[i - 1].table.find("muscle") == nullptr))
+            agent.part(i).muscle.reset();
     }
 }
 
@@ -114,7 +115,8 @@ void AgentReader::read_direction(const Member& member, AgentSettings& settings, 
         settings.motion = playback.motion;
         settings.clip_speed = playback.speed;
     }
-    if (settings.motion && settings.mount.leader < 0 && settings.velocity != Vec3d{} && !std::exchange(warned_of_velocity_, true)) {
+    if (settings.motion && settings.mount.leader < 0 && settings.velocity != Vec3d{} &&
+        !std::exchange(warned_of_velocity_, true)) {
         graph_.reporter().warn(fmt::format("{}: velocity has no effect on {} or any agent with a clip; use travel",
                                            velocity->place().text(), settings.name));
     }
@@ -128,28 +130,28 @@ void AgentReader::read_direction(const Member& member, AgentSettings& settings, 
     }
 }
 
-    void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPart& planned) {
-        if (!value.is_table()) {
-            const std::optional<bool> automatic =
-                value.is_text() && same_word(value.text(), "auto") ? true : value.as_flag();
-            if (!automatic) value.reject("use \"auto\", false, or a table such as { frame = 1010 }");
-            if (*automatic) keep_least(triggers.impact, Triggers::default_impact);
-            triggers.unsupported = triggers.unsupported || *automatic;
-            return;
-        }
-        static const Keys own{{"a trigger"}, {"frame", "impact", "unsupported", "region"}};
-        static const Keys all = own + region_keys();
-        all.check(value);
-        if (const Value* frame = value.find("frame")) keep_least(triggers.frame, read_number(*frame, any_frame));
-        if (const Value* impact = value.find("impact")) keep_least(triggers.impact, read_number(*impact, positive));
-        triggers.unsupported = read_flag(value, "unsupported", false) || triggers.unsupported;
-        if (const Value* regions = value.find("region")) {
-            for (const Value& region : regions->items()) planned.regions.push_back(regions_.add(region, graph_, frames_));
-        }
-        if (const Value region = value.without(own.known); !region.entries().empty()) {
-            planned.regions.push_back(regions_.add(region, graph_, frames_));
-        }
+void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPart& planned) {
+    if (!value.is_table()) {
+        const std::optional<bool> automatic =
+            value.is_text() && same_word(value.text(), "auto") ? true : value.as_flag();
+        if (!automatic) value.reject("use \"auto\", false, or a table such as { frame = 1010 }");
+        if (*automatic) keep_least(triggers.impact, Triggers::default_impact);
+        triggers.unsupported = triggers.unsupported || *automatic;
+        return;
     }
+    static const Keys own{{"a trigger"}, {"frame", "impact", "unsupported", "region"}};
+    static const Keys all = own + region_keys();
+    all.check(value);
+    if (const Value* frame = value.find("frame")) keep_least(triggers.frame, read_number(*frame, any_frame));
+    if (const Value* impact = value.find("impact")) keep_least(triggers.impact, read_number(*impact, positive));
+    triggers.unsupported = read_flag(value, "unsupported", false) || triggers.unsupported;
+    if (const Value* regions = value.find("region")) {
+        for (const Value& region : regions->items()) planned.regions.push_back(regions_.add(region, graph_, frames_));
+    }
+    if (const Value region = value.without(own.known); !region.entries().empty()) {
+        planned.regions.push_back(regions_.add(region, graph_, frames_));
+    }
+}
 
 void AgentReader::read_detachments(std::span<const Member> members, AgentSettings& agent) {
     static const Keys keys{{"a detachment"}, {"joint", "frame"}};
@@ -177,15 +179,19 @@ void AgentReader::read_detachments(std::span<const Member> members, AgentSetting
         }
         AgentSettings& part = agent.part(index);
         std::vector<Detachment>& planned = detachments_[{part.asset.get(), joints}];
-        for (std::size_t i = planned.size(); i < joints.size(); ++i) planned.push_back(plan_detachment(*part.asset, planned, joints[i], 0));
+        for (std::size_t i = planned.size(); i < joints.size(); ++i)
+            planned.push_back(plan_detachment(*part.asset, planned, joints[i], 0));
         part.detachments = planned;
         for (std::size_t i = 0; i < frames.size(); ++i) part.detachments[i].frame = frames[i];
     }
-    const auto is_held = [](const AssetConstraint& constraint) { return std::ranges::min(constraint.bodies) == world_body; };
+    const auto is_held = [](const AssetConstraint& constraint) {
+        return std::ranges::min(constraint.bodies) == world_body;
+    };
     if (agent.parts.empty() && std::ranges::count(agent.detachments, Detachment::whole, &Detachment::joint) > 0 &&
         std::ranges::none_of(agent.asset->constraints, is_held)) {
-        members[0].table.find("detach")->reject(
-            fmt::format("that takes all of {}, and leaves nothing to come off from, so name a lower joint or use simulate", agent.name));
+        members[0].table.find("detach")->reject(fmt::format(
+            "that takes all of {}, and leaves nothing to come off from, so name a lower joint or use simulate",
+            agent.name));
     }
 }
 

@@ -20,7 +20,8 @@ FollowedJoint find_followed_joint(const AgentSettings& agent, const std::string&
         if (asset.bodies.empty()) continue;
         if (path.empty()) return {.agent = agent.name, .part = part};
         if (i > 0) add("", "", 0);
-        for (const std::string& joint : asset.model ? joint_names(asset.model->skeleton) : std::vector<std::string>{}) add(joint, joint, 0);
+        for (const std::string& joint : asset.model ? joint_names(asset.model->skeleton) : std::vector<std::string>{})
+            add(joint, joint, 0);
         for (std::size_t body = 0; body < asset.bodies.size(); ++body) add(asset.bodies[body].name, "", body);
     }
     return joints[index_of_name(path, names, "joint or body", where)];
@@ -42,8 +43,7 @@ Region::Attachment follow_joint(const PuppetCrowd& crowd, const FollowedJoint& f
     std::vector<Affine> track;
     for (std::size_t sample = 0; sample < crowd.times.size(); ++sample) {
         const PuppetPose pose = crowd.poses->pose(agent - crowd.agents.begin(), sample).part(part);
-        Affine& transform =
-            track.emplace_back(Affine::from(joint_pose(puppet, pose, pose.origin, scale)[joint]));
+        Affine& transform = track.emplace_back(Affine::from(joint_pose(puppet, pose, pose.origin, scale)[joint]));
         transform.position = pose.origin + transform.position * scale;
     }
     auto scene = std::make_shared<MemoryScene>();

@@ -18,7 +18,8 @@ struct FollowedJoint {
 };
 
 /// What a path such as "rider/Neck" names in an agent; by default its first body. Throws InputError at `where`.
-[[nodiscard]] FollowedJoint find_followed_joint(const AgentSettings& agent, const std::string& path, const Value& where);
+[[nodiscard]] FollowedJoint find_followed_joint(const AgentSettings& agent, const std::string& path,
+                                                const Value& where);
 
 /// How the joint moves through the crowd's samples. Throws InputError, with no place, if the agent lacks it, as one
 /// may that a lock holds to an older asset.

@@ -30,7 +30,8 @@ public:
         if (const Value* steps = table.find("steps")) settings_.steps = read_integer(*steps, {1, 1000});
         if (const Value* substeps = table.find("substeps")) settings_.substeps = read_integer(*substeps, {1, 1000});
         if (const Value* speed = table.find("hard_impact"))
-            settings_.hard_impact = !speed->is_number() && speed->as_flag() == false ? infinity : read_number(*speed, {0.1, 1e4});
+            settings_.hard_impact =
+                !speed->is_number() && speed->as_flag() == false ? infinity : read_number(*speed, {0.1, 1e4});
         // Nothing is drawn at random, so every seed gives the same take.
         if (const Value* seed = table.find("seed")) std::ignore = seed->number();
         if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, simulated, graph);
@@ -128,7 +129,8 @@ private:
                 keys.push_back(own.bytes().empty() ? Hash{} : hash_of(own.bytes()));
                 (i == 0 ? look : look.parts[i - 1]).attributes = agent.part(i).attributes;
             }
-            Performer& performer = production.cast.emplace_back(make_performer(std::move(settings), keys, production.parts));
+            Performer& performer =
+                production.cast.emplace_back(make_performer(std::move(settings), keys, production.parts));
             performer.look = std::move(look);
             performer.regions = std::move(used);
         }
@@ -165,10 +167,10 @@ private:
 }  // namespace
 
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
-    static const Keys keys =
-        Keys{{"a crowd layer"},
-             {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps", "gravity", "seed", "hard_impact"}} +
-        common_layer_keys() + agent_keys();
+    static const Keys keys = Keys{{"a crowd layer"},
+                                  {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps",
+                                   "gravity", "seed", "hard_impact"}} +
+                             common_layer_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);
 }

@@ -75,7 +75,11 @@ Surface Input::surface() const {
 }
 
 LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Inputs& inputs, Library library)
-    : tables_(layers), settings_(settings), inputs_(inputs), reporter_(inputs.reporter()), assets_(inputs, std::move(library)) {
+    : tables_(layers),
+      settings_(settings),
+      inputs_(inputs),
+      reporter_(inputs.reporter()),
+      assets_(inputs, std::move(library)) {
     if (layers.entries().size() > most_layers) {
         layers.fail(fmt::format("there are more than {} layers; split the shot", most_layers));
     }

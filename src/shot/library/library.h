@@ -53,7 +53,8 @@ public:
 
     /// Publishes the next version of `name`, whole or not at all. `fill` is given a new folder, puts the files there
     /// and describes them, but for their hashes.
-    [[nodiscard]] Release publish(const std::string& name, const std::function<Release(const std::filesystem::path&)>& fill) const;
+    [[nodiscard]] Release publish(const std::string& name,
+                                  const std::function<Release(const std::filesystem::path&)>& fill) const;
 
 private:
     std::filesystem::path folder_;

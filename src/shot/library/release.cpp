@@ -2,8 +2,8 @@
 
 #include "core/files.h"
 #include "core/text.h"
-#include "shot/lone_agent.h"
 #include "formats/numbered_files.h"
+#include "shot/lone_agent.h"
 
 namespace welter {
 namespace {
@@ -14,7 +14,8 @@ namespace fs = std::filesystem;
 /// name, after which clips and assets are called.
 class Packer {
 public:
-    Packer(fs::path folder, AssetCache& assets, Reporter& reporter) : folder_(std::move(folder)), assets_(assets), reporter_(reporter) {}
+    Packer(fs::path folder, AssetCache& assets, Reporter& reporter)
+        : folder_(std::move(folder)), assets_(assets), reporter_(reporter) {}
 
     Release pack(const Value& name) && {
         release_.file = add_asset(name);
@@ -32,7 +33,9 @@ private:
 
     void add_named(const Value& value, Copies& copies) {
         static const Keys file_keys{{}, {"model", "file", "mesh", "clip"}};
-        if (value.is_table() && same_word(value.key(), "attributes") && value.find("asset") == nullptr && value.find("shape") == nullptr) return;
+        if (value.is_table() && same_word(value.key(), "attributes") && value.find("asset") == nullptr &&
+            value.find("shape") == nullptr)
+            return;
         if (value.is_table() || value.is_list()) {
             for (const Value& inner : value.is_table() ? value.entries() : value.items()) add_named(inner, copies);
         } else if (value.is_text() && same_word(value.key(), "asset")) {
@@ -40,7 +43,8 @@ private:
         } else if (value.is_text() && !value.text().empty() && file_keys.has(value.key())) {
             // What is no file here is the name of a clip or a layer, or has been refused already.
             const fs::path path = value.path();
-            if (NumberedPath::from(path) || fs::is_regular_file(path)) copies[value.text()] = value.blamed([&] { return add_file(path); });
+            if (NumberedPath::from(path) || fs::is_regular_file(path))
+                copies[value.text()] = value.blamed([&] { return add_file(path); });
         }
     }
 
@@ -57,7 +61,9 @@ private:
         const auto ascents = [](const fs::path& name) { return std::ranges::count(name.lexically_normal(), ".."); };
         for (auto depth = ascents(std::ranges::max(names, {}, ascents)); depth > 0; --depth) home /= "in";
         for (const fs::path& name : names) {
-            if (name.is_absolute()) throw InputError({path}, "names " + name.string() + " by its whole path; save it with its data inside or beside it");
+            if (name.is_absolute())
+                throw InputError(
+                    {path}, "names " + name.string() + " by its whole path; save it with its data inside or beside it");
             const fs::path copy = (home / name).lexically_normal();
             fs::create_directories(copy.parent_path());
             fs::copy_file(path.parent_path() / name, copy, fs::copy_options::skip_existing);
@@ -75,7 +81,8 @@ private:
 
 }  // namespace
 
-Release release_asset(const std::string& asset, const Library& library, const std::string& comment, Reporter& reporter) {
+Release release_asset(const std::string& asset, const Library& library, const std::string& comment,
+                      Reporter& reporter) {
     LoneAgent source(asset, library, reporter);
     source.read_every_clip();
     return library.publish(source.settings().asset->name, [&](const fs::path& folder) {

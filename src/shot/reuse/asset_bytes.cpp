@@ -25,8 +25,8 @@ std::vector<Shape> get_shapes(ByteReader& in) {
     return get_each(in, [&] {
         Shape shape{in.get<ShapeKind>(), in.get<Rigidd>(), in.get<double>(), in.get<double>(), in.get<Vec3d>()};
         if (shape.kind != ShapeKind::hull && shape.kind != ShapeKind::concave) return shape;
-        shape.mesh = std::make_shared<const Polyhedron>(Facets{in.get_list<Vec3f>(), in.get_list<std::array<std::int32_t, 3>>()},
-                                                        shape.kind == ShapeKind::concave);
+        shape.mesh = std::make_shared<const Polyhedron>(
+            Facets{in.get_list<Vec3f>(), in.get_list<std::array<std::int32_t, 3>>()}, shape.kind == ShapeKind::concave);
         shape.mesh_scale = in.get<double>();
         return shape;
     });
@@ -34,7 +34,7 @@ std::vector<Shape> get_shapes(ByteReader& in) {
 
 void put_body(ByteWriter& out, const AssetBody& body) {
     const auto& [name, joint, carried_joints, pose, shapes, mesh, mass, center_of_mass, inertia, friction, restitution,
-                 ignored_bodies, ignored_in_parts, groups, ignored_groups] = body;
+                 ignored_bodies, ignored_in_parts, rolling_friction, groups, ignored_groups] = body;
     out.put(joint);
     out.put_list(carried_joints);
     out.put(pose);
@@ -60,7 +60,8 @@ AssetBody get_body(ByteReader& in) {
 }
 
 void put_constraint(ByteWriter& out, const AssetConstraint& constraint) {
-    const auto& [name, kind, bodies, anchor, axis, limits, swing, swing_center, friction, parts, far_anchor, slide] = constraint;
+    const auto& [name, kind, bodies, anchor, axis, limits, swing, swing_center, friction, parts, far_anchor, slide] =
+        constraint;
     out.put(kind);
     out.put(bodies);
     out.put(std::array{anchor, axis});
@@ -85,12 +86,15 @@ AssetConstraint get_constraint(ByteReader& in) {
 void put_more(ByteWriter& out, const AssetBody& body) {
     out.put_list(body.name);
     out.put_list(body.ignored_in_parts);
-    for (const auto* names : {&body.groups, &body.ignored_groups}) put_each(out, *names, [&](const std::string& name) { out.put_list(name); });
+    out.put(body.rolling_friction);
+    for (const auto* names : {&body.groups, &body.ignored_groups})
+        put_each(out, *names, [&](const std::string& name) { out.put_list(name); });
 }
 
 void get_more(ByteReader& in, AssetBody& body) {
     body.name = in.get_string();
     body.ignored_in_parts = in.get_list<BodyPlace>();
+    body.rolling_friction = in.get<double>();
     for (auto* names : {&body.groups, &body.ignored_groups}) *names = get_each(in, [&] { return in.get_string(); });
 }
 

@@ -65,8 +65,7 @@ PoseChunk ChapterRun::old_poses(const Precedent& precedent, std::size_t agent) c
     const Bytes all = sink.chunks()->read(precedent.passage(agent)->poses);
     PoseChunk kept;
     for (std::size_t i = 0; i < samples.size(); ++i) {
-        if (std::ranges::binary_search(chapter.samples, samples[i]))
-            kept.append(pose_in(all, i, samples.size()));
+        if (std::ranges::binary_search(chapter.samples, samples[i])) kept.append(pose_in(all, i, samples.size()));
     }
     return kept;
 }

@@ -56,7 +56,8 @@ const char* edit_of_cues(const Direction& a, const Direction& b, std::optional<d
             const auto found = std::ranges::find(others, cue.constraint, &Cue::constraint);
             const Cue other = found != others.end() ? *found : Cue{};
             if (cue.force != other.force || cue.torque != other.torque) return other_break;
-            if (frame ? (*frame >= cue.frame - 1e-6) != (*frame >= other.frame - 1e-6) : cue.frame != other.frame) return other_break;
+            if (frame ? (*frame >= cue.frame - 1e-6) != (*frame >= other.frame - 1e-6) : cue.frame != other.frame)
+                return other_break;
             if (same_curve(cue.enabled, other.enabled)) continue;
             const bool follows_trigger = !cue.enabled.factors.empty() || !other.enabled.factors.empty();
             if (!frame || follows_trigger || cue.enabled.at(*frame) != other.enabled.at(*frame)) return other_enabling;
@@ -84,7 +85,8 @@ const char* edit_on_clip(const Direction& a, const Direction& b, double frame, d
 }
 
 /// Asks of each setting just what the solver asks of it in the step that starts at `frame`.
-const char* edit_in_step(const Direction& a, const Direction& b, double frame, double middle, double trigger, bool has_clip) {
+const char* edit_in_step(const Direction& a, const Direction& b, double frame, double middle, double trigger,
+                         bool has_clip) {
     if (const char* what = has_clip && frame <= trigger ? edit_on_clip(a, b, frame, middle) : nullptr) return what;
     if (frame < trigger) return nullptr;
     if (has_clip && a.clip_speed.at(middle, trigger) != b.clip_speed.at(middle, trigger)) return other_speed;
@@ -111,13 +113,15 @@ const char* edit_of_start(const Direction& a, const Direction& b, int first, int
 
 std::optional<Edit> edit_of_detachments(const Recipe& before, const Recipe& after, const Stretch& stretch) {
     const auto [a, b] = std::ranges::mismatch(before.detachments, after.detachments, is_same);
-    const double frame = std::min(a != before.detachments.end() ? a->frame : infinity, b != after.detachments.end() ? b->frame : infinity);
+    const double frame = std::min(a != before.detachments.end() ? a->frame : infinity,
+                                  b != after.detachments.end() ? b->frame : infinity);
     // It is made in the first step that starts at or after its frame.
     if (frame > stretch.frames.last - 1.0 / stretch.steps + 2e-6) return std::nullopt;
     return Edit{std::max<double>(frame, stretch.frames.first), "has another detachment", frame < stretch.frames.first};
 }
 
-std::optional<Edit> edit_of_direction(const Recipe& before, const Recipe& after, const Stretch& stretch, bool is_nested) {
+std::optional<Edit> edit_of_direction(const Recipe& before, const Recipe& after, const Stretch& stretch,
+                                      bool is_nested) {
     const auto [first, last] = stretch.frames;
     const auto directions = [&](int frame) {
         return std::tie(before.phases[before.phase_at(frame)].direction, after.phases[after.phase_at(frame)].direction);
@@ -137,8 +141,10 @@ std::optional<Edit> edit_of_direction(const Recipe& before, const Recipe& after,
         for (int step = 0; step < stretch.steps; ++step) {
             const double frame = whole + double(step) / stretch.steps, middle = frame + 1.0 / stretch.steps / 2;
             const char* what = edit_of_cues(a, b, frame);
-            if (what == nullptr && !is_nested) what = edit_in_step(a, b, frame, middle, *stretch.trigger_frame, has_clip);
-            if (what == nullptr && is_nested) what = edit_in_step_of_part(a, b, frame, middle, is_towed ? -infinity : *stretch.trigger_frame);
+            if (what == nullptr && !is_nested)
+                what = edit_in_step(a, b, frame, middle, *stretch.trigger_frame, has_clip);
+            if (what == nullptr && is_nested)
+                what = edit_in_step_of_part(a, b, frame, middle, is_towed ? -infinity : *stretch.trigger_frame);
             if (what != nullptr) return Edit{frame, what};
         }
     }
@@ -160,14 +166,16 @@ std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const 
         return edit;
     };
     for (std::size_t i = 0; i <= after.parts.size(); ++i) {
-        if (const char* what = edit_of_body(before.part(i), after.part(i))) return of_part(i, {double(stretch.frames.first), what, true});
+        if (const char* what = edit_of_body(before.part(i), after.part(i)))
+            return of_part(i, {double(stretch.frames.first), what, true});
     }
     Stretch own = stretch;
     if (own.placed_frame && after.placed_frame) own.placed_frame = after.placed_frame;
     std::optional<Edit> first;
     for (std::size_t i = 0; i <= after.parts.size(); ++i) {
-        for (const std::optional<Edit>& edit : {edit_of_direction(before.part(i), after.part(i), own, !after.parts.empty()),
-                                                edit_of_detachments(before.part(i), after.part(i), own)}) {
+        for (const std::optional<Edit>& edit :
+             {edit_of_direction(before.part(i), after.part(i), own, !after.parts.empty()),
+              edit_of_detachments(before.part(i), after.part(i), own)}) {
             if (edit && (!first || edit->frame < first->frame)) first = of_part(i, *edit);
         }
     }

@@ -76,14 +76,19 @@ const Hold& last_of(std::span<const Hold> holds, const Hold& first, const std::s
     const Hold& last = *std::ranges::max_element(holds, {}, [](const Hold& hold) { return hold.lock->frames.last; });
     for (const Hold& hold : holds) {
         const int end = hold.lock->frames.last;
-        if (hold_at(holds, hold.lock->frames.first - 1) != &hold && hold_at(holds, end - 1) != &hold && &hold != &last) continue;
+        if (hold_at(holds, hold.lock->frames.first - 1) != &hold && hold_at(holds, end - 1) != &hold && &hold != &last)
+            continue;
         bool is_alike = same_body(hold.recipe, first.recipe) && same_body(hold.recipe, last.recipe);
         for (std::size_t i = 0; is_alike && i <= hold.recipe.parts.size(); ++i)
-            is_alike = std::ranges::equal(made_before(hold.recipe.part(i), end), made_before(last.recipe.part(i), end), is_same);
+            is_alike = std::ranges::equal(made_before(hold.recipe.part(i), end), made_before(last.recipe.part(i), end),
+                                          is_same);
         if (is_alike) continue;
         const Hold& other = hold.take() != first.take() ? first : last;
-        throw InputError(hold.lock->place, fmt::format("{} has another asset, clip, scale or detachment in take {} than in take {}; lock it to one of them",
-                                                       name, hold.take(), other.take()));
+        throw InputError(
+            hold.lock->place,
+            fmt::format(
+                "{} has another asset, clip, scale or detachment in take {} than in take {}; lock it to one of them",
+                name, hold.take(), other.take()));
     }
     return last;
 }
@@ -94,7 +99,8 @@ std::vector<Detachment> spliced_detachments(const Recipe& locked, int end, const
     if (std::ranges::equal(kept, overruled, is_same)) return free.detachments;
     std::vector<Detachment> all(kept.begin(), kept.end());
     for (const Detachment& later : std::span(free.detachments).subspan(overruled.size())) {
-        if (std::ranges::count(all, later.joint, &Detachment::joint) == 0) all.push_back(plan_detachment(asset, all, later.joint, later.frame));
+        if (std::ranges::count(all, later.joint, &Detachment::joint) == 0)
+            all.push_back(plan_detachment(asset, all, later.joint, later.frame));
     }
     return all;
 }
@@ -105,7 +111,8 @@ PuppetAgent look_under_locks(const Performer& free, const Recipe& recipe, Puppet
     for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
         settings.part(i).detachments = recipe.part(i).detachments;
         settings.part(i).cues.clear();
-        for (const Phase& phase : recipe.part(i).phases) std::ranges::copy(phase.direction.cues, std::back_inserter(settings.part(i).cues));
+        for (const Phase& phase : recipe.part(i).phases)
+            std::ranges::copy(phase.direction.cues, std::back_inserter(settings.part(i).cues));
     }
     PuppetAgent look = puppets.look_of(settings);
     for (std::size_t i = 0; i < look.parts.size(); ++i) look.parts[i].attributes = free.look.parts[i].attributes;
@@ -117,8 +124,10 @@ PuppetAgent look_under_locks(const Performer& free, const Recipe& recipe, Puppet
 void add_phase(Recipe& recipe, int start, const Hold* source, const Performer* free, const Hold& first) {
     const bool fits = free != nullptr && same_body(free->recipe, recipe);
     for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
-        const Direction* asked = fits || (free != nullptr && i == 0) ? &free->recipe.part(i).phases[0].direction : nullptr;
-        Direction direction = without_lost_regions(source != nullptr ? *source : first, i, start, asked != nullptr ? asked->regions : Hash{});
+        const Direction* asked =
+            fits || (free != nullptr && i == 0) ? &free->recipe.part(i).phases[0].direction : nullptr;
+        Direction direction = without_lost_regions(source != nullptr ? *source : first, i, start,
+                                                   asked != nullptr ? asked->regions : Hash{});
         if (source == nullptr && asked != nullptr) {
             const std::vector<Cue> cues = fits ? asked->cues : direction.cues;
             direction = *asked;
@@ -142,8 +151,10 @@ Performer held(const Performer* free, std::span<const Hold> holds, Production& p
     const bool fits = free != nullptr && same_body(free->recipe, recipe);
     for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
         recipe.part(i).phases.clear();
-        recipe.part(i).detachments = fits ? spliced_detachments(last.recipe.part(i), last.lock->frames.last, free->recipe.part(i), *free->orders[0].settings.part(i).asset)
-                                          : last.recipe.part(i).detachments;
+        recipe.part(i).detachments =
+            fits ? spliced_detachments(last.recipe.part(i), last.lock->frames.last, free->recipe.part(i),
+                                       *free->orders[0].settings.part(i).asset)
+                 : last.recipe.part(i).detachments;
     }
     for (const int start : starts) {
         const Hold* hold = hold_at(holds, start);

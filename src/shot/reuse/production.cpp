@@ -70,7 +70,8 @@ Premise Production::premise() const {
                        {"preroll", fmt::to_string(placed_frame - first_frame)},
                        {"gravity", fmt::format("[{}, {}, {}]", gravity.x, gravity.y, gravity.z)},
                        {"steps", fmt::to_string(rules.steps_in_frame())},
-                       {"substeps", fmt::to_string(substeps)}, {"hard_impact", fmt::to_string(hard_impact)}},
+                       {"substeps", fmt::to_string(substeps)},
+                       {"hard_impact", fmt::to_string(hard_impact)}},
         .steps = rules.steps_in_frame(),
         .placed_frame = placed_frame,
         .ground = ground.value_or(Hash{})};
@@ -80,7 +81,8 @@ Premise Production::premise() const {
     premise.rules = hash_of(all.bytes());
     std::set<Hash> used;
     for (const Performer& performer : cast) {
-        for (std::size_t i = 0; i <= performer.recipe.parts.size(); ++i) used.insert({performer.recipe.part(i).asset, performer.recipe.part(i).motion});
+        for (std::size_t i = 0; i <= performer.recipe.parts.size(); ++i)
+            used.insert({performer.recipe.part(i).asset, performer.recipe.part(i).motion});
     }
     used.erase(Hash{});
     premise.parts.assign(used.begin(), used.end());
@@ -101,16 +103,27 @@ Performer make_performer(AgentSettings settings, std::span<const Hash> regions, 
         const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
                      triggers, muscle, placed_frame, cues, detachments, inner_parts, mount] = settings.part(i);
         const auto& [frame, impact, unsupported, region_list] = triggers;
-        (i == 0 ? performer.recipe : performer.recipe.parts.emplace_back()) = Recipe{
-            parts.add(asset), parts.add(motion), clip_offset, position, heading, scale, snap, velocity, placed_frame,
-            {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues}}},
-            detachments, i == 0 ? "" : name, mount};
+        (i == 0 ? performer.recipe : performer.recipe.parts.emplace_back()) =
+            Recipe{parts.add(asset),
+                   parts.add(motion),
+                   clip_offset,
+                   position,
+                   heading,
+                   scale,
+                   snap,
+                   velocity,
+                   placed_frame,
+                   {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues}}},
+                   detachments,
+                   i == 0 ? "" : name,
+                   mount};
     }
     performer.orders.push_back({std::move(settings)});
     return performer;
 }
 
-AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase, Parts& parts, const Chunks& chunks) {
+AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase, Parts& parts,
+                          const Chunks& chunks) {
     const Direction& direction = recipe.phases[phase].direction;
     std::vector<AgentSettings> inner;
     inner.reserve(recipe.parts.size());
@@ -129,10 +142,10 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::si
             .triggers = {direction.trigger_frame, direction.impact, direction.unsupported},
             .muscle = direction.muscle,
             .placed_frame = recipe.placed_frame,
-.cues = direction.cues,
-.detachments = recipe.detachments,
-.parts = std::move(inner),
-.mount = recipe.mount};
+            .cues = direction.cues,
+            .detachments = recipe.detachments,
+            .parts = std::move(inner),
+            .mount = recipe.mount};
 }
 
 }  // namespace welter

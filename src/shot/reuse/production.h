@@ -2,8 +2,8 @@
 
 #include "shot/reuse/edits.h"
 #include "shot/reuse/parts.h"
-#include "solvers/crowd/puppet_maker.h"
 #include "shot/reuse/take_script.h"
+#include "solvers/crowd/puppet_maker.h"
 
 namespace welter {
 
@@ -60,7 +60,7 @@ struct Production {
 [[nodiscard]] Performer make_performer(AgentSettings settings, std::span<const Hash> regions, Parts& parts);
 
 /// The settings that a recipe gives in one phase, but for their regions. `chunks` have its assets and motions.
-[[nodiscard]] AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase,
-                                        Parts& parts, const Chunks& chunks);
+[[nodiscard]] AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::size_t phase, Parts& parts,
+                                        const Chunks& chunks);
 
 }  // namespace welter

@@ -47,7 +47,9 @@ Phase get_phase(ByteReader& in) {
 /// What recipes have had since version 3 of the store comes after all the rest, and only if there is any.
 void put_more(ByteWriter& out, const Recipe& recipe) {
     const auto has_cues = [](const Phase& phase) { return !phase.direction.cues.empty(); };
-    if (recipe.detachments.empty() && recipe.name.empty() && recipe.parts.empty() && std::ranges::none_of(recipe.phases, has_cues)) return;
+    if (recipe.detachments.empty() && recipe.name.empty() && recipe.parts.empty() &&
+        std::ranges::none_of(recipe.phases, has_cues))
+        return;
     for (const Phase& phase : recipe.phases) {
         put_each(out, phase.direction.cues, [&](const Cue& cue) {
             const auto& [constraint, frame, force, torque, enabled] = cue;
@@ -68,8 +70,9 @@ void put_more(ByteWriter& out, const Recipe& recipe) {
 void get_more(ByteReader& in, Recipe& recipe) {
     if (in.remaining() == 0) return;
     for (Phase& phase : recipe.phases) {
-        phase.direction.cues =
-            get_each(in, [&] { return Cue{in.get<int>(), in.get<double>(), in.get<double>(), in.get<double>(), get_keyed(in)}; });
+        phase.direction.cues = get_each(in, [&] {
+            return Cue{in.get<int>(), in.get<double>(), in.get<double>(), in.get<double>(), get_keyed(in)};
+        });
     }
     recipe.detachments = get_each(in, [&] { return get_detachment(in); });
     recipe.name = in.get_string();
@@ -84,7 +87,8 @@ std::size_t Recipe::phase_at(int frame) const {
 }
 
 Bytes recipe_bytes(const Recipe& recipe) {
-    const auto& [asset, motion, clip_offset, position, heading, scale, snap, velocity, placed_frame, phases, detachments, name, mount, parts] = recipe;
+    const auto& [asset, motion, clip_offset, position, heading, scale, snap, velocity, placed_frame, phases,
+                 detachments, name, mount, parts] = recipe;
     ByteWriter out;
     out.put(std::array{asset, motion});
     out.put(std::array{clip_offset, heading, scale});

@@ -61,7 +61,8 @@ std::vector<Seed> find_seeds(const Production& production, const Precedent& prec
             seeds.push_back({agent, first, "has another lock"});
         } else if (is_over_change(*old)) {
             seeds.push_back({agent, first, "is near a collider that changed"});
-        } else if (regions[agent] != old->regions && (old->trigger_frame >= first || old->replayed_from != infinity || !production.cast[agent].recipe.parts.empty())) {
+        } else if (regions[agent] != old->regions && (old->trigger_frame >= first || old->replayed_from != infinity ||
+                                                      !production.cast[agent].recipe.parts.empty())) {
             seeds.push_back({agent, first, "has a region that changed"});
         } else if (starts[agent] != old->start) {
             seeds.push_back({agent, first, "carries on from an earlier change"});

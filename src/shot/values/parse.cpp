@@ -104,9 +104,11 @@ Value parse_inline(std::string_view text, const Label& label) {
 
 }  // namespace
 
-Value parse_toml(const std::string& text, const std::filesystem::path& file, std::map<std::string, std::filesystem::path> copies) {
+Value parse_toml(const std::string& text, const std::filesystem::path& file,
+                 std::map<std::string, std::filesystem::path> copies) {
     check_dotted_keys(text, {file, 1}, true);
-    const Label label{std::make_shared<const Origin>(Origin{file, file.parent_path(), std::move(copies)}), 0, file.filename()};
+    const Label label{std::make_shared<const Origin>(Origin{file, file.parent_path(), std::move(copies)}), 0,
+                      file.filename()};
     try {
         return Converter(true).convert(toml::parse(text), label, 0);
     } catch (const toml::parse_error& error) {

@@ -9,7 +9,8 @@ inline constexpr std::size_t largest_settings_file = std::size_t(64) << 20;
 
 /// The table that `text`, read from `file`, spells in TOML. Throws InputError with the line of a fault.
 /// `copies` are as in `Origin`.
-[[nodiscard]] Value parse_toml(const std::string& text, const std::filesystem::path& file, std::map<std::string, std::filesystem::path> copies = {});
+[[nodiscard]] Value parse_toml(const std::string& text, const std::filesystem::path& file,
+                               std::map<std::string, std::filesystem::path> copies = {});
 
 /// A value as it is typed in a cell or on a command line: a number, true or false in any letter case, TOML if it opens
 /// with a bracket or a quote, and else text.

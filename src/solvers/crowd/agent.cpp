@@ -16,7 +16,8 @@ Agent::Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly)
     parts_.reserve(causes_.size());
     for (std::size_t i = 0; i < causes_.size(); ++i) {
         const AgentSettings& part = settings.part(i);
-        parts_.emplace_back(settings, i, venue.role(*part.asset, part.motion), *physique_, assembly, rules_->rate.fps());
+        parts_.emplace_back(settings, i, venue.role(*part.asset, part.motion), *physique_, assembly,
+                            rules_->rate.fps());
         for (const Detachment& detachment : part.detachments) detachments_.push_back({i, &detachment});
         order_.push_back(i);
     }
@@ -27,24 +28,29 @@ Agent::Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly)
     std::ranges::stable_sort(detachments_, {}, [](const Planned& planned) { return planned.detachment->frame; });
     std::ranges::stable_sort(order_, {}, [&](std::size_t part) {
         int depth = 0;
-        for (int leader = settings.part(part).mount.leader; leader >= 0; leader = settings.part(leader).mount.leader) ++depth;
+        for (int leader = settings.part(part).mount.leader; leader >= 0; leader = settings.part(leader).mount.leader)
+            ++depth;
         return depth;
     });
 }
 
 void Agent::start(const Collider& collider, const Moment& first, int preroll) {
-    for (Part& part : parts_) footprint_.is_stranded |= !part.start(collider, first, preroll, gravity(), footprint_.reach);
+    for (Part& part : parts_)
+        footprint_.is_stranded |= !part.start(collider, first, preroll, gravity(), footprint_.reach);
     set_strengths();
     ties_.restore(parts_);
     for (Part& part : parts_) {
-        if (part.rides()) assembly_->bodies[assembly_->blueprint->joints[part.share().weight_joint].child].is_driven = 1;
+        if (part.rides())
+            assembly_->bodies[assembly_->blueprint->joints[part.share().weight_joint].child].is_driven = 1;
         for (const Cue& cue : part.settings().cues)
-            ties_.set(part.share().first_joint + cue.constraint, Ties::disabled, cue.enabled.at(first.frame, infinity) <= 0.5, parts_);
+            ties_.set(part.share().first_joint + cue.constraint, Ties::disabled,
+                      cue.enabled.at(first.frame, infinity) <= 0.5, parts_);
     }
     ties_.update(parts_, false);
     // Riders may hold what is towed, and are carried by it, so each needs the other in its place.
     for (int pass = 0; pass < 2 && parts_.size() > 1; ++pass) {
-        if (pass > 0) start_towing(*assembly_, *physique_, *settings_, parts_, collider, first.duration, footprint_.reach);
+        if (pass > 0)
+            start_towing(*assembly_, *physique_, *settings_, parts_, collider, first.duration, footprint_.reach);
         for (const std::size_t i : order_) {
             if (parts_[i].rides()) parts_[i].take_seat(first.duration);
         }
@@ -67,7 +73,8 @@ void Agent::end_frame() {
 double Agent::trigger_frame() const {
     const bool has_clips = !std::ranges::all_of(parts_, &Part::is_towed);
     double first = infinity;
-    for (const Part& part : parts_) first = has_clips && part.is_towed() ? first : std::min(first, part.trigger_frame());
+    for (const Part& part : parts_)
+        first = has_clips && part.is_towed() ? first : std::min(first, part.trigger_frame());
     return first;
 }
 
@@ -76,7 +83,8 @@ bool Agent::is_armed(const Part& part) const {
 }
 
 void Agent::note(const Moment& moment, const char* kind, std::string part, const Occasion& cause) {
-    events_.push_back({moment.time, kind, settings_->name, cause.name, cause.position, cause.strength, std::move(part)});
+    events_.push_back(
+        {moment.time, kind, settings_->name, cause.name, cause.position, cause.strength, std::move(part)});
 }
 
 void Agent::set_out(const Collider& collider, const Moment& moment) {
@@ -85,6 +93,7 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
         return;
     }
     if (is_replaying()) leave_script(collider);
+    if (is_taking_strain(moment)) set_strengths(false);
     for (const std::size_t i : order_) {
         Part& part = parts_[i];
         causes_[i] = part.set_out(collider, moment, gravity(), footprint_.reach);
@@ -139,7 +148,8 @@ std::vector<bool> Agent::reached_by(std::size_t origin) const {
             const Part& part = parts_[i];
             const bool is_carried = part.rides() && part.is_on_clip() && tied.find(part.carrier()) == from &&
                                     is_reached[part.settings().mount.leader];
-            if (is_reached[i] || (set_of(part) != from && !is_carried) || (part.is_on_clip() && !part.settings().triggers.has_any()))
+            if (is_reached[i] || (set_of(part) != from && !is_carried) ||
+                (part.is_on_clip() && !part.settings().triggers.has_any()))
                 continue;
             is_reached[i] = true;
             open.push_back(i);
@@ -166,7 +176,8 @@ void Agent::fire(const Moment& moment) {
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         if (!is_fired[i]) continue;
         if (parts_[i].is_on_clip()) leaving.push_back(i);
-        if (parts_[i].is_on_clip() && !causes_[i]) note(moment, "trigger", parts_[i].path(), {"constraint", parts_[i].bodies()[0].position});
+        if (parts_[i].is_on_clip() && !causes_[i])
+            note(moment, "trigger", parts_[i].path(), {"constraint", parts_[i].bodies()[0].position});
         parts_[i].fire(moment);
     }
     std::ranges::fill(causes_, std::nullopt);
@@ -223,8 +234,9 @@ void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) 
         const bool is_pulled = sweep.is_simulated && parts_[i].walks() && parts_[i].is_on_clip();
         parts_[i].arrive(is_pulled ? pull_on(i) : Vec3f{}, moment.duration, gravity());
     }
+    if (is_taking_strain(moment)) set_strengths();
     if (!sweep.is_simulated) return;
-    note_loads(moment);
+    if (!is_taking_strain(moment)) note_loads(moment);
     for (const auto& [body, position, speed] : impacts_.find(*assembly_, sweep, moment, rules_->hard_impact)) {
         const std::size_t part = assembly_->blueprint->bodies[body].part;
         const std::string& body_name = asset_of(part).bodies[body - parts_[part].share().first_body].name;

@@ -61,10 +61,17 @@ private:
     };
 
     [[nodiscard]] double gravity() const { return length(rules_->gravity); }
-    [[nodiscard]] const Asset& asset_of(std::size_t part) const { return remains_ ? remains_->assets[part] : *settings_->part(part).asset; }
+    [[nodiscard]] const Asset& asset_of(std::size_t part) const {
+        return remains_ ? remains_->assets[part] : *settings_->part(part).asset;
+    }
     [[nodiscard]] bool has_part_on_clip() const { return std::ranges::any_of(parts_, &Part::is_on_clip); }
     /// Whether a trigger of that part could still take anything off its clip.
     [[nodiscard]] bool is_armed(const Part& part) const;
+    /// In the first frame what is towed takes up the strain, which is no load that the shot puts on it.
+    [[nodiscard]] bool is_taking_strain(const Moment& moment) const {
+        return moment.frame < rules_->first_frame + 1 && parts_.size() > 1 &&
+               std::ranges::any_of(parts_, &Part::walks) && std::ranges::any_of(parts_, &Part::is_towed);
+    }
     void note(const Moment& moment, const char* kind, std::string part, const Occasion& cause);
     /// Fires the parts that have `causes_`, and those to which that passes.
     void fire(const Moment& moment);
@@ -75,7 +82,7 @@ private:
     [[nodiscard]] Vec3f pull_on(std::size_t part) const;
 
     /// These are in agent_breaking.cpp. Those that return a flag tell whether the ties have changed.
-    void set_strengths();
+    void set_strengths(bool may_break = true);
     bool follow_cues(const Moment& moment);
     bool break_joint(std::size_t part, int constraint, const Moment& moment, const char* cause, double strength);
     bool break_what_gave_way(const Moment& moment);

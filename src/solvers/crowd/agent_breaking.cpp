@@ -3,8 +3,9 @@
 
 namespace welter {
 
-void Agent::set_strengths() {
+void Agent::set_strengths(bool may_break) {
     for (JointState& joint : assembly_->joints) joint.most_force = joint.most_torque = float_infinity;
+    if (!may_break) return;
     for (const Part& part : parts_) {
         for (const Cue& cue : part.settings().cues) {
             JointState& joint = assembly_->joints[part.share().first_joint + cue.constraint];
@@ -33,7 +34,8 @@ bool Agent::follow_cues(const Moment& moment) {
             const std::size_t joint = part.share().first_joint + i;
             const Cue* own = cue != part.settings().cues.end() && cue->constraint == i ? &*cue++ : nullptr;
             const bool is_off = own != nullptr && own->enabled.at(moment.frame, part.fired_frame()) <= 0.5;
-            if (is_off != ties_.has(joint, Ties::disabled)) has_changed |= ties_.set(joint, Ties::disabled, is_off, parts_);
+            if (is_off != ties_.has(joint, Ties::disabled))
+                has_changed |= ties_.set(joint, Ties::disabled, is_off, parts_);
             if (own != nullptr && script_ == nullptr && moment.frame >= own->frame - 1e-6)
                 has_changed |= break_joint(index, i, moment, "frame", length(assembly_->joints[joint].force));
         }
@@ -49,7 +51,8 @@ bool Agent::break_what_gave_way(const Moment& moment) {
             if (joint.has_given_way == 0) continue;
             const double force = length(joint.force), torque = length(joint.torque);
             const bool is_by_force = force / cue.force >= torque / cue.torque;
-            has_changed |= break_joint(part, cue.constraint, moment, is_by_force ? "force" : "torque", is_by_force ? force : torque);
+            has_changed |= break_joint(part, cue.constraint, moment, is_by_force ? "force" : "torque",
+                                       is_by_force ? force : torque);
         }
     }
     return has_changed;
@@ -57,7 +60,8 @@ bool Agent::break_what_gave_way(const Moment& moment) {
 
 bool Agent::make_detachments(const Moment& moment) {
     const std::uint32_t before = state_.detached;
-    while (state_.detached < detachments_.size() && moment.frame >= detachments_[state_.detached].detachment->frame - 1e-6) {
+    while (state_.detached < detachments_.size() &&
+           moment.frame >= detachments_[state_.detached].detachment->frame - 1e-6) {
         const auto [part, detachment] = detachments_[state_.detached++];
         if (detachment->joint == Detachment::whole) {
             detach_part(part, moment);
@@ -99,7 +103,9 @@ void Agent::detach_joint(std::size_t index, const Detachment& detachment, const 
     }
     part.let_go(bodies);
     const std::size_t first = part.share().first_body;
-    const auto side_of = [&](std::size_t body) { return body - first < is_below.size() ? int(is_below[body - first]) : -1; };
+    const auto side_of = [&](std::size_t body) {
+        return body - first < is_below.size() ? int(is_below[body - first]) : -1;
+    };
     for (std::size_t joint = 0; joint < physique_->muscles.size(); ++joint) {
         const auto [a, b, kind] = assembly_->blueprint->joints[joint];
         const bool has_world = assembly_->blueprint->bodies[std::max(a, b)].inverse_mass == 0;

@@ -29,7 +29,8 @@ void Agent::set_out_on_script(const Collider& collider, const Moment& moment) {
 
 void Agent::arrive_on_script(const Moment& moment) {
     const double end = moment.frame + moment.frames;
-    const PuppetPose before = script_->pose_at(moment.frame), now = script_->pose_at(end), after = script_->pose_at(end + moment.frames);
+    const PuppetPose before = script_->pose_at(moment.frame), now = script_->pose_at(end),
+                     after = script_->pose_at(end + moment.frames);
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         parts_[i].take_pose(now.part(i));
         // Only at a whole frame is the script's clip time sure to be a sample, and no blend across the end of a loop.

@@ -45,6 +45,8 @@ struct AssetBody {
     /// Bodies of this asset that it never hits, besides those it is joined to and those it overlaps at rest.
     std::vector<int> ignored_bodies;
     std::vector<BodyPlace> ignored_in_parts;
+    /// The force that resists its rolling on a collider, for each newton with which it presses on that. 0 to 1.
+    double rolling_friction = 0;
     /// The groups that it is in, and those that it never hits, in any agent.
     std::vector<std::string> groups;
     std::vector<std::string> ignored_groups;
@@ -91,7 +93,8 @@ struct AssetConstraint {
     [[nodiscard]] bool reaches_into_part() const { return parts != std::array{0, 0}; }
     /// Whether it holds two of the asset's own bodies together, as a rope does not.
     [[nodiscard]] bool binds_own_bodies() const {
-        return kind != ConstraintKind::rope && !reaches_into_part() && bodies[0] != world_body && bodies[1] != world_body;
+        return kind != ConstraintKind::rope && !reaches_into_part() && bodies[0] != world_body &&
+               bodies[1] != world_body;
     }
 };
 

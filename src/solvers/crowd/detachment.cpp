@@ -17,7 +17,8 @@ std::vector<bool> joints_below(const Skeleton& skeleton, int joint) {
 }
 
 /// The hull of the skin that mostly follows a body's joints, in `space`; nothing if there is too little.
-std::optional<Shape> skin_hull(const Model& model, std::span<const std::int32_t> owners, int body, const Rigidd& space) {
+std::optional<Shape> skin_hull(const Model& model, std::span<const std::int32_t> owners, int body,
+                               const Rigidd& space) {
     constexpr int most_corners = 24;
     const std::vector<Rigidf> rest = model.skeleton.rest_pose();
     std::vector<Vec3f> points;
@@ -31,7 +32,8 @@ std::optional<Shape> skin_hull(const Model& model, std::span<const std::int32_t>
         }
     }
     if (points.size() < 4) return std::nullopt;
-    return Shape{.kind = ShapeKind::hull, .mesh = std::make_shared<Polyhedron>(convex_hull(points, most_corners), false)};
+    return Shape{.kind = ShapeKind::hull,
+                 .mesh = std::make_shared<Polyhedron>(convex_hull(points, most_corners), false)};
 }
 
 /// A capsule from a joint to the farthest that its body carries.
@@ -66,7 +68,8 @@ Detachment::Split plan_split(const Asset& asset, Rig rig, int joint) {
     const std::optional<Shape> left = skin_hull(*asset.model, rig.owners, host, rest_spaces(asset)[host]);
     body.shapes = {gone ? *gone : along_bones(body, rest, whole_volume)};
     const double volume = volume_of(body.shapes).size;
-    const double share = std::clamp(volume / (gone && left ? volume + volume_of({&*left, 1}).size : whole_volume), 0.03, 0.8);
+    const double share =
+        std::clamp(volume / (gone && left ? volume + volume_of({&*left, 1}).size : whole_volume), 0.03, 0.8);
     // The host's shapes would go on colliding where much of it is missing.
     if (gone && left && share > 0.15) split.host_shapes = {*left};
     body.mass = whole.mass * share;
@@ -145,7 +148,8 @@ std::vector<bool> bodies_below(const Asset& asset, int joint) {
     return is_below;
 }
 
-std::vector<int> parting_regions(const Asset& asset, std::span<const Detachment> detachments, std::span<const int> cued) {
+std::vector<int> parting_regions(const Asset& asset, std::span<const Detachment> detachments,
+                                 std::span<const int> cued) {
     const Asset last = with_splits(asset, detachments);
     // Each body is known by the side that it takes at every parting.
     std::vector<std::vector<std::uint32_t>> sides(last.bodies.size());
@@ -159,13 +163,15 @@ std::vector<int> parting_regions(const Asset& asset, std::span<const Detachment>
         held.reset(sides.size());
         for (int i = 0; i < std::ssize(last.constraints); ++i) {
             const AssetConstraint& constraint = last.constraints[i];
-            if (constraint.binds_own_bodies() && std::ranges::count(cued, i) == 0) held.join(constraint.bodies[0], constraint.bodies[1]);
+            if (constraint.binds_own_bodies() && std::ranges::count(cued, i) == 0)
+                held.join(constraint.bodies[0], constraint.bodies[1]);
         }
         for (std::size_t i = 0; i < sides.size(); ++i) sides[i].push_back(held.find(i));
     }
     std::map<std::vector<std::uint32_t>, int> numbers;
     std::vector<int> regions;
-    for (const std::int32_t owner : Rig(last).owners) regions.push_back(numbers.try_emplace(sides[owner], numbers.size()).first->second);
+    for (const std::int32_t owner : Rig(last).owners)
+        regions.push_back(numbers.try_emplace(sides[owner], numbers.size()).first->second);
     return numbers.size() > 1 ? regions : std::vector<int>{};
 }
 

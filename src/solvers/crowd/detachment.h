@@ -27,7 +27,8 @@ struct Detachment {
 };
 
 /// Works out any split from the asset's skin, or from its bones if it has none. `joint` may be `Detachment::whole`.
-[[nodiscard]] Detachment plan_detachment(const Asset& whole, std::span<const Detachment> earlier, int joint, double frame);
+[[nodiscard]] Detachment plan_detachment(const Asset& whole, std::span<const Detachment> earlier, int joint,
+                                         double frame);
 
 /// The asset with a split's body as its last. The host keeps its centre of mass.
 [[nodiscard]] Asset with_split(Asset asset, const Detachment::Split& split);

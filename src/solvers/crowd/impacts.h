@@ -17,7 +17,8 @@ public:
 
     /// After a step, the hardest blow of at least `least_speed` on each part of each tree of bodies. Within a quarter
     /// of a second of the last, it must be half as hard again.
-    [[nodiscard]] std::vector<Impact> find(const Assembly& assembly, const Sweep& sweep, const Moment& moment, double least_speed);
+    [[nodiscard]] std::vector<Impact> find(const Assembly& assembly, const Sweep& sweep, const Moment& moment,
+                                           double least_speed);
 
     void save(ByteWriter& out) const { out.put_list(echoes_); }
     void load(ByteReader& in) { echoes_ = in.get_list<Echo>(); }

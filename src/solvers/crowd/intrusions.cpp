@@ -36,7 +36,8 @@ float depth_in_colliders(const Assembly& assembly, const Sweep& sweep, const Col
         const PlacedShape& shape = sweep.shapes[i];
         const bool is_driven = assembly.is_driven(shape.solid->body);
         for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], {})) {
-            if (!is_driven || std::abs(contact.point.normal.y) < least_upward) deepest = std::max(deepest, -contact.point.separation);
+            if (!is_driven || std::abs(contact.point.normal.y) < least_upward)
+                deepest = std::max(deepest, -contact.point.separation);
         }
         const float burial = shape.is_concave() ? 0 : burial_of(sweep.origin + Vec3d(shape.center), collider);
         if (burial > (is_driven ? 0.25F * sweep.bounds.size().y : 0))
@@ -60,9 +61,10 @@ std::vector<Intrusion> find_intrusions(std::span<Assembly> assemblies, const Col
         for (const std::uint32_t other : neighbours) {
             if (other < agent) continue;
             float deepest = 0;
-            world.for_near_shapes(agent, other, [&](std::uint32_t own, std::uint32_t /*theirs*/, const PlacedShape& shape) {
-                deepest = std::max(deepest, -separation(world.sweeps[agent].shapes[own], shape));
-            });
+            world.for_near_shapes(agent, other,
+                                  [&](std::uint32_t own, std::uint32_t /*theirs*/, const PlacedShape& shape) {
+                                      deepest = std::max(deepest, -separation(world.sweeps[agent].shapes[own], shape));
+                                  });
             if (deepest > 0) found[agent].push_back({agent, other, deepest});
         }
     });

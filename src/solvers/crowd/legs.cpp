@@ -34,7 +34,8 @@ std::size_t choose_knee(const Physique& physique, const Leg& leg, float floor) {
     };
     const auto unfitness = [&](std::size_t i) {
         const Blueprint& blueprint = *physique.blueprint;
-        const bool is_hinge = blueprint.joints[blueprint.linkage->bodies[leg.bodies[i]].parent_joint].kind == JointKind::hinge;
+        const bool is_hinge =
+            blueprint.joints[blueprint.linkage->bodies[leg.bodies[i]].parent_joint].kind == JointKind::hinge;
         return std::abs(height(i) - (height(0) + floor) / 2) + (is_hinge ? 0 : 0.3F * (height(0) - floor));
     };
     std::size_t best = 1;

@@ -10,7 +10,8 @@ constexpr float damping_ratio = 0.8F;
 /// The time in which the difference from the clip mostly fades. Seconds.
 constexpr float fading_time = 0.4F;
 
-Quatf clip_turn(const Assembly& assembly, std::size_t index, const Physique::Share& share, const Role& role, double clip_time) {
+Quatf clip_turn(const Assembly& assembly, std::size_t index, const Physique::Share& share, const Role& role,
+                double clip_time) {
     const auto rotation = [&](std::size_t in_assembly) {
         const std::size_t body = in_assembly - share.first_body;
         return body < role.is_in_leg.size() ? role.rotation(clip_time, body) : Quatf{};
@@ -33,7 +34,9 @@ void Muscles::pull(Assembly& assembly, const Physique& physique, const Physique:
     const auto& [strength, clip_times, duration, pieces] = effort;
     // Frequency grows with the square of strength, so that the whole range from 0 to 1 looks different.
     const auto tone = float(squared(std::clamp(strength, 0.0, 1.0)));
-    const auto is_loose = [&](std::size_t body) { return body - share.first_body < pieces.size() && pieces[body - share.first_body] != 0; };
+    const auto is_loose = [&](std::size_t body) {
+        return body - share.first_body < pieces.size() && pieces[body - share.first_body] != 0;
+    };
     for (std::size_t i = 0; i < share.joint_count; ++i) {
         const std::size_t index = share.first_joint + i;
         const Blueprint::Link& link = assembly.blueprint->joints[index];

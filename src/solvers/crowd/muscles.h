@@ -21,7 +21,8 @@ public:
     void take_over(const Assembly& assembly, const Physique::Share& share, const Role& role, double clip_time);
 
     /// Sets the springs for a step.
-    void pull(Assembly& assembly, const Physique& physique, const Physique::Share& share, const Role& role, const Effort& effort);
+    void pull(Assembly& assembly, const Physique& physique, const Physique::Share& share, const Role& role,
+              const Effort& effort);
 
     void save(ByteWriter& out) const { out.put_list(differences_); }
     void load(ByteReader& in) { differences_ = in.get_list<Quatf>(); }

@@ -16,7 +16,8 @@ constexpr double toppling_speed = 1.5;
 
 }  // namespace
 
-Part::Part(const AgentSettings& agent, std::size_t index, const Role& role, const Physique& physique, Assembly& assembly, double fps)
+Part::Part(const AgentSettings& agent, std::size_t index, const Role& role, const Physique& physique,
+           Assembly& assembly, double fps)
     : settings_(&agent.part(index)),
       index_(index),
       role_(&role),
@@ -24,7 +25,8 @@ Part::Part(const AgentSettings& agent, std::size_t index, const Role& role, cons
       assembly_(&assembly),
       placing_(index == 0 ? Rigidd{} : Rigidd{settings_->position * agent.scale, settings_->mount.rotation}),
       scale_(index == 0 ? agent.scale : agent.scale * settings_->scale),
-      muscle_(settings_->muscle.value_or(role.motion || settings_->mount.leader >= 0 ? fading_muscle(fps) : Keyed::constant(0))),
+      muscle_(settings_->muscle.value_or(role.motion || settings_->mount.leader >= 0 ? fading_muscle(fps)
+                                                                                     : Keyed::constant(0))),
       pieces_(share().body_count) {
     if (!role.motion) return;
     Walker::Placing placing{agent.position, agent.heading, scale_};
@@ -123,9 +125,11 @@ std::optional<Occasion> Part::set_out(const Collider& collider, const Moment& mo
 
 std::optional<Occasion> Part::walk(const Collider& collider, const Moment& moment, double gravity) {
     Walker& walker = walker_.value();
-    const bool is_supported = walker.advance(collider, moment, gravity), needs_support = settings_->triggers.unsupported;
+    const bool is_supported = walker.advance(collider, moment, gravity),
+               needs_support = settings_->triggers.unsupported;
     std::optional<Occasion> cause = place_or_time_trigger(moment);
-    if (!cause && needs_support && length(state_.strain) > toppling_speed) cause = Occasion{"pull", bodies()[0].position, length(state_.strain)};
+    if (!cause && needs_support && length(state_.strain) > toppling_speed)
+        cause = Occasion{"pull", bodies()[0].position, length(state_.strain)};
     // Its velocity now is the mean of the last step's and the next's, unless the ground has no part in the next.
     if (is_supported || (!cause && !needs_support)) {
         aim_at(base(), walker.pose(), moment.duration, cause ? 0.5F : 1);
@@ -140,7 +144,9 @@ std::optional<Occasion> Part::collider_blow(const Sweep& sweep, const Collider& 
     thread_local std::vector<Triangle> triangles;
     thread_local TriangleContactFinder finder;
     const auto body_of = [&](std::size_t shape) { return sweep.shapes[shape].solid->body - share().first_body; };
-    const auto is_own = [&](std::size_t shape) { return body_of(shape) < pieces_.size() && pieces_[body_of(shape)] == 0; };
+    const auto is_own = [&](std::size_t shape) {
+        return body_of(shape) < pieces_.size() && pieces_[body_of(shape)] == 0;
+    };
     Boundsf bounds;
     for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
         if (is_own(i)) bounds.add(sweep.shape_bounds[i]);
@@ -166,7 +172,8 @@ std::optional<Occasion> Part::collider_blow(const Sweep& sweep, const Collider& 
             const double speed = dot(move / float(duration) - own, point.normal);
             const Vec3d position = sweep.origin + Vec3d(point.on_second);
             if (triggers.impact && speed >= *triggers.impact) return Occasion{"impact", position, speed};
-            if (triggers.unsupported && !is_leg && !is_towed() && speed >= blocking_speed) return Occasion{"unsupported", position};
+            if (triggers.unsupported && !is_leg && !is_towed() && speed >= blocking_speed)
+                return Occasion{"unsupported", position};
         }
     }
     return std::nullopt;
@@ -179,7 +186,8 @@ void Part::drop_lifting_speed(const Moment& moment) {
         role_->sample(role_->motion->clip_time(play_time), float(scale_), pose);
         return pose[0].position.y;
     };
-    const float own = (height_at(walker_.value().progress().play_time) - height_at(departure_.play_time)) / float(moment.duration);
+    const float own =
+        (height_at(walker_.value().progress().play_time) - height_at(departure_.play_time)) / float(moment.duration);
     constexpr float leeway = 1.5F;
     const float excess = bodies()[0].velocity.y - travel().y - own;
     if (excess <= leeway || pieces_[0] != 0) return;
@@ -200,7 +208,8 @@ void Part::take_over_muscles(double clip_time) { muscles_.take_over(*assembly_, 
 
 void Part::tense(const Moment& moment) {
     if (is_on_clip()) return;
-    Muscles::Effort effort{muscle_.at(moment.frame + moment.frames / 2, state_.trigger_frame), {}, moment.duration, pieces_};
+    Muscles::Effort effort{
+        muscle_.at(moment.frame + moment.frames / 2, state_.trigger_frame), {}, moment.duration, pieces_};
     if (walker_) effort.clip_times = {role_->motion->clip_time(departure_.play_time), clip_time()};
     muscles_.pull(*assembly_, *physique_, share(), *role_, effort);
 }
@@ -258,7 +267,8 @@ void Part::get_pose(PuppetPose& pose) const {
     pose.detail_time = state_.detail_time;
     pose.joints.resize(own.size());
     for (std::size_t i = 0; i < own.size(); ++i) {
-        pose.joints[i] = Rigidf{Vec3f(own[i].position - pose.origin), own[i].rotation} * inverse(physique_->in_joint[share().first_body + i]);
+        pose.joints[i] = Rigidf{Vec3f(own[i].position - pose.origin), own[i].rotation} *
+                         inverse(physique_->in_joint[share().first_body + i]);
     }
     // Only a model has joints and skin for which it matters.
     if (settings_->asset->model) pose.loose = loose_;

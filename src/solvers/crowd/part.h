@@ -21,7 +21,8 @@ struct Occasion {
 class Part {
 public:
     /// `index` is as in `AgentSettings::part`. All that it is given must outlive it.
-    Part(const AgentSettings& agent, std::size_t index, const Role& role, const Physique& physique, Assembly& assembly, double fps);
+    Part(const AgentSettings& agent, std::size_t index, const Role& role, const Physique& physique, Assembly& assembly,
+         double fps);
 
     /// Lets it ride. The leader stays where it is in memory.
     void follow(const Part& leader);
@@ -32,7 +33,9 @@ public:
     /// As `Event::part` names it, or something in it.
     [[nodiscard]] std::string path(std::string_view within = {}) const;
     [[nodiscard]] const Physique::Share& share() const { return physique_->shares[index_]; }
-    [[nodiscard]] std::span<BodyState> bodies() const { return std::span(assembly_->bodies).subspan(share().first_body, share().body_count); }
+    [[nodiscard]] std::span<BodyState> bodies() const {
+        return std::span(assembly_->bodies).subspan(share().first_body, share().body_count);
+    }
     [[nodiscard]] bool walks() const { return walker_ && leader_ == nullptr; }
     [[nodiscard]] bool rides() const { return leader_ != nullptr; }
     [[nodiscard]] bool is_towed() const { return !walker_ && leader_ == nullptr; }
@@ -56,10 +59,12 @@ public:
     void take_seat(double duration);
 
     /// The first part of a step: sets out along its clip, and gives the cause of any trigger.
-    [[nodiscard]] std::optional<Occasion> set_out(const Collider& collider, const Moment& moment, double gravity, Boundsd& reach);
+    [[nodiscard]] std::optional<Occasion> set_out(const Collider& collider, const Moment& moment, double gravity,
+                                                  Boundsd& reach);
     /// Any trigger of a frame or a region.
     [[nodiscard]] std::optional<Occasion> place_or_time_trigger(const Moment& moment) const;
-    [[nodiscard]] std::optional<Occasion> collider_blow(const Sweep& sweep, const Collider& collider, double duration) const;
+    [[nodiscard]] std::optional<Occasion> collider_blow(const Sweep& sweep, const Collider& collider,
+                                                        double duration) const;
     /// If it is on its clip, it leaves that.
     void fire(const Moment& moment);
     /// Once its joints have been admitted.
@@ -84,7 +89,8 @@ public:
     void take_pose(const PuppetPose& pose);
     void take_velocity(const PuppetPose& from, const PuppetPose& to, double duration);
     /// Lets its clip go on unseen, for it to walk on with or for its muscles to follow.
-    void set_out_on_script(const Collider& collider, const Moment& moment, double gravity, const PuppetPose& next, double trigger, Boundsd& reach);
+    void set_out_on_script(const Collider& collider, const Moment& moment, double gravity, const PuppetPose& next,
+                           double trigger, Boundsd& reach);
     void keep_clip_in_step();
     /// Returns whether it is simulated from here on.
     bool leave_script();

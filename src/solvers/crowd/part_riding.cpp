@@ -24,7 +24,8 @@ Rigidd Part::seat_after(double duration) const {
     if (duration == 0) return now;
     const BodyState& body = assembly_->bodies[carrier()];
     const Quatd turn = normalized(Quatd{Vec3d(body.spin) * (duration / 2), 1});
-    return {body.position + Vec3d(body.velocity) * duration + turn * (now.position - body.position), turn * now.rotation};
+    return {body.position + Vec3d(body.velocity) * duration + turn * (now.position - body.position),
+            turn * now.rotation};
 }
 
 std::span<const Rigidf> Part::seated_pose(const Rigidd& seat) const {

@@ -28,6 +28,7 @@ Vec3d add_body(const AssetBody& body, double scale, Blueprint& blueprint) {
     Blueprint::Body& added = blueprint.bodies.back();
     added.friction = float(body.friction);
     added.restitution = float(body.restitution);
+    added.rolling_friction = float(body.rolling_friction);
     for (const std::string& group : body.groups) added.groups.push_back(hash_of(group).low);
     for (const std::string& group : body.ignored_groups) added.ignored_groups.push_back(hash_of(group).low);
     return center;
@@ -44,18 +45,21 @@ JointState joint_at_rest(const AssetConstraint& constraint, const Rigidf& parent
     const bool is_ball = constraint.kind == ConstraintKind::ball;
     const Vec3d middle = is_ball ? constraint.swing_center.value_or(constraint.axis) : constraint.axis;
     const bool is_slider = constraint.kind == ConstraintKind::slider;
-    const std::optional<AngleRange> range = constraint.kind == ConstraintKind::fixed || is_slider ? AngleRange{} : constraint.limits;
+    const std::optional<AngleRange> range =
+        constraint.kind == ConstraintKind::fixed || is_slider ? AngleRange{} : constraint.limits;
     const bool is_limited = range && range->high - range->low < 2 * pi - 1e-3;
     // The solver's limits are the same either way, so the child's frame is turned to the middle of the range.
     const Quatd centring = Quatd::about({1, 0, 0}, is_limited ? -(range->low + range->high) / 2 : 0);
     const Vec3f anchor(constraint.anchor * scale);
-    JointState joint{.parent_anchor = inverse(parent) * anchor,
-            .twist_limit = is_limited ? float(range->high - range->low) / 2 : no_limit,
-            .child_anchor = inverse(child) * (constraint.kind == ConstraintKind::rope ? Vec3f(constraint.far_anchor * scale) : anchor),
-            .swing_limit = is_ball && constraint.swing ? float(*constraint.swing) : no_limit,
-            .parent_frame = inverse(parent.rotation) * Quatf(Quatd::between(constraint.axis, middle) * along_axis),
-            .child_frame = inverse(child.rotation) * Quatf(along_axis * centring),
-            .friction = float(constraint.friction * (is_slider ? scale * scale * scale : squared(squared(scale))))};
+    JointState joint{
+        .parent_anchor = inverse(parent) * anchor,
+        .twist_limit = is_limited ? float(range->high - range->low) / 2 : no_limit,
+        .child_anchor =
+            inverse(child) * (constraint.kind == ConstraintKind::rope ? Vec3f(constraint.far_anchor * scale) : anchor),
+        .swing_limit = is_ball && constraint.swing ? float(*constraint.swing) : no_limit,
+        .parent_frame = inverse(parent.rotation) * Quatf(Quatd::between(constraint.axis, middle) * along_axis),
+        .child_frame = inverse(child.rotation) * Quatf(along_axis * centring),
+        .friction = float(constraint.friction * (is_slider ? scale * scale * scale : squared(squared(scale))))};
     if (constraint.slide) joint.most_slide = float((*constraint.slide)[1] * scale);
     if (constraint.slide && is_slider) joint.least_slide = float((*constraint.slide)[0] * scale);
     return joint;
@@ -96,17 +100,21 @@ Physique::Physique(std::span<const Member> members) {
     for (std::size_t part = 0; part < members.size(); ++part) {
         int index = int(shares[part].first_body);
         for (const AssetBody& body : members[part].asset->bodies) {
-            for (const int other : body.ignored_bodies) ignored.push_back({index, int(shares[part].first_body) + other});
+            for (const int other : body.ignored_bodies)
+                ignored.push_back({index, int(shares[part].first_body) + other});
             for (const auto& [within, other] : body.ignored_in_parts) {
-                if (part + within < members.size()) ignored.push_back({index, int(shares[part + within].first_body) + other});
+                if (part + within < members.size())
+                    ignored.push_back({index, int(shares[part + within].first_body) + other});
             }
             ++index;
         }
     }
     // The world comes after the weights, so their places are kept.
-    rest.resize(rest.size() + std::size_t(std::ranges::count_if(members, [](const Member& m) { return m.leader >= 0; })));
+    rest.resize(rest.size() +
+                std::size_t(std::ranges::count_if(members, [](const Member& m) { return m.leader >= 0; })));
     for (std::size_t part = 0; part < members.size(); ++part) add_joints(members[part], part, *plan);
-    const bool names_world = std::ranges::any_of(plan->joints, [&](const Blueprint::Link& link) { return std::max(link.parent, link.child) == rest.size(); });
+    const bool names_world = std::ranges::any_of(
+        plan->joints, [&](const Blueprint::Link& link) { return std::max(link.parent, link.child) == rest.size(); });
     for (std::size_t part = 0; part < members.size(); ++part) {
         if (members[part].leader >= 0) add_weight(members, part, *plan);
     }
@@ -137,9 +145,12 @@ void Physique::add_joints(const Member& member, std::size_t index, Blueprint& pl
         if (index + std::size_t(std::ranges::max(constraint.parts)) >= shares.size()) continue;
         const auto body_at = [&](int side) {
             const int body = constraint.bodies[side];
-            return std::uint16_t(body == world_body ? rest.size() : shares[index + constraint.parts[side]].first_body + body);
+            return std::uint16_t(body == world_body ? rest.size()
+                                                    : shares[index + constraint.parts[side]].first_body + body);
         };
-        const auto pose_at = [&](int side) { return body_at(side) == rest.size() ? to_member : to_member * rest[body_at(side)]; };
+        const auto pose_at = [&](int side) {
+            return body_at(side) == rest.size() ? to_member : to_member * rest[body_at(side)];
+        };
         plan.joints.push_back({body_at(0), body_at(1), kind_of(constraint)});
         joints.push_back(joint_at_rest(constraint, pose_at(0), pose_at(1), member.scale));
     }
@@ -156,7 +167,8 @@ void Physique::add_weight(std::span<const Member> members, std::size_t rider, Bl
     for (std::size_t i = 0; i < poses.size(); ++i) {
         const Mat3d axes = Mat3d::from(Quatd(poses[i].rotation));
         const Vec3d d = Vec3d(poses[i].position) - center;
-        inertia = inertia + axes * inverse(plan.bodies[share.first_body + i].inverse_inertia.as<double>()) * transposed(axes) +
+        inertia = inertia +
+                  axes * inverse(plan.bodies[share.first_body + i].inverse_inertia.as<double>()) * transposed(axes) +
                   (Mat3d{} * length_squared(d) - Mat3d{d * d.x, d * d.y, d * d.z}) * mass_of(i);
     }
     const auto weight = std::uint16_t(plan.bodies.size());
@@ -165,7 +177,8 @@ void Physique::add_weight(std::span<const Member> members, std::size_t rider, Bl
     rest[weight] = {Vec3f(center), {}};
 
     const Member& member = members[rider];
-    const auto carrier = std::uint16_t(shares[member.leader].first_body + Rig(*members[member.leader].asset).owners[member.joint]);
+    const auto carrier =
+        std::uint16_t(shares[member.leader].first_body + Rig(*members[member.leader].asset).owners[member.joint]);
     share.weight_joint = int(joints.size());
     plan.joints.push_back({carrier, weight, JointKind::hinge});
     joints.push_back(joint_at_rest({.anchor = Vec3d(rest[carrier].position)}, rest[carrier], rest[weight], 1));
@@ -188,14 +201,20 @@ void Physique::add_muscles(std::span<const Member> members) {
 std::vector<Physique::Member> members_of(const AgentSettings& agent) {
     std::vector<Physique::Member> members{{agent.asset.get(), {}, agent.scale}};
     for (const AgentSettings& part : agent.parts) {
-        members.push_back({part.asset.get(), {part.position * agent.scale, part.mount.rotation}, agent.scale * part.scale,
-                           part.mount.leader, part.mount.joint});
+        members.push_back({part.asset.get(),
+                           {part.position * agent.scale, part.mount.rotation},
+                           agent.scale * part.scale,
+                           part.mount.leader,
+                           part.mount.joint});
     }
     return members;
 }
 
 Assembly Physique::assemble(std::string_view name, const Rigidd& placement) const {
-    Assembly assembly{.key = hash_of(name).low | 1, .blueprint = blueprint, .linkage = blueprint->linkage, .joints = joints,
+    Assembly assembly{.key = hash_of(name).low | 1,
+                      .blueprint = blueprint,
+                      .linkage = blueprint->linkage,
+                      .joints = joints,
                       .travels = std::vector<Vec3f>(shares.size())};
     for (const Rigidf& pose : rest) {
         const Rigidd placed = placement * pose.as<double>();

@@ -34,10 +34,12 @@ Puppet make_puppet(const Asset& asset) {
     return puppet;
 }
 
-const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion, const std::vector<int>& regions) {
+const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion,
+                                                      const std::vector<int>& regions) {
     std::shared_ptr<const Puppet>& puppet = puppets_[{&asset, motion, regions}];
     if (puppet) return puppet;
-    puppet = std::make_shared<const Puppet>(motion != nullptr ? with_clip(*get(asset, nullptr, regions), motion->on_the_spot())
+    puppet = std::make_shared<const Puppet>(motion != nullptr
+                                                ? with_clip(*get(asset, nullptr, regions), motion->on_the_spot())
                                             : regions.empty() ? make_puppet(asset)
                                                               : with_cut_skin(*get(asset, nullptr), regions));
     return puppet;
@@ -51,7 +53,8 @@ PuppetAgent PuppetCache::look_of(const AgentSettings& agent) {
         for (const Cue& cue : part.cues) cued.push_back(cue.constraint);
         if (part.asset->model && !(cued.empty() && part.detachments.empty()))
             regions = parting_regions(*part.asset, part.detachments, cued);
-        (i == 0 ? whole : whole.parts.emplace_back()) = PuppetAgent{part.name, get(*part.asset, part.motion.get(), regions), i == 0 ? agent.scale : agent.scale * part.scale};
+        (i == 0 ? whole : whole.parts.emplace_back()) = PuppetAgent{
+            part.name, get(*part.asset, part.motion.get(), regions), i == 0 ? agent.scale : agent.scale * part.scale};
     }
     return whole;
 }

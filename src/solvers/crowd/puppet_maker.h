@@ -15,7 +15,8 @@ namespace welter {
 class PuppetCache {
 public:
     /// Posed by `motion`, or at rest if that is null. Its skin is cut between any `regions`, one for each joint.
-    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Motion* motion, const std::vector<int>& regions = {});
+    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Motion* motion,
+                                                           const std::vector<int>& regions = {});
     /// An agent and its parts, with no attributes, and with skins cut wherever its cues and detachments may part them.
     [[nodiscard]] PuppetAgent look_of(const AgentSettings& agent);
 

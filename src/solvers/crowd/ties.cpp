@@ -54,7 +54,8 @@ void Ties::carry_weights(std::span<const Part> parts) const {
         } else if (weight.is_driven != 0) {
             const Quatf rotation = normalized(carrier.rotation * joint.parent_frame * inverse(joint.child_frame));
             const Vec3f arm = carrier.rotation * joint.parent_anchor - rotation * joint.child_anchor;
-            weight = {carrier.position + Vec3d(arm), rotation, carrier.velocity + cross(carrier.spin, arm), carrier.spin};
+            weight = {carrier.position + Vec3d(arm), rotation, carrier.velocity + cross(carrier.spin, arm),
+                      carrier.spin};
         }
     }
 }
@@ -63,7 +64,8 @@ void Ties::link(std::span<const Part> parts) const {
     const Blueprint& blueprint = *assembly_->blueprint;
     Holds holds(blueprint.joints.size());
     for (std::size_t joint = 0; joint < holds.size(); ++joint)
-        holds[joint] = std::uint8_t(joint < reasons_.size() ? is_on(joint) : !assembly_->is_driven(blueprint.joints[joint].child));
+        holds[joint] =
+            std::uint8_t(joint < reasons_.size() ? is_on(joint) : !assembly_->is_driven(blueprint.joints[joint].child));
     std::vector<int> carriers;
     for (const Part& part : parts) {
         if (!part.rides() || !part.is_on_clip()) continue;
@@ -101,7 +103,8 @@ void Ties::link(std::span<const Part> parts) const {
 void Ties::take_stock() {
     was_working_.resize(assembly_->joints.size());
     was_driven_.resize(assembly_->bodies.size());
-    for (std::size_t joint = 0; joint < was_working_.size(); ++joint) was_working_[joint] = assembly_->is_working(joint);
+    for (std::size_t joint = 0; joint < was_working_.size(); ++joint)
+        was_working_[joint] = assembly_->is_working(joint);
     for (std::size_t body = 0; body < was_driven_.size(); ++body) was_driven_[body] = assembly_->is_driven(body);
 }
 
@@ -125,7 +128,9 @@ void Ties::update(std::span<const Part> parts, bool admits) {
         return was_driven_[body] && !assembly_->is_driven(body);
     };
     if (admits) {
-        assembly_->forgive_overlaps([&](ShapePair pair) { return is_freed(pair[0]) || is_freed(pair[1]) || !before->hits.has(pair[0], pair[1]); });
+        assembly_->forgive_overlaps([&](ShapePair pair) {
+            return is_freed(pair[0]) || is_freed(pair[1]) || !before->hits.has(pair[0], pair[1]);
+        });
     }
     take_stock();
 }
@@ -136,7 +141,8 @@ DisjointSets Ties::reach_of_triggers(std::span<const Part> parts) const {
     reach.reset(blueprint.bodies.size());
     for (std::size_t joint = 0; joint < reasons_.size(); ++joint) {
         const auto [a, b, kind] = blueprint.joints[joint];
-        if (is_on(joint) && blueprint.bodies[a].inverse_mass > 0 && blueprint.bodies[b].inverse_mass > 0) reach.join(a, b);
+        if (is_on(joint) && blueprint.bodies[a].inverse_mass > 0 && blueprint.bodies[b].inverse_mass > 0)
+            reach.join(a, b);
     }
     for (const Part& part : parts) {
         const std::span<const std::int32_t> pieces = part.pieces();

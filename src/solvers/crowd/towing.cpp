@@ -11,8 +11,13 @@ constexpr int passes = 300;
 
 class Hitch {
 public:
-    Hitch(Assembly& assembly, const Physique& physique, const AgentSettings& agent, const Collider& collider, Boundsd& reach)
-        : assembly_(assembly), physique_(physique), collider_(collider), reach_(reach), turn_(Quatd::about({0, 1, 0}, agent.heading)) {
+    Hitch(Assembly& assembly, const Physique& physique, const AgentSettings& agent, const Collider& collider,
+          Boundsd& reach)
+        : assembly_(assembly),
+          physique_(physique),
+          collider_(collider),
+          reach_(reach),
+          turn_(Quatd::about({0, 1, 0}, agent.heading)) {
         // What stands on the floor of the agent's space is to stand on the ground.
         for (const Blueprint::Solid& solid : assembly.blueprint->shapes) {
             const Boundsf bounds = place(solid, physique.rest[solid.body]).swept_bounds();
@@ -27,12 +32,17 @@ public:
         Rigidd placement{base - turn_ * front, turn_};
         snaps = snaps && !feet_.empty();
         if (snaps) {
-            const Vec3d middle{stance_.center().x, 0, stance_.center().z}, half = max(stance_.size() / 2, {0.3, 0, 0.3});
-            const auto height = [&](const Vec3d& offset) { return ground_under(placement * (middle + offset)); };
+            const Vec3d middle{stance_.center().x, 0, stance_.center().z},
+                half = max(stance_.size() / 2, {0.3, 0, 0.3});
+            const auto height = [&](const Vec3d& offset) {
+                const Vec3d point = placement * (middle + offset);
+                return point.y + ground_under(point).height;
+            };
             const double ahead = front.z - middle.z, level = height({});
             const Vec3d slope{(height({half.x, 0, 0}) - height({-half.x, 0, 0})) / (2 * half.x), 0,
-                              std::abs(ahead) > half.z ? (base.y - level) / ahead
-                                                       : (height({0, 0, half.z}) - height({0, 0, -half.z})) / (2 * half.z)};
+                              std::abs(ahead) > half.z
+                                  ? (base.y - level) / ahead
+                                  : (height({0, 0, half.z}) - height({0, 0, -half.z})) / (2 * half.z)};
             Vec3d pivot = placement * middle;
             pivot.y = level;
             placement.rotation = turn_ * Quatd::between({0, 1, 0}, normalized(Vec3d{-slope.x, 1, -slope.z}));
@@ -74,12 +84,14 @@ private:
         }
     }
 
-    /// The height of the ground, or of the point if there is none that could be the same hillside.
-    double ground_under(const Vec3d& point) {
+    /// Measured from the point; level with it if there is none that could be the same hillside.
+    Ground ground_under(const Vec3d& point) {
         constexpr double farthest = 1e6;
         reach_.add(Boundsd{point - Vec3d{0, farthest, 0}, point + Vec3d{0, farthest, 0}}.grown(0.01));
         const std::optional<Ground> ground = find_ground(collider_, point);
-        return point.y + (ground && std::abs(ground->height) < length(Vec3d(rest_bounds(physique_).size())) ? ground->height : 0);
+        const bool is_near = ground && std::abs(ground->height) < length(rest_bounds(physique_).size()) &&
+                             ground->normal.y >= least_upward;
+        return is_near ? *ground : Ground{0, {0, 1, 0}, {}};
     }
 
     double deepest_foot() {
@@ -87,8 +99,9 @@ private:
         for (const Blueprint::Solid* foot : feet_) {
             const BodyState& body = assembly_.bodies[foot->body];
             const PlacedShape shape = place(*foot, {{}, body.rotation});
-            const Vec3d lowest = body.position + Vec3d(shape.center + Convex(shape).farthest({0, -1, 0}) - Vec3f{0, shape.radius, 0});
-            deepest = std::max(deepest, ground_under(lowest) - lowest.y);
+            const Vec3f down = -ground_under(body.position + Vec3d(shape.center)).normal;
+            const Vec3f lowest = shape.center + Convex(shape).farthest(down) + down * shape.radius;
+            deepest = std::max<double>(deepest, ground_under(body.position + Vec3d(lowest)).height);
         }
         return deepest;
     }
@@ -103,7 +116,8 @@ private:
             if (std::ranges::count(feet_, wheel, &Blueprint::Solid::body) == 0) continue;
             const Vec3f axle = (is_child ? joint.child_frame : joint.parent_frame) * Vec3f{1, 0, 0};
             const float radius = physique_.rest[wheel].position.y;
-            if (radius <= 0 || length(cross(is_child ? joint.child_anchor : joint.parent_anchor, axle)) > 0.1F * radius) continue;
+            if (radius <= 0 || length(cross(is_child ? joint.child_anchor : joint.parent_anchor, axle)) > 0.1F * radius)
+                continue;
             BodyState& body = assembly_.bodies[wheel];
             const Vec3f axis = body.rotation * axle;
             body.spin += axis * dot(cross(Vec3f{0, 1, 0}, body.velocity) / radius - body.spin, axis);

@@ -25,8 +25,9 @@ Vec3f Assembly::joint_gap(std::size_t joint) const {
     const Blueprint::Link& link = blueprint->joints[joint];
     if (link.kind != JointKind::slider && link.kind != JointKind::rope) return span;
     const JointState& state = joints[joint];
-    const Vec3f axis = link.kind == JointKind::rope ? normalized(span)
-                                                    : bodies[link.parent].rotation * state.parent_frame * Vec3f{1, 0, 0};
+    const Vec3f axis = link.kind == JointKind::rope
+                           ? normalized(span)
+                           : bodies[link.parent].rotation * state.parent_frame * Vec3f{1, 0, 0};
     return span - axis * std::clamp(dot(span, axis), state.least_slide, state.most_slide);
 }
 
@@ -38,7 +39,8 @@ void Assembly::forgive_overlaps(const std::function<bool(ShapePair)>& is_new) {
     for (std::size_t a = 0; a < blueprint->shapes.size(); ++a) {
         for (std::size_t b = a + 1; b < blueprint->shapes.size(); ++b) {
             const ShapePair pair{std::uint16_t(a), std::uint16_t(b)};
-            if (linkage->hits.has(a, b) && is_new(pair) && blueprint->are_nested(pair, poses)) forgiven_pairs.push_back(pair);
+            if (linkage->hits.has(a, b) && is_new(pair) && blueprint->are_nested(pair, poses))
+                forgiven_pairs.push_back(pair);
         }
     }
     std::ranges::sort(forgiven_pairs);

@@ -33,6 +33,8 @@ struct Blueprint {
         Mat3f inverse_inertia = Mat3f{} * 0.0F;
         float friction = 0.6F;
         float restitution = 0;
+        /// The force that resists its rolling on a collider, for each newton with which it presses on that.
+        float rolling_friction = 0;
         /// Its first shape, or -1.
         int shape = -1;
         /// Bodies of one part move as one on a clip.

@@ -76,7 +76,11 @@ void draw_joint(Assembly& assembly, std::size_t index, float tolerance) {
 class TreeCloser {
 public:
     TreeCloser(Assembly& assembly, std::span<const Contact> contacts)
-        : assembly_(assembly), contacts_(contacts), joints_(assembly.bodies.size()), shifts_(assembly.bodies.size()), sets_(assembly.bodies.size(), -1) {
+        : assembly_(assembly),
+          contacts_(contacts),
+          joints_(assembly.bodies.size()),
+          shifts_(assembly.bodies.size()),
+          sets_(assembly.bodies.size(), -1) {
         for (std::size_t joint = 0; joint < assembly.joints.size(); ++joint) {
             const Blueprint::Link& link = assembly.blueprint->joints[joint];
             if (!binds(assembly, joint)) continue;
@@ -108,7 +112,8 @@ private:
                 const std::size_t other = link.parent == body ? link.child : link.parent;
                 if (sets_[other] >= 0) continue;
                 sets_[other] = set;
-                shifts_[other] = shifts_[body] + excess(assembly_, joint, widest_gap) * (other == link.child ? -1.0F : 1.0F);
+                shifts_[other] =
+                    shifts_[body] + excess(assembly_, joint, widest_gap) * (other == link.child ? -1.0F : 1.0F);
                 order.push_back(other);
             }
         }

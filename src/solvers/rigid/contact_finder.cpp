@@ -47,7 +47,8 @@ void remember(std::span<const Contact> contacts, const Assembly& assembly, std::
 void roll_on_axis(const Blueprint::Solid& solid, const BodyState& body, const Vec3f& inward, Vec3f& point,
                   float& radius, float& separation) {
     if (solid.kind != ShapeKind::cylinder) return;
-    const Vec3f axis = body.rotation * solid.pose.rotation * Vec3f{0, 1, 0}, center = body.rotation * solid.pose.position;
+    const Vec3f axis = body.rotation * solid.pose.rotation * Vec3f{0, 1, 0},
+                center = body.rotation * solid.pose.position;
     const Vec3f across = inward - axis * dot(inward, axis), surface = point - inward * radius;
     const float sine = length(across), rim = solid.half_size.x, rolling = squared(dot(body.spin, axis));
     if (sine < 0.2F || rolling * sine <= length_squared(body.spin) - rolling) return;
@@ -93,15 +94,16 @@ Contact ContactFinder::contact_on(std::uint32_t shape, const ContactPoint& point
     const Blueprint::Solid& solid = assembly_->blueprint->shapes[shape];
     const Blueprint::Body& body = assembly_->blueprint->bodies[solid.body];
     Contact contact{.normal = point.normal,
-            .separation = point.separation,
-            .first_point = point.on_first - Vec3f(assembly_->bodies[solid.body].position - sweep_->origin),
-            .first_radius = radius,
-            .friction = std::sqrt(body.friction * friction),
-            .restitution = std::max(body.restitution, restitution),
-            .holder = assembly_->key,
-            .shapes = shape << 16,
-            .first_body = solid.body};
-    roll_on_axis(solid, assembly_->bodies[solid.body], contact.normal, contact.first_point, contact.first_radius, contact.separation);
+                    .separation = point.separation,
+                    .first_point = point.on_first - Vec3f(assembly_->bodies[solid.body].position - sweep_->origin),
+                    .first_radius = radius,
+                    .friction = std::sqrt(body.friction * friction),
+                    .restitution = std::max(body.restitution, restitution),
+                    .holder = assembly_->key,
+                    .shapes = shape << 16,
+                    .first_body = solid.body};
+    roll_on_axis(solid, assembly_->bodies[solid.body], contact.normal, contact.first_point, contact.first_radius,
+                 contact.separation);
     return contact;
 }
 
@@ -113,7 +115,8 @@ Contact ContactFinder::contact_between(std::uint32_t shape, std::uint32_t other,
     Contact contact = contact_on(shape, point, sweep_->shapes[shape].radius, body.friction, body.restitution);
     contact.second_point = point.on_second - Vec3f(partner.bodies[solid.body].position - sweep_->origin);
     contact.second_radius = solid.radius;
-    roll_on_axis(solid, partner.bodies[solid.body], -contact.normal, contact.second_point, contact.second_radius, contact.separation);
+    roll_on_axis(solid, partner.bodies[solid.body], -contact.normal, contact.second_point, contact.second_radius,
+                 contact.separation);
     contact.partner = partner.key;
     contact.shapes |= other_shape;
     contact.second_body = solid.body;
@@ -127,7 +130,8 @@ std::span<Vec3f> ContactFinder::add_path(Contact& contact) {
     return std::span(sweep_->paths).subspan(std::size_t(contact.path));
 }
 
-void ContactFinder::add_contacts(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape, const Manifold& points) {
+void ContactFinder::add_contacts(std::uint32_t shape, std::uint32_t other, std::uint32_t other_shape,
+                                 const Manifold& points) {
     for (const ContactPoint& point : points) {
         Contact contact = contact_between(shape, other, other_shape, point);
         const BodyState& their_body = world_->assemblies[other].bodies[contact.second_body];
@@ -188,7 +192,8 @@ void ContactFinder::find_buried_shapes(const Linkage::Tree& tree) {
     }
     for (const int i : tree.shapes) {
         const int first = blueprint.bodies[shapes[i].solid->body].shape;
-        if (i != first && !shapes[first].is_concave()) buried_[i] = extend(buried_[first], shapes[first].center, shapes[i].center);
+        if (i != first && !shapes[first].is_concave())
+            buried_[i] = extend(buried_[first], shapes[first].center, shapes[i].center);
     }
 }
 
@@ -206,7 +211,8 @@ void ContactFinder::touch_collider(const Collider& collider, const Linkage::Tree
     const std::size_t contacts = sweep_->surface_contacts.size(), paths = sweep_->paths.size();
     if (touch_triangles(collider, tree) || tree.shapes.size() == 1) return;
     find_buried_shapes(tree);
-    if (std::ranges::all_of(tree.shapes, [&](std::uint16_t shape) { return buried_[shape].triangle == nullptr; })) return;
+    if (std::ranges::all_of(tree.shapes, [&](std::uint16_t shape) { return buried_[shape].triangle == nullptr; }))
+        return;
     sweep_->surface_contacts.resize(contacts);
     sweep_->paths.resize(paths);
     touch_triangles(collider, tree);

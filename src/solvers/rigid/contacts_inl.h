@@ -214,9 +214,11 @@ struct ContactKernel {
     HWY_INLINE void finish() const {
         keep({lane(pack.friction_impulse), lane(pack.impulse)}, contacts(), offsetof(Contact, friction_impulse));
         const Real given = lane(pack.blow), closing = lane(pack.closing);
-        const Real taken = hn::IfThenElseZero(given > closing * lane(pack.normal_mass) * all(least_share_of_blow), closing);
+        const Real taken =
+            hn::IfThenElseZero(given > closing * lane(pack.normal_mass) * all(least_share_of_blow), closing);
         constexpr std::size_t offset = offsetof(Contact, friction);
-        scatter({gather(contacts(), offset).v, hn::IfThenElseZero(given > zero(), hn::Max(taken, all(1e-9F)))}, contacts(), offset);
+        scatter({gather(contacts(), offset).v, hn::IfThenElseZero(given > zero(), hn::Max(taken, all(1e-9F)))},
+                contacts(), offset);
     }
 };
 

@@ -133,7 +133,8 @@ Convex::Polygon clipped(const Convex::Polygon& polygon, const Vec3f& on_plane, c
 }
 
 /// Pairs the ends of the stretch over which two edges lie side by side.
-void add_along_edges(const Convex::Polygon& first, const Convex::Polygon& second, const Vec3f& normal, FacingPoints& points) {
+void add_along_edges(const Convex::Polygon& first, const Convex::Polygon& second, const Vec3f& normal,
+                     FacingPoints& points) {
     const Vec3f along_a = first[1] - first[0], along_b = second[1] - second[0];
     if (squared(dot(along_a, along_b)) < 0.999F * length_squared(along_a) * length_squared(along_b)) return;
     for (const Vec3f& end : second) {
@@ -145,7 +146,8 @@ void add_along_edges(const Convex::Polygon& first, const Convex::Polygon& second
 
 }  // namespace
 
-FacingPoints points_across(const Convex::Face& first, const Convex::Face& second, const Vec3f& normal, float least_squareness) {
+FacingPoints points_across(const Convex::Face& first, const Convex::Face& second, const Vec3f& normal,
+                           float least_squareness) {
     const auto squareness = [&](const Convex::Face& face) {
         return face.corners.size() < 3 ? 0 : std::abs(dot(face.normal, normal));
     };
@@ -179,11 +181,17 @@ ContactPoint gap_between(const Convex& first, const Convex& second) {
 
 Manifold facing_points(const Convex& first, const Convex& second, const ContactPoint& gap, float margin) {
     const Convex::Face on_first = first.face_towards(-gap.normal), on_second = second.face_towards(gap.normal);
+    // Where a face all but lies across the gap, its normal is the steadier.
+    Vec3f normal = gap.normal;
+    for (const Convex::Face* face : {&on_first, &on_second}) {
+        const Vec3f own = face == &on_first ? -face->normal : face->normal;
+        if (face->corners.size() > 2 && length_squared(own - gap.normal) < squared(0.005F)) normal = own;
+    }
     FacingPoints found;
     if (on_first.corners.size() == 2 && on_second.corners.size() == 2) {
-        add_along_edges(on_first.corners, on_second.corners, gap.normal, found);
+        add_along_edges(on_first.corners, on_second.corners, normal, found);
     } else {
-        found = points_across(on_first, on_second, gap.normal, 0.5F);
+        found = points_across(on_first, on_second, normal, 0.5F);
     }
     FacingPoints near;
     Boundsf extent;
@@ -197,7 +205,8 @@ Manifold facing_points(const Convex& first, const Convex& second, const ContactP
     Manifold points;
     if (!has_nearest || near.empty()) points.add(gap);
     const std::span all(near.begin(), near.end());
-    for (const ContactPoint& point : all.first(choose_spread_out(all, 6, length(extent.size()) + 0.01F, std::identity())))
+    for (const ContactPoint& point :
+         all.first(choose_spread_out(all, 8 - points.size(), length(extent.size()) + 0.01F, std::identity())))
         points.add(point);
     return points;
 }

@@ -57,7 +57,8 @@ void TriangleContactFinder::list_general_candidates(const Triangle& triangle) {
     if (shift != Vec3f{}) gap = gap_after(shift);
     // Something thin that is pressed into a triangle must not leave by the far side.
     if (gap.separation < 0 && dot(gap.normal, up) < -0.5F) return;
-    for (const ContactPoint& point : facing_points(Convex(shape_->moved(shift)), face, gap, reach(triangle, gap.normal))) {
+    for (const ContactPoint& point :
+         facing_points(Convex(shape_->moved(shift)), face, gap, reach(triangle, gap.normal))) {
         candidates_.push_back({{moved_back(point, shift), &triangle, triangle.move_at(point.on_second), 0},
                                dot(gap.normal, up) > 0.9999F});
     }

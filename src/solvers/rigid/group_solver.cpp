@@ -70,7 +70,9 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
         const std::uint32_t first = job.first_bodies[member.assembly];
         for (std::size_t i = 0; i < assembly.joints.size(); ++i) {
             const Blueprint::Link& link = assembly.blueprint->joints[i];
-            if (assembly.is_working(i)) part.joints[std::size_t(link.kind)].push_back({&assembly.joints[i], first + link.parent, first + link.child});
+            if (assembly.is_working(i))
+                part.joints[std::size_t(link.kind)].push_back(
+                    {&assembly.joints[i], first + link.parent, first + link.child});
         }
         for (Contact& contact : sweep.body_contacts) {
             const bool stays = job.islands.tile_of(contact.second_assembly) == job.islands.tile_of(member.assembly);

@@ -122,7 +122,8 @@ struct JointKernel {
         lane.set(pack.parent_arm, bearing_arm);
         lane.set(pack.child_arm, child_arm);
         lane.set(pack.gap, gap);
-        const Sym turning = at_arm(lane(pack.parent.angular), bearing_arm) + at_arm(lane(pack.child.angular), child_arm);
+        const Sym turning =
+            at_arm(lane(pack.parent.angular), bearing_arm) + at_arm(lane(pack.child.angular), child_arm);
         const Sym response = plus_diagonal(turning, lane(pack.parent.inverse_mass) + lane(pack.child.inverse_mass));
         if constexpr (!slides) lane.set(pack.point_mass, inverse(response));
         if constexpr (!is_rope) {
@@ -141,8 +142,8 @@ struct JointKernel {
             // Its point is held only across the axis.
             const Vec y = lane(pack.swing_axes[0]), z = lane(pack.swing_axes[1]), impulse = lane(pack.impulse);
             const Real yy = dot(y, response * y), yz = dot(y, response * z), zz = dot(z, response * z);
-            lane.set(pack.point_mass,
-                     (outer(y, y) * zz + outer(y, z) * (yz * all(-2)) + outer(z, z) * yy) * reciprocal(yy * zz - yz * yz));
+            lane.set(pack.point_mass, (outer(y, y) * zz + outer(y, z) * (yz * all(-2)) + outer(z, z) * yy) *
+                                          reciprocal(yy * zz - yz * yz));
             lane.set(pack.gap, gap - axis * dot(gap, axis));
             lane.set(pack.impulse, impulse - axis * dot(impulse, axis));
         }
@@ -300,7 +301,9 @@ struct JointKernel {
     HWY_INLINE void solve_slide(Velocity& parent, Velocity& child) const {
         const Vec axis = lane(pack.slide_axis);
         const Real mass = lane(pack.slide_mass), place = lane(pack.slide), old = lane(pack.slide_impulse);
-        const auto parting = [&]() HWY_ATTR { return dot(child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm)), axis); };
+        const auto parting = [&]() HWY_ATTR {
+            return dot(child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm)), axis);
+        };
         if constexpr (is_slider && Closes) {
             const Vec rubbed = lane(pack.friction_impulse);
             const Real most = lane(pack.most_friction);
@@ -346,7 +349,8 @@ struct JointKernel {
         apply(impulse.linear * (share - all(1)), impulse.spin * (share - all(1)));
         for (Column3* column : {&pack.impulse, &pack.friction_impulse, &pack.spring_impulse})
             lane.set(*column, lane(*column) * share);
-        for (Column* column : {&pack.twist_impulse, &pack.slide_impulse, &pack.swing_impulses[0], &pack.swing_impulses[1]})
+        for (Column* column :
+             {&pack.twist_impulse, &pack.slide_impulse, &pack.swing_impulses[0], &pack.swing_impulses[1]})
             lane.set(*column, lane(*column) * share);
     }
 

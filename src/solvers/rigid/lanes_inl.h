@@ -86,7 +86,12 @@ HWY_INLINE Sym plus_diagonal(const Sym& m, Real d) { return {m.xx + d, m.yy + d,
 /// Half of a b' + b a'.
 HWY_INLINE Sym outer(const Vec& a, const Vec& b) {
     const Real half = all(0.5F);
-    return {a.x * b.x, a.y * b.y, a.z * b.z, (a.x * b.y + a.y * b.x) * half, (a.x * b.z + a.z * b.x) * half, (a.y * b.z + a.z * b.y) * half};
+    return {a.x * b.x,
+            a.y * b.y,
+            a.z * b.z,
+            (a.x * b.y + a.y * b.x) * half,
+            (a.x * b.z + a.z * b.x) * half,
+            (a.y * b.z + a.z * b.y) * half};
 }
 HWY_INLINE Real trace(const Sym& m) { return m.xx + m.yy + m.zz; }
 /// Of a positive definite matrix; 0 for any other.

@@ -55,9 +55,10 @@ Linkage::Linkage(const Blueprint& blueprint, Holds which, std::vector<int> carri
         for (std::size_t b = a + 1; b < blueprint.shapes.size(); ++b) {
             const std::uint16_t second = blueprint.shapes[b].body;
             if (!blueprint.solid_pairs.has(a, b) || rides_on(first, second) || rides_on(second, first)) continue;
-            const bool is_bound = bodies[first].tree == bodies[second].tree &&
-                                  (blueprint.nested_pairs.has(a, b) ||
-                                   std::ranges::count(bonds[first], second, &std::pair<int, std::uint16_t>::second) > 0);
+            const bool is_bound =
+                bodies[first].tree == bodies[second].tree &&
+                (blueprint.nested_pairs.has(a, b) ||
+                 std::ranges::count(bonds[first], second, &std::pair<int, std::uint16_t>::second) > 0);
             if (!is_bound) hits.add(a, b);
         }
     }

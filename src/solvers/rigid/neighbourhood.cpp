@@ -43,7 +43,8 @@ void sweep_out(const Assembly& assembly, const StepSettings& settings, float kno
         sweep.has_driven_shape = sweep.has_driven_shape || body.is_driven != 0;
         shape.slack = slack + turning_slack(shape, body.spin * duration);
         // With no joints to slow it, a blow to one end swings the other round as fast as the whole was going.
-        if (assembly.linkage->bodies[solid.body].is_free) shape.slack += std::min(solid.arm, length(shape.travel) + knock);
+        if (assembly.linkage->bodies[solid.body].is_free)
+            shape.slack += std::min(solid.arm, length(shape.travel) + knock);
         const Boundsf bounds = shape.swept_bounds();
         sweep.shape_bounds.add(bounds);
         sweep.bounds.add(bounds);

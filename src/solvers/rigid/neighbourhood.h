@@ -26,8 +26,9 @@ public:
                    !my_plan.bodies[my_plan.shapes[a].body].passes_through(their_plan.bodies[their_plan.shapes[b].body]);
         };
         mine.shape_bounds.query(theirs.bounds.moved(offset), [&](std::uint32_t a) {
-            theirs.shape_bounds.query(mine.shape_bounds[a].moved(-offset),
-                                      [&](std::uint32_t b) { if (hit(a, b)) visit(a, b, theirs.shapes[b].moved(offset)); });
+            theirs.shape_bounds.query(mine.shape_bounds[a].moved(-offset), [&](std::uint32_t b) {
+                if (hit(a, b)) visit(a, b, theirs.shapes[b].moved(offset));
+            });
         });
     }
 

@@ -81,15 +81,18 @@ std::size_t choose_spread_out(std::span<Item> items, std::size_t most, float siz
             float room = size;
             for (const Item& item : items.first(count)) {
                 const ContactPoint& other = point_of(item);
-                room = std::min(room, length(other.on_first - point.on_first) + size * length(other.normal - point.normal));
+                room = std::min(room,
+                                length(other.on_first - point.on_first) + size * length(other.normal - point.normal));
             }
-            const float worth = room - depth_weight * point.separation;
-            if (room < 0.01F * size || worth <= best_worth) continue;
+            // Slight differences must not count, or a resting body would get other points in every step.
+            const float worth =
+                room - depth_weight * (point.separation - std::clamp(point.separation, -0.002F, 0.002F));
+            if (room < 0.01F * size || worth <= best_worth + 0.013F * size) continue;
             best_worth = worth;
             best = i;
         }
         if (best == items.size()) return count;
-        std::swap(items[count], items[best]);
+        std::rotate(items.begin() + count, items.begin() + best, items.begin() + best + 1);
     }
 }
 

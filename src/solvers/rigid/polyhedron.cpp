@@ -50,9 +50,7 @@ bool clings_to(const Hull& hull, const Facets& surface, std::span<const std::uin
 /// Halves some triangles until each part is close to its hull.
 void add_patches(Polyhedron& whole, std::span<std::uint32_t> triangles, int halvings_left) {
     const Facets& surface = whole.surface;
-    const auto middle_of = [&](std::uint32_t triangle) {
-        return blend(surface.corners(triangle), Vec3f{1, 1, 1} / 3);
-    };
+    const auto middle_of = [&](std::uint32_t triangle) { return blend(surface.corners(triangle), Vec3f{1, 1, 1} / 3); };
     std::vector<Vec3f> points;
     Boundsf middles;
     for (const std::uint32_t triangle : triangles) {

@@ -54,7 +54,9 @@ void bring_back(Assembly& assembly, const Linkage::Tree& tree, Sweep& sweep, con
     const std::uint16_t root = tree.bodies.front();
     BodyState& body = assembly.bodies[root];
     // The middle of a concave shape may be in its hollow, where a collider has every right to be.
-    if (body.is_driven != 0 || blueprint.bodies[root].shape < 0 || sweep.shapes[blueprint.bodies[root].shape].is_concave()) return;
+    if (body.is_driven != 0 || blueprint.bodies[root].shape < 0 ||
+        sweep.shapes[blueprint.bodies[root].shape].is_concave())
+        return;
     const PlacedShape& shape = sweep.shapes[blueprint.bodies[root].shape];
     Vec3f end = Vec3f(body.position - sweep.origin) + body.rotation * shape.solid->pose.position;
     if (!may_have_crossed(sweep, shape, end)) return;
@@ -85,6 +87,21 @@ Vec3f precessed(const BodyState& body, const Mat3f& inverse_inertia, float durat
     return std::isfinite(kept) ? body.rotation * Vec3f(next * kept) : body.spin;
 }
 
+/// Slows the spin of bodies that have rolling friction. Their friction then slows the rest in the next step.
+void resist_rolling(Assembly& assembly, const Sweep& sweep, int substeps) {
+    for (const Contact& contact : sweep.surface_contacts) {
+        const Blueprint::Body& plan = assembly.blueprint->bodies[contact.first_body];
+        if (plan.rolling_friction == 0 || contact.impulse == 0 || contact.partner != 0) continue;
+        BodyState& body = assembly.bodies[contact.first_body];
+        const Vec3f spin = inverse(body.rotation) * body.spin, momentum = inverse(plan.inverse_inertia) * spin;
+        // A wheel that has tipped over and runs round on its rim has its centre of mass almost on the ground.
+        const Vec3f point = contact.first_point - contact.normal * contact.first_radius;
+        const float arm = std::max(std::abs(dot(point, contact.normal)), 0.5F * length(point));
+        const float most = plan.rolling_friction * arm * contact.impulse * float(substeps);
+        body.spin *= length(momentum) > most ? 1 - most / length(momentum) : 0;
+    }
+}
+
 }  // namespace
 
 void settle(Assembly& assembly, Sweep& sweep, std::span<const packs::Motion> motions, const Collider& collider,
@@ -103,6 +120,7 @@ void settle(Assembly& assembly, Sweep& sweep, std::span<const packs::Motion> mot
         if (assembly.linkage->bodies[i].is_free)
             body.spin = precessed(body, blueprint.bodies[i].inverse_inertia, float(settings.duration));
     }
+    resist_rolling(assembly, sweep, settings.substeps);
     close_joints(assembly, sweep.surface_contacts);
     for (const Linkage::Tree& tree : assembly.linkage->trees)
         bring_back(assembly, tree, sweep, collider, float(settings.duration), triangles);

@@ -12,7 +12,9 @@ Volume volume_of(const Shape& shape) {
     }
     if (shape.kind == ShapeKind::box) {
         const Vec3d s{squared(shape.size.x), squared(shape.size.y), squared(shape.size.z)};
-        return {shape.size.x * shape.size.y * shape.size.z, {}, Mat3d::diagonal(Vec3d{s.y + s.z, s.x + s.z, s.x + s.y} / 12)};
+        return {shape.size.x * shape.size.y * shape.size.z,
+                {},
+                Mat3d::diagonal(Vec3d{s.y + s.z, s.x + s.z, s.x + s.y} / 12)};
     }
     const double r = shape.radius, h = shape.kind == ShapeKind::sphere ? 0 : shape.length;
     const double tube = pi * r * r * h, caps = shape.kind == ShapeKind::cylinder ? 0 : pi * r * r * r * 4 / 3;
@@ -76,7 +78,8 @@ private:
         for (int ring = 1; ring <= 2 * to_equator - (half > 0 ? 0 : 1); ++ring) {
             const bool upper = ring > to_equator;
             const double polar = pi / 2 * (upper && half > 0 ? ring - 1 : ring) / to_equator;
-            rings.push_back({shape.radius * trig::sin(polar), (upper ? half : -half) - shape.radius * trig::cos(polar)});
+            rings.push_back(
+                {shape.radius * trig::sin(polar), (upper ? half : -half) - shape.radius * trig::cos(polar)});
         }
         return rings;
     }
@@ -161,7 +164,8 @@ Vec3d support(const Shape& shape, const Vec3d& direction) {
         return shape.pose * Vec3d{half(0, shape.size.x), half(1, shape.size.y), half(2, shape.size.z)};
     }
     const Vec3d outward = shape.kind == ShapeKind::cylinder ? normalized(Vec3d{d.x, 0, d.z}, {}) : d;
-    return shape.pose * (Vec3d{0, shape.kind == ShapeKind::sphere ? 0 : half(1, shape.length), 0} + outward * shape.radius);
+    return shape.pose *
+           (Vec3d{0, shape.kind == ShapeKind::sphere ? 0 : half(1, shape.length), 0} + outward * shape.radius);
 }
 
 Mesh mesh_of(std::span<const Shape> shapes) {

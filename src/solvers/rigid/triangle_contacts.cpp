@@ -119,7 +119,8 @@ void TriangleContactFinder::keep_near(const Boundsf& bounds) {
 
 void TriangleContactFinder::place_tips(const Crossing& buried) {
     if (shape_->is_general()) {
-        place_general_tips(buried.triangle != nullptr ? buried.triangle->normal() * buried.side : normal_of_nearest_triangle());
+        place_general_tips(buried.triangle != nullptr ? buried.triangle->normal() * buried.side
+                                                      : normal_of_nearest_triangle());
         return;
     }
     if (shape_->is_capsule()) {
@@ -182,7 +183,8 @@ void TriangleContactFinder::touch_with_tip(Tip& tip) {
     sort_candidates();
     for (const auto& [gap, index] : order_) {
         const auto& [contact, is_face] = candidates_[index];
-        if (!has_room_for(tip, contact.point.normal) || is_hidden(contacts_from(tip.first), *contact.triangle)) continue;
+        if (!has_room_for(tip, contact.point.normal) || is_hidden(contacts_from(tip.first), *contact.triangle))
+            continue;
         if (is_face) {
             contacts_.add(contact);
         } else {
@@ -229,7 +231,8 @@ void TriangleContactFinder::consider_rim(const Tip& tip, const TriangleContact& 
 /// Whether every tip is held in front of the plane, or too far from it to matter.
 bool TriangleContactFinder::shields_whole_shape(const TriangleContact& plane) const {
     // Its tips were chosen for another plane, perhaps.
-    if (shape_->is_general() && std::ranges::none_of(contacts_, [&, gap = clearance_over(plane.point)](const auto& own) {
+    if (shape_->is_general() &&
+        std::ranges::none_of(contacts_, [&, gap = clearance_over(plane.point)](const auto& own) {
             return own.point.separation <= gap + flatness && dot(own.point.normal, plane.point.normal) > 0.99F;
         }))
         return false;

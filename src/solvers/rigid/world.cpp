@@ -52,22 +52,24 @@ void RigidWorld::find_blows(std::size_t index, std::span<const float> least_spee
         if (struck.travels.size() + striker.travels.size() == 2 && !striker.has_simulated_body() &&
             length(striker.travels[0] - struck.travels[0]) < least_of_all)
             continue;
-        world.for_near_shapes(index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
-            const std::uint16_t own = sweep.shapes[mine].solid->body;
-            const BodyState& body = striker.bodies[shape.solid->body];
-            const Vec3f approach = (body.is_driven != 0 ? striker.travel_of(shape.solid->body) : body.velocity) - struck.travel_of(own);
-            const Vec3f spin = body.is_driven != 0 ? Vec3f{} : body.spin;
-            if (length(approach) + length(spin) * shape.solid->arm < least_speeds[own]) return;
-            Blow& hardest = blows[struck.blueprint->bodies[own].part];
-            find_contacts(sweep.shapes[mine], shape, points);
-            for (const ContactPoint& point : points) {
-                if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
-                const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
-                const double speed = dot(approach + cross(spin, arm), point.normal);
-                if (speed >= least_speeds[own] && speed > hardest.speed)
-                    hardest = {speed, sweep.origin + Vec3d(point.on_first), other};
-            }
-        });
+        world.for_near_shapes(
+            index, other, [&](std::uint32_t mine, std::uint32_t /*theirs*/, const PlacedShape& shape) {
+                const std::uint16_t own = sweep.shapes[mine].solid->body;
+                const BodyState& body = striker.bodies[shape.solid->body];
+                const Vec3f approach = (body.is_driven != 0 ? striker.travel_of(shape.solid->body) : body.velocity) -
+                                       struck.travel_of(own);
+                const Vec3f spin = body.is_driven != 0 ? Vec3f{} : body.spin;
+                if (length(approach) + length(spin) * shape.solid->arm < least_speeds[own]) return;
+                Blow& hardest = blows[struck.blueprint->bodies[own].part];
+                find_contacts(sweep.shapes[mine], shape, points);
+                for (const ContactPoint& point : points) {
+                    if (point.separation > dot(shape.travel - sweep.shapes[mine].travel, point.normal)) continue;
+                    const Vec3f arm = point.on_second - Vec3f(body.position - sweep.origin);
+                    const double speed = dot(approach + cross(spin, arm), point.normal);
+                    if (speed >= least_speeds[own] && speed > hardest.speed)
+                        hardest = {speed, sweep.origin + Vec3d(point.on_first), other};
+                }
+            });
     }
 }
 

@@ -32,8 +32,8 @@ public:
     /// The shapes of an assembly as they set out on this step; once it is finished, its contacts too.
     [[nodiscard]] const Sweep& sweep_of(std::size_t assembly) const;
 
-    /// Moves the simulated bodies to the end of the step. Driven bodies are for their driver to move; those of an assembly
-    /// that has both have gone on at their velocities.
+    /// Moves the simulated bodies to the end of the step. Driven bodies are for their driver to move; those of an
+    /// assembly that has both have gone on at their velocities.
     void finish_step();
 
 private:

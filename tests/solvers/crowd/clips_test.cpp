@@ -1,3 +1,4 @@
+#include "solvers/crowd/admission.h"
 #include "solvers/crowd/muscles.h"
 #include "support/show.h"
 
@@ -203,7 +204,7 @@ TEST(Triggers, AnElbowThatIsOffItsHingeStillStraightens) {
         assembly.bodies[forearm].rotation = turn;
         assembly.bodies[forearm].position =
             assembly.bodies[arm].position + Vec3d(elbow.parent_anchor - turn * elbow.child_anchor);
-        admit_pose(assembly);
+        admit_pose(assembly, forearm - 1);
         const Vec3f axle = elbow.parent_frame * Vec3f{1, 0, 0};
         EXPECT_NEAR(dot(axle, turn * elbow.child_frame * Vec3f{1, 0, 0}), 1, 1e-5);
         EXPECT_LT((Quatf::about(axle, -1.3) * turn * Vec3f{0, -1, 0}).y, -0.99);

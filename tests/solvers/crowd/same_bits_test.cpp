@@ -4,12 +4,13 @@
 #include "core/hash.h"
 #include "solvers/crowd/venue.h"
 #include "support/show.h"
+#include "support/vehicles.h"
 
 namespace welter::testing {
 namespace {
 
-/// A heap large enough to be shared among threads, and far from it marchers and bouncing crates on ground that caves
-/// in.
+/// A heap large enough to be shared among threads, and far from it marchers, carts that break, and bouncing crates,
+/// rocks and bowls on ground that caves in.
 CrowdSettings busy_shot() {
     CrowdSettings settings = piled_crowd(288);
     const std::shared_ptr<const Asset> soldier = ragdoll();
@@ -28,6 +29,18 @@ CrowdSettings busy_shot() {
         if (i % 4 == 0)
             settings.agents.push_back(
                 {.name = fmt::format("crate_{}", i), .asset = crate, .position = at + Vec3d{0.3, 2.5, 1}});
+    }
+    const std::array shapes{rock_shape(dice, 20, {0.3, 0.2, 0.25}), bowl_shape(0.4, 0.03, pi / 2, 12),
+                            cylinder_shape(0.3, 0.2)};
+    for (int i = 0; i < 6; ++i) {
+        AgentSettings& team =
+            settings.agents.emplace_back(rickshaw(fmt::format("team_{}", i), {194.0 + 2.4 * i, 0, 7.5}, 4));
+        team.heading = pi;
+        team.cues = {{.constraint = 0, .frame = 5.0 * i}, {.constraint = 1, .force = 3000, .torque = 300}};
+        team.parts[0].detachments = {plan_detachment(*soldier, {}, i % 2 == 0 ? 4 : 12, 4.0 * i)};
+        settings.agents.push_back({.name = fmt::format("thing_{}", i),
+                                   .asset = lone_body(shapes[i % 3]),
+                                   .position = {200, 3 + 0.7 * i, 0.1 * i}});
     }
     const auto cave_in = [](double t) {
         return terrain(24, 0.7, [&](double x, double z) {

@@ -11,7 +11,7 @@ Assembly free_body(std::uint64_t key, const Shape& shape, double mass, const Bod
     const auto blueprint = std::make_shared<Blueprint>();
     blueprint->add_body(mass, volume_of({&shape, 1}).inertia_per_mass * mass, {&shape, 1});
     blueprint->finish(std::array{Rigidf{}}, {});
-    return {.key = key, .blueprint = blueprint, .bodies = {state}};
+    return {.key = key, .blueprint = blueprint, .linkage = blueprint->linkage, .bodies = {state}};
 }
 
 void run(std::span<Assembly> assemblies, int steps, std::span<const ColliderSource> sources = {}) {
