@@ -40,6 +40,7 @@ void LoadTable::take(const std::vector<std::string>& constraints, std::span<cons
 void LoadTable::add_to(Lines& lines, std::string_view indent) const {
     if (rows_.empty()) return;
     std::vector<Row> rows;
+    rows.reserve(rows_.size());
     for (const auto& [name, row] : rows_) rows.push_back(row);
     std::ranges::stable_sort(
         rows, {}, [](const Row& row) { return std::pair(std::ranges::count(row.name, '/'), -row.load.force); });
@@ -77,6 +78,7 @@ void add(Lines& lines, const Tried& tried) {
     lines.add("{}: {}, {}, {:.4g} kg", report.name, counted(report.bodies.size(), "body", "bodies"),
               counted(report.constraints.size(), "constraint"), mass);
     std::vector<std::string> facts;
+    facts.reserve(masses.size());
     for (const auto& [name, kilograms] : masses) facts.push_back(fmt::format("{} {:.4g}", name, kilograms));
     lines.add("  masses in kg: {}", listed(facts, 2 * most_rows));
     facts.clear();

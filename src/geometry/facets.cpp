@@ -1,6 +1,7 @@
 #include "geometry/facets.h"
 
 #include <map>
+#include <optional>
 
 namespace welter {
 namespace {

@@ -28,8 +28,10 @@ void LoneAgent::read_every_clip() {
     const LoadedAsset& whole = assets().asset(name_, {});
     for (std::size_t i = 0; i <= whole.parts.size(); ++i) {
         const LoadedAsset& part = i == 0 ? whole : *whole.parts[i - 1].loaded;
-        for (const Value& clip : part.clips.entries())
+        for (const Value& clip : part.clips.entries()) {
+            if (!part.model) clip.fail("this asset has no model to play a clip on; give it one, or remove the clip");
             std::ignore = assets().playback(part, Value::of_text(clip.label(), clip.key()));
+        }
     }
 }
 

@@ -202,3 +202,20 @@ def test_check_finds_short_colliders_misfit_clips_and_extreme_masses(marchers):
     assert "mass: army: man_0 (figure): Hips weighs 0.05 kg" in problems(
         marchers, "march.toml", "--set", "army.bodies.Hips.mass=0.05"
     )
+
+
+def test_check_finds_constraints_and_parts_that_cannot_work(workshop):
+    workshop.edit("carts.toml", "cart@1", "source/cart/cart.toml")
+    assert "nothing to mend" in workshop.run("check", "carts.toml", *LIBRARY).stdout
+
+    def with_lines(*lines):
+        workshop.write("edited.toml", workshop.read("carts.toml").decode() + "\n".join(lines))
+        return problems(workshop, "edited.toml", *LIBRARY)
+
+    rope = 'kind = "rope", bodies = ["tray", "runner"], anchors = [[0, 0.4, 0], [0, 0.4, 1.4]], length = 0.5'
+    assert "tow is 0.5 m long and its anchors are 1.4 m apart" in with_lines(f"constraints.tow = {{ {rope} }}")
+    assert "left is anchored 58 m from its bodies" in with_lines("constraints.left.anchor = [50.1, 29.6, 0]")
+    assert "runner is placed 0.85 m up" in with_lines("parts.runner.position = [0, 0.85, 1.4]")
+    mate = 'parts.mate = { asset = "source/figure.toml", clip = "source/walk.bvh", position = [0.03, 0, 1.4] }'
+    assert "mate and runner walk inside each other" in with_lines(mate)
+    assert "last frame, 30: cart/left at 1024;" in with_lines("constraints.left.break.frame = 1024")

@@ -7,6 +7,7 @@
 #include "core/disjoint_sets.h"
 #include "core/text.h"
 #include "scene/summary.h"
+#include "shot/check/constraint_checks.h"
 #include "solvers/crowd/crowd.h"
 #include "solvers/crowd/footing.h"
 
@@ -191,6 +192,7 @@ void check_agent(const std::string& subject, const AgentSettings& agent, Finding
         }
     }
     check_masses(subject, agent, findings);
+    check_constraints(subject, agent, findings);
 }
 
 void check_crowd(const std::string& subject, const CrowdSettings& crowd, Findings& findings) {

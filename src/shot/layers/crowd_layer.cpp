@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "scene/memory_scene.h"
+#include "shot/check/constraint_checks.h"
 #include "shot/check/crowd_checks.h"
 #include "shot/layers/agents.h"
 #include "shot/layers/colliders.h"
@@ -106,6 +107,7 @@ public:
             if (!agent.is_locked()) crowd.agents.push_back(agent.orders[0].settings);
         }
         check_crowd(info.name, crowd, findings);
+        check_keys(info.name, crowd.agents, recorded_.last, findings);
     }
 
 private:

@@ -47,10 +47,7 @@ std::vector<std::string> folders_in(const fs::path& folder) {
     return names;
 }
 
-std::string hash_text(const fs::path& file) {
-    const Hash hash = hash_of(read_file(file));
-    return fmt::format("{:016x}{:016x}", hash.high, hash.low);
-}
+std::string hash_text(const fs::path& file) { return hash_of(read_file(file)).text(); }
 
 /// Has a file or a folder written out, so that a release that has its number survives a loss of power.
 void write_out(const fs::path& path) {

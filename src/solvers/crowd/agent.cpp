@@ -1,5 +1,6 @@
 #include "solvers/crowd/agent.h"
 
+#include "solvers/crowd/harness.h"
 #include "solvers/crowd/towing.h"
 #include "solvers/crowd/venue.h"
 
@@ -49,8 +50,10 @@ void Agent::start(const Collider& collider, const Moment& first, int preroll) {
     ties_.update(parts_, false);
     // Riders may hold what is towed, and are carried by it, so each needs the other in its place.
     for (int pass = 0; pass < 2 && parts_.size() > 1; ++pass) {
-        if (pass > 0)
+        if (pass > 0) {
+            keep_in_harness(*assembly_, physique_->muscles.size(), parts_, 0);
             start_towing(*assembly_, *physique_, *settings_, parts_, collider, first.duration, footprint_.reach);
+        }
         for (const std::size_t i : order_) {
             if (parts_[i].rides()) parts_[i].take_seat(first.duration);
         }
@@ -99,6 +102,7 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
         causes_[i] = part.set_out(collider, moment, gravity(), footprint_.reach);
         if (part.is_towed() && is_armed(part)) causes_[i] = part.place_or_time_trigger(moment);
     }
+    if (has_team()) keep_in_harness(*assembly_, physique_->muscles.size(), parts_, moment.duration);
     const bool is_cued = follow_cues(moment);
     if (make_detachments(moment) || is_cued) ties_.update(parts_, true);
     for (Part& part : parts_) part.tense(moment);
@@ -211,29 +215,16 @@ void Agent::note_loads(const Moment& moment) {
     }
 }
 
-Vec3f Agent::pull_on(std::size_t part) const {
-    const Blueprint& blueprint = *assembly_->blueprint;
-    const auto is_held = [&](std::uint16_t body) {
-        return blueprint.bodies[body].part == part && blueprint.bodies[body].shape >= 0 && assembly_->is_driven(body);
-    };
-    Vec3f pull;
-    for (std::size_t i = 0; i < physique_->muscles.size(); ++i) {
-        if (is_held(blueprint.joints[i].child)) pull += assembly_->joints[i].force;
-        if (is_held(blueprint.joints[i].parent)) pull -= assembly_->joints[i].force;
-    }
-    return pull;
-}
-
 void Agent::arrive(const Sweep& sweep, std::size_t index, const Moment& moment) {
     note_meetings(sweep, index);
     if (script_ != nullptr) {
         arrive_on_script(moment);
         return;
     }
-    for (const std::size_t i : order_) {
-        const bool is_pulled = sweep.is_simulated && parts_[i].walks() && parts_[i].is_on_clip();
-        parts_[i].arrive(is_pulled ? pull_on(i) : Vec3f{}, moment.duration, gravity());
-    }
+    std::vector<Vec3f> pulls;
+    if (sweep.is_simulated && has_part_on_clip())
+        pulls = pulls_on_walkers(*assembly_, physique_->muscles.size(), parts_);
+    for (const std::size_t i : order_) parts_[i].arrive(pulls.empty() ? Vec3f{} : pulls[i], moment.duration, gravity());
     if (is_taking_strain(moment)) set_strengths();
     if (!sweep.is_simulated) return;
     if (!is_taking_strain(moment)) note_loads(moment);

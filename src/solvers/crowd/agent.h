@@ -65,6 +65,9 @@ private:
         return remains_ ? remains_->assets[part] : *settings_->part(part).asset;
     }
     [[nodiscard]] bool has_part_on_clip() const { return std::ranges::any_of(parts_, &Part::is_on_clip); }
+    [[nodiscard]] bool has_team() const {
+        return std::ranges::count_if(parts_, [](const Part& part) { return part.walks() && part.is_on_clip(); }) > 1;
+    }
     /// Whether a trigger of that part could still take anything off its clip.
     [[nodiscard]] bool is_armed(const Part& part) const;
     /// In the first frame what is towed takes up the strain, which is no load that the shot puts on it.
@@ -78,13 +81,13 @@ private:
     [[nodiscard]] std::vector<bool> reached_by(std::size_t origin) const;
     void note_meetings(const Sweep& sweep, std::size_t index);
     void note_loads(const Moment& moment);
-    /// The force that its joints put on the driven bodies of a part. N.
-    [[nodiscard]] Vec3f pull_on(std::size_t part) const;
 
     /// These are in agent_breaking.cpp. Those that return a flag tell whether the ties have changed.
     void set_strengths(bool may_break = true);
     bool follow_cues(const Moment& moment);
     bool break_joint(std::size_t part, int constraint, const Moment& moment, const char* cause, double strength);
+    /// Throws a part that rides off, if the joint was its seat.
+    void unseat(std::size_t joint);
     bool break_what_gave_way(const Moment& moment);
     bool make_detachments(const Moment& moment);
     void detach_part(std::size_t index, const Moment& moment);

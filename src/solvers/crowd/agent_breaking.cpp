@@ -24,6 +24,24 @@ bool Agent::break_joint(std::size_t part, int constraint, const Moment& moment, 
     return true;
 }
 
+void Agent::unseat(std::size_t joint) {
+    const Blueprint& blueprint = *assembly_->blueprint;
+    const auto is_seat_of = [&](std::size_t index, std::size_t rider) {
+        const auto [a, b, kind] = blueprint.joints[index];
+        const std::array<std::size_t, 2> ends{blueprint.bodies[a].part, blueprint.bodies[b].part};
+        return kind != JointKind::rope && blueprint.bodies[std::max(a, b)].inverse_mass > 0 &&
+               std::ranges::is_permutation(ends, std::array{rider, std::size_t(settings_->part(rider).mount.leader)});
+    };
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        const Part& part = parts_[i];
+        bool is_thrown =
+            part.rides() && part.is_on_clip() && part.settings().triggers.has_any() && is_seat_of(joint, i);
+        for (std::size_t other = 0; other < physique_->muscles.size() && is_thrown; ++other)
+            is_thrown = !ties_.is_on(other) || !is_seat_of(other, i);
+        if (is_thrown) causes_[i] = Occasion{"unsupported", part.bodies()[0].position};
+    }
+}
+
 bool Agent::follow_cues(const Moment& moment) {
     bool has_changed = false;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
@@ -36,8 +54,10 @@ bool Agent::follow_cues(const Moment& moment) {
             const bool is_off = own != nullptr && own->enabled.at(moment.frame, part.fired_frame()) <= 0.5;
             if (is_off != ties_.has(joint, Ties::disabled))
                 has_changed |= ties_.set(joint, Ties::disabled, is_off, parts_);
-            if (own != nullptr && script_ == nullptr && moment.frame >= own->frame - 1e-6)
-                has_changed |= break_joint(index, i, moment, "frame", length(assembly_->joints[joint].force));
+            if (own == nullptr || script_ != nullptr || moment.frame < own->frame - 1e-6) continue;
+            if (!break_joint(index, i, moment, "frame", length(assembly_->joints[joint].force))) continue;
+            unseat(joint);
+            has_changed = true;
         }
     }
     return has_changed;

@@ -1,5 +1,7 @@
 #include "solvers/crowd/part.h"
 
+#include <utility>
+
 #include "solvers/rigid/triangle_contacts.h"
 
 namespace welter {
@@ -111,6 +113,7 @@ std::optional<Occasion> Part::place_or_time_trigger(const Moment& moment) const 
 
 std::optional<Occasion> Part::set_out(const Collider& collider, const Moment& moment, double gravity, Boundsd& reach) {
     if (walker_) departure_ = walker_->progress();
+    lift_ = 0;
     if (!is_on_clip()) {
         if (walker_) walker_->play(moment, state_.trigger_frame);
         const auto kept = std::ranges::find(pieces_, 0);
@@ -138,6 +141,20 @@ std::optional<Occasion> Part::walk(const Collider& collider, const Moment& momen
         cause = Occasion{"unsupported", departure_.base};
     }
     return cause;
+}
+
+void Part::give_way(const Vec3f& shift, double duration) {
+    walker_.value().step_aside(Vec3d(shift));
+    if (duration > 0) lift_ = shift.y;
+    const std::span<BodyState> own = bodies();
+    for (std::size_t i = 0; i < own.size(); ++i) {
+        if (pieces_[i] != 0) continue;
+        if (duration > 0) {
+            own[i].velocity += shift / float(duration);
+        } else {
+            own[i].position += Vec3d(shift);
+        }
+    }
 }
 
 std::optional<Occasion> Part::collider_blow(const Sweep& sweep, const Collider& collider, double duration) const {
@@ -221,7 +238,7 @@ void Part::arrive(const Vec3f& pull, double duration, double gravity) {
         take_pose(seat.position, seated_pose(seat));
         return;
     }
-    take_pose(base(), walker_.value().pose());
+    take_pose(base() + Vec3d{0, std::exchange(lift_, 0), 0}, walker_.value().pose());
     const Vec3d strain = state_.strain + Vec3d(pull) * (duration / share().mass);
     const double left = length(strain) - greatest_pull * std::max(gravity, 9.81) * duration;
     state_.strain = left > 0 ? normalized(strain) * left : Vec3d{};

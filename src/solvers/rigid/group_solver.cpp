@@ -4,7 +4,33 @@
 
 namespace welter {
 
+using packs::JointMethod;
 using packs::Stage;
+
+namespace {
+
+/// Whether a push at the anchor moves that many times more by turning the body than by carrying it along. A rod that
+/// is held by its end gives 6.
+bool is_on_long_arm(const Assembly& assembly, std::size_t index, const Vec3f& arm) {
+    constexpr float long_arm = 20;
+    const Blueprint::Body& body = assembly.blueprint->bodies[index];
+    const Mat3f& turning = body.inverse_inertia;
+    const float across = (turning.x.x + turning.y.y + turning.z.z) * dot(arm, arm) - dot(arm, turning * arm);
+    return !assembly.is_driven(index) && across > long_arm * body.inverse_mass;
+}
+
+JointMethod method_of(const Assembly& assembly, std::size_t index) {
+    const auto [parent, child, kind] = assembly.blueprint->joints[index];
+    const JointState& joint = assembly.joints[index];
+    if (kind == JointKind::ball) return JointMethod::ball;
+    if (kind != JointKind::hinge) return kind == JointKind::rope ? JointMethod::rope : JointMethod::slider;
+    if (joint.twist_limit == 0) return JointMethod::weld;
+    const bool is_lever =
+        is_on_long_arm(assembly, parent, joint.parent_anchor) || is_on_long_arm(assembly, child, joint.child_anchor);
+    return is_lever ? JointMethod::lever : JointMethod::hinge;
+}
+
+}  // namespace
 
 /// Cuts the group between tiles into parts of about equal cost, as many for each thread.
 void GroupSolver::split(const Group& group, const Job& job, int threads) {
@@ -71,7 +97,7 @@ void GroupSolver::pack_inside(Part& part, const Job& job) {
         for (std::size_t i = 0; i < assembly.joints.size(); ++i) {
             const Blueprint::Link& link = assembly.blueprint->joints[i];
             if (assembly.is_working(i))
-                part.joints[std::size_t(link.kind)].push_back(
+                part.joints[std::size_t(method_of(assembly, i))].push_back(
                     {&assembly.joints[i], first + link.parent, first + link.child});
         }
         for (Contact& contact : sweep.body_contacts) {

@@ -33,7 +33,7 @@ private:
         std::uint32_t body_count = 0;
         packs::Batch batch;
         packs::Packer packer;
-        std::array<std::vector<JointItem>, 4> joints;
+        std::array<std::vector<JointItem>, packs::joint_methods> joints;
         std::vector<ContactItem> inner, distant, moving, still, leaving, border;
         bool has_bounce = false;
 

@@ -6,7 +6,7 @@
 #define WELTER_JOINTS_INL_H
 #endif
 
-#include "solvers/rigid/lanes_inl.h"
+#include "solvers/rigid/coupling_inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace welter::packs::HWY_NAMESPACE {
@@ -22,11 +22,13 @@ inline constexpr float sticking_gain = 2;
 /// The fastest that a joint is turned back within its limits. Radians a second.
 inline constexpr float most_limit_speed = 10;
 
-template <JointKind Kind>
+template <JointMethod Kind>
 struct JointKernel {
-    static constexpr bool is_slider = Kind == JointKind::slider, is_rope = Kind == JointKind::rope;
-    static constexpr bool has_axle = Kind == JointKind::hinge || is_slider;
+    static constexpr bool is_slider = Kind == JointMethod::slider, is_rope = Kind == JointMethod::rope;
+    static constexpr bool has_axle = Kind != JointMethod::ball && !is_rope;
     static constexpr bool slides = is_slider || is_rope;
+    static constexpr bool is_coupled = has_axle && Kind != JointMethod::hinge;
+    static constexpr bool holds_twist = is_slider || Kind == JointMethod::weld;
 
     Joints& pack;
     Slice lane;
@@ -37,7 +39,7 @@ struct JointKernel {
     [[nodiscard]] HWY_INLINE JointState* const* states() const { return &pack.sources[lane.at]; }
     [[nodiscard]] HWY_INLINE Sym both_inertias() const { return lane(pack.parent.angular) + lane(pack.child.angular); }
 
-    [[nodiscard]] HWY_INLINE bool has_spring() const { return !slides && pack.has_spring; }
+    [[nodiscard]] HWY_INLINE bool has_spring() const { return !slides && !holds_twist && pack.has_spring; }
 
     HWY_INLINE void load(std::size_t offset, Column3& first_three, Column& fourth) const {
         const Turn values = gather(states(), offset);
@@ -96,7 +98,7 @@ struct JointKernel {
     }
 
     HWY_INLINE void weigh() const {
-        if constexpr (Kind == JointKind::ball) lane.set(pack.friction_mass, inverse(both_inertias()));
+        if constexpr (Kind == JointMethod::ball) lane.set(pack.friction_mass, inverse(both_inertias()));
         if (!has_spring()) return;
         const Real softness = lane(pack.spring_softness);
         lane.set(pack.spring_mass,
@@ -131,21 +133,44 @@ struct JointKernel {
                           child * Turn{lane(pack.child_frame), lane(pack.child_frame_w)});
         }
         if constexpr (slides) follow_slide(gap, response);
+        if constexpr (is_coupled) follow_coupling();
     }
 
     HWY_INLINE void follow_slide(const Vec& gap, const Sym& response) const {
         const Vec axis = is_rope ? gap * reciprocal(length(gap)) : lane(pack.twist_axis);
         lane.set(pack.slide_axis, axis);
         lane.set(pack.slide, dot(gap, axis));
-        lane.set(pack.slide_mass, reciprocal(dot(axis, response * axis)));
-        if constexpr (is_slider) {
+        if constexpr (is_rope) {
+            lane.set(pack.slide_mass, reciprocal(dot(axis, response * axis)));
+        } else {
             // Its point is held only across the axis.
-            const Vec y = lane(pack.swing_axes[0]), z = lane(pack.swing_axes[1]), impulse = lane(pack.impulse);
-            const Real yy = dot(y, response * y), yz = dot(y, response * z), zz = dot(z, response * z);
-            lane.set(pack.point_mass, (outer(y, y) * zz + outer(y, z) * (yz * all(-2)) + outer(z, z) * yy) *
-                                          reciprocal(yy * zz - yz * yz));
+            const Vec impulse = lane(pack.impulse);
+            lane.set(pack.point_mass, inverse_in_plane(response, lane(pack.swing_axes[0]), lane(pack.swing_axes[1])));
             lane.set(pack.gap, gap - axis * dot(gap, axis));
             lane.set(pack.impulse, impulse - axis * dot(impulse, axis));
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE Coupling coupling() const {
+        return {lane(pack.parent.angular), lane(pack.child.angular), lane(pack.parent_arm), lane(pack.child_arm),
+                lane(pack.point_mass)};
+    }
+
+    [[nodiscard]] HWY_INLINE Vec parting(const Velocity& parent, const Velocity& child) const {
+        return child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm));
+    }
+
+    HWY_INLINE void follow_coupling() const {
+        const Sym response = coupling().response_while_held();
+        lane.set(pack.turn_mass, holds_twist
+                                     ? inverse(response)
+                                     : inverse_in_plane(response, lane(pack.swing_axes[0]), lane(pack.swing_axes[1])));
+        if constexpr (is_slider) {
+            Velocity parent{{zero(), zero(), zero()}, {zero(), zero(), zero()}}, child = parent;
+            push(parent, child, lane(pack.slide_axis));
+            give(parent, child,
+                 coupling().stopping(parting(parent, child), child.spin - parent.spin, lane(pack.turn_mass)));
+            lane.set(pack.slide_mass, reciprocal(dot(parting(parent, child), lane(pack.slide_axis))));
         }
     }
 
@@ -217,10 +242,14 @@ struct JointKernel {
         return {linear, angular};
     }
 
+    HWY_INLINE void give(Velocity& parent, Velocity& child, const Velocity& impulse) const {
+        push(parent, child, impulse.linear, cross(lane(pack.parent_arm), impulse.linear) + impulse.spin,
+             cross(lane(pack.child_arm), impulse.linear) + impulse.spin);
+    }
+
     HWY_INLINE void apply(const Vec& linear, const Vec& angular) const {
         Velocity parent = load_velocity(parents()), child = load_velocity(children());
-        push(parent, child, linear, cross(lane(pack.parent_arm), linear) + angular,
-             cross(lane(pack.child_arm), linear) + angular);
+        give(parent, child, {linear, angular});
         store_velocity(parent, parents());
         store_velocity(child, children());
     }
@@ -301,30 +330,69 @@ struct JointKernel {
     HWY_INLINE void solve_slide(Velocity& parent, Velocity& child) const {
         const Vec axis = lane(pack.slide_axis);
         const Real mass = lane(pack.slide_mass), place = lane(pack.slide), old = lane(pack.slide_impulse);
-        const auto parting = [&]() HWY_ATTR {
-            return dot(child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm)), axis);
-        };
+        const auto sliding = [&]() HWY_ATTR { return dot(parting(parent, child), axis); };
         if constexpr (is_slider && Closes) {
             const Vec rubbed = lane(pack.friction_impulse);
             const Real most = lane(pack.most_friction);
-            const Vec rubbing = axis * hn::Clamp(dot(rubbed, axis) - parting() * mass, hn::Neg(most), most);
+            const Vec rubbing = axis * hn::Clamp(dot(rubbed, axis) - sliding() * mass, hn::Neg(most), most);
             lane.set(pack.friction_impulse, rubbing);
             push(parent, child, rubbing - rubbed);
+            hold<Closes>(parent, child);
         }
-        const Real speed = parting();
+        const Real speed = sliding();
         const Real impulse =
             hn::Min(against_limit<Closes>(old, speed, lane(pack.most_slide) - place, mass), zero()) -
             hn::Min(against_limit<Closes>(hn::Neg(old), hn::Neg(speed), place - lane(pack.least_slide), mass), zero());
         lane.set(pack.slide_impulse, impulse);
         push(parent, child, axis * (impulse - old));
+        if constexpr (is_slider) hold<Closes>(parent, child);
+    }
+
+    HWY_INLINE void give_and_keep(Velocity& parent, Velocity& child, const Velocity& change) const {
+        give(parent, child, change);
+        lane.set(pack.impulse, lane(pack.impulse) + change.linear);
+        for (std::size_t i = 0; i < 2; ++i)
+            lane.set(pack.swing_impulses[i], lane(pack.swing_impulses[i]) + dot(change.spin, lane(pack.swing_axes[i])));
+        if constexpr (holds_twist)
+            lane.set(pack.twist_impulse, lane(pack.twist_impulse) + dot(change.spin, lane(pack.twist_axis)));
+    }
+
+    /// The vector with these parts along the axes that are held.
+    [[nodiscard]] HWY_INLINE Vec on_held_axes(const Column& twist, const std::array<Column, 2>& swings) const {
+        const Vec swing = lane(pack.swing_axes[0]) * lane(swings[0]) + lane(pack.swing_axes[1]) * lane(swings[1]);
+        return holds_twist ? swing + lane(pack.twist_axis) * lane(twist) : swing;
+    }
+
+    /// Solves the point and the angles that are held as one.
+    template <bool Closes>
+    HWY_INLINE void hold(Velocity& parent, Velocity& child) const {
+        Vec moving = parting(parent, child), turning = child.spin - parent.spin;
+        if constexpr (Closes) {
+            const Real rate = all(joint_softness.closing * context.rate);
+            moving = moving + lane(pack.gap) * rate;
+            turning = turning + on_held_axes(pack.twist, pack.swings) * rate;
+        }
+        give_and_keep(parent, child, coupling().stopping(moving, turning, lane(pack.turn_mass)));
+    }
+
+    template <bool Closes>
+    HWY_INLINE void solve_coupled(Velocity& parent, Velocity& child) const {
+        if constexpr (!holds_twist) solve_twist<Closes>(parent, child);
+        hold<Closes>(parent, child);
+        if constexpr (is_slider) solve_slide<Closes>(parent, child);
+        if constexpr (Closes) {
+            const Real leak = all(-joint_softness.leak);
+            give_and_keep(parent, child,
+                          {lane(pack.impulse) * leak, on_held_axes(pack.twist_impulse, pack.swing_impulses) * leak});
+        }
     }
 
     template <bool Closes>
     HWY_INLINE void solve_point(Velocity& parent, Velocity& child) const {
         const Vec old = lane(pack.impulse);
-        Vec parting = child.at(lane(pack.child_arm)) - parent.at(lane(pack.parent_arm));
-        if constexpr (Closes) parting = parting + lane(pack.gap) * all(joint_softness.closing * context.rate);
-        Vec impulse = old - lane(pack.point_mass) * parting;
+        Vec moving = parting(parent, child);
+        if constexpr (Closes) moving = moving + lane(pack.gap) * all(joint_softness.closing * context.rate);
+        Vec impulse = old - lane(pack.point_mass) * moving;
         if constexpr (Closes) impulse = impulse * all(1 - joint_softness.leak);
         lane.set(pack.impulse, impulse);
         push(parent, child, impulse - old);
@@ -363,13 +431,16 @@ struct JointKernel {
     template <bool Closes>
     HWY_INLINE void solve() const {
         Velocity parent = load_velocity(parents()), child = load_velocity(children());
-        if constexpr (Closes && !slides) solve_muscle_and_friction(parent, child);
-        if constexpr (!is_rope) {
+        if constexpr (Closes && !slides && !holds_twist) solve_muscle_and_friction(parent, child);
+        if constexpr (is_coupled) {
+            solve_coupled<Closes>(parent, child);
+        } else if constexpr (is_rope) {
+            solve_slide<Closes>(parent, child);
+        } else {
             solve_twist<Closes>(parent, child);
             solve_swing<Closes>(parent, child);
+            solve_point<Closes>(parent, child);
         }
-        if constexpr (slides) solve_slide<Closes>(parent, child);
-        if constexpr (!is_rope) solve_point<Closes>(parent, child);
         store_velocity(parent, parents());
         store_velocity(child, children());
         if (pack.can_break) {

@@ -67,6 +67,11 @@ struct Inertia {
     Column6 angular;
 };
 
+/// How a joint is solved. A ball and a hinge take their angles and then their point. That settles too slowly for a body
+/// that is small beside its arm, so a `lever`, which is such a hinge, takes both at once, as a weld and a slider do.
+enum class JointMethod : std::uint8_t { ball, hinge, slider, rope, lever, weld };
+inline constexpr std::size_t joint_methods = 6;
+
 struct Joints : Members<JointState> {
     Inertia parent, child;
     Column3 apart, parent_anchor, child_anchor;
@@ -85,6 +90,8 @@ struct Joints : Members<JointState> {
     std::array<Column3, 2> swing_axes;
     std::array<Column, 2> swings;
     std::array<Column, 3> swing_masses;
+    /// Where the point and the angles are taken at once.
+    Column6 turn_mass;
 
     Column3 impulse, friction_impulse;
     Column twist_impulse;
@@ -168,8 +175,8 @@ private:
 struct Batch {
     /// A whole number of packs long, and never empty. The last is a body that nothing moves.
     std::span<Motion> motions;
-    /// For each `JointKind`.
-    std::array<List<Joints>, 4> joints;
+    /// For each `JointMethod`.
+    std::array<List<Joints>, joint_methods> joints;
     List<BodyContacts> inner_contacts;
     List<MovingContacts> moving_contacts;
     List<StillContacts> still_contacts;

@@ -31,7 +31,7 @@ HWY_NOINLINE void run(List<Pack>& packs, const Context& context) {
     }
 }
 
-template <Pass Which, JointKind... Kinds>
+template <Pass Which, JointMethod... Kinds>
 void run_joints(Batch& batch, const Context& context) {
     (run<Which, JointKernel<Kinds>>(batch.joints[std::size_t(Kinds)], context), ...);
 }
@@ -41,7 +41,8 @@ template <Pass Which>
 void run_inside(Batch& batch, const Context& context) {
     run<Which, ContactKernel<BodyContacts>>(batch.inner_contacts, context);
     if constexpr (Which != Pass::bounce) {
-        run_joints<Which, JointKind::ball, JointKind::hinge, JointKind::slider, JointKind::rope>(batch, context);
+        using enum JointMethod;
+        run_joints<Which, ball, hinge, lever, weld, slider, rope>(batch, context);
     }
     run<Which, ContactKernel<MovingContacts>>(batch.moving_contacts, context);
     run<Which, ContactKernel<StillContacts>>(batch.still_contacts, context);

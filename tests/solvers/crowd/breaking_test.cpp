@@ -55,6 +55,26 @@ TEST(Breaking, TorqueIsMeasuredAboutTheAnchor) {
     }
 }
 
+TEST(Breaking, ASmallBodyOnALongArmGivesItsTrueLoadAtAnySubstepCount) {
+    for (const ConstraintKind kind : {ConstraintKind::fixed, ConstraintKind::hinge, ConstraintKind::slider}) {
+        for (const int substeps : {8, 16, 32}) {
+            SCOPED_TRACE(fmt::format("kind {} at {}", int(kind), substeps));
+            CrowdSettings settings = hanging(kind, substeps, Cue{.force = 1100});
+            auto sign = std::make_shared<Asset>(*settings.agents[0].asset);
+            sign->constraints[0].anchor = {1.2, 0, 1.6};
+            sign->constraints[0].axis = {0, 1, 0};
+            if (kind == ConstraintKind::slider) sign->constraints[0].slide = {0, 1};
+            settings.agents[0].asset = sign;
+            Show show(settings);
+            show.run_to(24);
+            EXPECT_NEAR(show.loads[0].force, 981, 981 * 0.01);
+            EXPECT_NEAR(show.loads[0].torque, 1962, 1962 * 0.01);
+            EXPECT_NEAR(show.position(0).y, 0, 1e-3);
+            EXPECT_TRUE(show.log.empty());
+        }
+    }
+}
+
 TEST(Breaking, AJerkIsTheSameLoadAtAnySubstepCountAndAWeakRopeTakesLittleOfIt) {
     for (const int substeps : {8, 16, 32}) {
         CrowdSettings settings = hanging(ConstraintKind::rope, substeps);

@@ -43,6 +43,63 @@ TEST(Parts, WheelsBearTheWeightOfOneThatRides) {
     EXPECT_NEAR((loads[0].force + loads[1].force) / 9.81, 74 + 29.5, 1.5);
 }
 
+/// A rickshaw with a runner on either side of its pole, out of step, each tied to it with no play.
+AgentSettings pair_in_harness(ConstraintKind kind) {
+    AgentSettings team = rickshaw("team", {});
+    team.parts[1] = team.parts[0];
+    team.parts[1].name = "mate";
+    team.parts[1].clip_offset = 0.2;
+    auto cart = std::make_shared<Asset>(*team.asset);
+    cart->constraints.resize(2);
+    for (const int part : {1, 2}) {
+        const double side = part == 1 ? 1 : -1;
+        team.parts[part - 1].position.x = 0.5 * side;
+        const Vec3d hip{0.4 * side, 0.98, 1.9};
+        cart->constraints.push_back(
+            {.name = team.parts[part - 1].name, .kind = kind, .anchor = hip, .parts = {0, part}});
+        if (kind != ConstraintKind::rope) continue;
+        cart->constraints.back().anchor.x = 0;
+        cart->constraints.back().far_anchor = hip;
+        cart->constraints.back().slide = {0, 0.4};
+    }
+    team.asset = cart;
+    return team;
+}
+
+TEST(Parts, TwoInOneHarnessGiveWayToItOnASideSlope) {
+    for (const ConstraintKind kind : {ConstraintKind::ball, ConstraintKind::rope}) {
+        SCOPED_TRACE(int(kind));
+        const auto height = [](double x, double z) { return 0.02 * x * std::max(z - 3, 0.0); };
+        Show show(crowd_of({pair_in_harness(kind)}, {still_ground(terrain(60, 1, height))}));
+        show.run_to(96);
+        EXPECT_EQ(told(show), Lines{});
+        EXPECT_GT(show.position(0).z, 11.5);
+        EXPECT_LT(show.quality().worst_joint_gap, 0.002);
+        EXPECT_LT(std::max(show.loads[2].force, show.loads[3].force), 3000);
+    }
+}
+
+TEST(Parts, OneThatOutrunsItsMateTearsThemOffTheirFeet) {
+    AgentSettings team = pair_in_harness(ConstraintKind::ball);
+    team.parts[0].travel = Keyed::constant(8);
+    team.parts[1].travel = Keyed::constant(0);
+    Show show(crowd_of({team}, {{.floor = 0}}));
+    show.run_to(24);
+    ASSERT_FALSE(show.log.empty());
+    EXPECT_EQ(show.log[0].cause, "pull");
+}
+
+TEST(Parts, ARiderIsThrownWhenItsSeatBreaks) {
+    AgentSettings team = rickshaw("team", {});
+    auto cart = std::make_shared<Asset>(*team.asset);
+    cart->constraints.push_back({.name = "seat", .anchor = {0, 1.5, 0}, .parts = {0, passenger_part}});
+    team.asset = cart;
+    team.cues = {{.constraint = 4, .frame = 12}};
+    Show show(crowd_of({team}, {{.floor = 0}}));
+    show.run_to(13);
+    EXPECT_EQ(told(show), (Lines{"break seat frame", "trigger passenger unsupported"}));
+}
+
 TEST(Parts, ATriggerPassesAlongConstraintsThatHoldAndToThoseThatRide) {
     AgentSettings team = rickshaw("team", {});
     team.parts[0].triggers.frame = 12;
