@@ -76,6 +76,21 @@ def test_a_release_gives_the_same_bits_whatever_becomes_of_its_source_and_its_li
     assert "cart@2" in workshop.run("asset", "list", "c*", "--library", "moved").stdout
 
 
+def test_a_release_keeps_what_lies_beside_each_link_and_a_clip_given_by_name(workshop):
+    workshop.write("common.toml", '[bodies.b]\nshape = { kind = "hull", mesh = "m.obj" }\ndensity = 1000\n')
+    for name, mesh in (("small", TRAY), ("large", TRAY.replace(".4", ".8"))):
+        workshop.write(f"{name}/m.obj", mesh)
+        (workshop.folder / name / "a.toml").symlink_to("../common.toml")
+    runner = 'asset = "source/figure.toml", clip = { name = "source/walk.bvh" }'
+    workshop.write("two.toml", f'[parts]\na.asset = "small/a.toml"\nb.asset = "large/a.toml"\nc = {{ {runner} }}\n')
+    workshop.write("two_shot.toml", '[shot]\nframes = [1, 2]\n[layers.a]\nkind = "crowd"\nagents.a.asset = "two.toml"')
+    workshop.run("run", "two_shot.toml", "-o", "a.abc")
+    workshop.run("asset", "release", "two.toml", *LIBRARY)
+    shutil.rmtree(workshop.folder / "source")
+    workshop.run("run", "two_shot.toml", "--set", "a.agents.a.asset=two@1", "--no-reuse", "-o", "b.abc", *LIBRARY)
+    assert workshop.read("a.abc") == workshop.read("b.abc")
+
+
 def test_releases_at_once_get_different_numbers(project):
     started = [project.start("asset", "release", "crate.toml", "--json", *LIBRARY) for _ in range(12)]
     versions = [json.loads(process.communicate()[0])["version"] for process in started]
@@ -217,5 +232,7 @@ def test_check_finds_constraints_and_parts_that_cannot_work(workshop):
     assert "left is anchored 58 m from its bodies" in with_lines("constraints.left.anchor = [50.1, 29.6, 0]")
     assert "runner is placed 0.85 m up" in with_lines("parts.runner.position = [0, 0.85, 1.4]")
     mate = 'parts.mate = { asset = "source/figure.toml", clip = "source/walk.bvh", position = [0.03, 0, 1.4] }'
-    assert "mate and runner walk inside each other" in with_lines(mate)
+    assert "runner and mate walk inside each other" in with_lines(mate)
     assert "last frame, 30: cart/left at 1024;" in with_lines("constraints.left.break.frame = 1024")
+    welds = [f'constraints.{n}_weld = {{ kind = "fixed", bodies = ["tray", "{n}"] }}' for n in ("mate", "runner")]
+    assert "a second clip turn the same body" in with_lines(mate, *welds)

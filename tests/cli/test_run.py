@@ -22,7 +22,8 @@ def test_takes_are_numbered_and_described(project: Project) -> None:
     take = project.json("info", "shot.toml@1")
     assert (take["comment"], take["frames"], take["fps"], take["complete"]) == ("first look", [1, 24], 24, True)
     assert take["shot_text"] == project.read("shot.toml").decode()
-    assert take["layers"][1]["elements"][0] == {"name": "crate_1", "bodies": 1, "attributes": {"costume": 2}}
+    crate = {"name": "crate_1", "bodies": 1, "attributes": {"costume": 2}, "parts": [], "constraints": []}
+    assert take["layers"][1]["elements"][0] == crate
     latest = project.json("info", "shot.toml")
     assert (latest["take"], latest["fps"], latest["set"]) == (2, 25, ["shot.fps=25"])
     assert "there is no take 3" in project.refuses("info", "shot.toml@3")
@@ -39,11 +40,12 @@ def test_crates_fall_and_come_to_rest_on_the_ground(project: Project) -> None:
 def test_events_are_listed_and_exported(marchers: Project) -> None:
     assert marchers.json("run", "march.toml")["layers"][1]["triggers"] == 12
     events = marchers.json("info", "march.toml")["events"]
-    assert {(event["frame"], event["layer"], event["kind"]) for event in events} == {(6, "army", "trigger")}
-    assert "and 2 more" in marchers.run("info", "march.toml").stdout
+    assert {(event["layer"], event["kind"]) for event in events} == {("army", "trigger"), ("army", "impact")}
+    assert [event["frame"] for event in events if event["kind"] == "trigger"] == [6] * 12
+    assert f"and {len(events) - 10} more" in marchers.run("info", "march.toml").stdout
     marchers.run("export", "march.toml", "-o", "events.abc", "--events")
     cloud = marchers.objects("events.abc")["/events/army"]
-    assert (cloud["kind"], cloud["points"]) == ("points", 12)
+    assert (cloud["kind"], cloud["points"]) == ("points", len(events))
 
 
 def test_one_and_two_threads_export_the_same_bytes(marchers: Project) -> None:

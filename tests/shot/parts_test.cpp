@@ -1,3 +1,4 @@
+#include "solvers/crowd/puppet_maker.h"
 #include "studio.h"
 
 namespace welter::testing {
@@ -94,6 +95,23 @@ agents.c.constraints.left.break = { force = false, torque = 5 }
     for (const auto& [frame, is_on] : {std::pair(9.9, 1), {10.0, 0}, {19.9, 0}, {20.0, 1}})
         EXPECT_EQ(cues(1)[0].enabled.at(frame), is_on) << frame;
     EXPECT_EQ(std::pair(cues(2).at(0).force, cues(2).at(0).torque), std::pair(infinity, 5.0));
+}
+
+TEST_F(Carts, AgentsThatDifferOnlyInPhysicsShareOneLook) {
+    const std::vector<PlannedAgent> all = agents(R"(asset = "cart.toml"
+agents.a.bodies.bed.mass = 11
+agents.b.bodies.bed.friction = 0.1
+agents.c.bodies.bed.shape.size = [1, 1, 1]
+)");
+    PuppetCache cache;
+    EXPECT_EQ(cache.look_of(all[0].settings).puppet, cache.look_of(all[1].settings).puppet);
+    EXPECT_NE(cache.look_of(all[0].settings).puppet, cache.look_of(all[2].settings).puppet);
+}
+
+TEST_F(Carts, APartThatIsOnlyAFrameForOthersIsDetachedWhole) {
+    folder.write("pair.toml", "parts.p.asset = 'wheel.toml'\nparts.q = { asset = 'wheel.toml', position = [1, 0, 0] }");
+    const AgentSettings agent = cart("parts.pair.asset = 'pair.toml'\ndetach = [{ joint = 'pair', frame = 5 }]");
+    for (const AgentSettings& part : agent.parts) EXPECT_EQ(part.detachments.size(), part.name == "pair" ? 1 : 0);
 }
 
 TEST_F(Carts, FaultsNameTheirLine) {

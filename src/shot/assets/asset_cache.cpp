@@ -178,6 +178,9 @@ void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
     asset.name = name != nullptr ? name->text() : std::filesystem::path(file.key()).stem().string();
     if (loaded.model) asset.model = loaded.model->model;
     const Value bodies = table_in(file, "bodies");
+    if (bodies.entries().empty() && loaded.parts.empty() && !loaded.removed.empty()) {
+        table_in(file, "parts").fail("every part is removed and there are no bodies; remove the whole of it instead");
+    }
     if (bodies.entries().empty() && (loaded.parts.empty() || asset.model))
         bodies.fail("the asset has no bodies; add a table [bodies.NAME] with a shape");
     read_bodies(bodies, meshes_, asset);

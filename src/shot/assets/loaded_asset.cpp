@@ -26,11 +26,12 @@ std::optional<PartFinder::Lead> PartFinder::follow(const std::string& path) cons
     for (int part = 1; part <= std::ssize(whole_.parts); ++part) {
         if (const auto rest = rest_after(whole_.parts[part - 1].path, path)) lead = {part, *rest};
     }
-    if (lead.rest.empty() && asset_of(lead.part).bodies.empty() && lead.part > 0) {
-        // It is only a frame for parts, of which the first stands for it.
-        return follow(whole_.parts[lead.part].path);
-    }
     return lead;
+}
+
+int PartFinder::first_with_bodies(int part) const {
+    while (asset_of(part).bodies.empty()) ++part;
+    return part;
 }
 
 std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::string_view noun,
@@ -65,7 +66,7 @@ std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::str
 std::optional<BodyPlace> PartFinder::body(const Value& path) const {
     const std::optional<Lead> lead = follow(path.text());
     if (!lead) return std::nullopt;
-    if (lead->part > 0 && lead->rest.empty()) return BodyPlace{lead->part, 0};
+    if (lead->part > 0 && lead->rest.empty()) return BodyPlace{first_with_bodies(lead->part), 0};
     const Asset& asset = asset_of(lead->part);
     const std::size_t index = index_in(*lead, false, "body", path);
     return BodyPlace{lead->part,

@@ -78,6 +78,8 @@ public:
     [[nodiscard]] std::optional<Joint> joint(const Value& path) const;
     /// From the space of a body at rest to that of the asset.
     [[nodiscard]] Affine space_of(const BodyPlace& place) const;
+    /// That part, or if it is only a frame for others the first of those, which stands for it.
+    [[nodiscard]] int first_with_bodies(int part) const;
 
 private:
     /// Among the bodies and then the joints of a part.

@@ -73,8 +73,9 @@ void attach_parts(LoadedAsset& whole, const PartFinder& finder) {
         if (part.mount.parent != 0 || attach == nullptr || attach->as_flag() == false) continue;
         if (part.loaded->asset->bodies.empty())
             attach->reject(part.path + " has no bodies of its own, so attach its parts instead");
-        const std::optional<PartFinder::Joint> found = finder.joint(*attach);
+        std::optional<PartFinder::Joint> found = finder.joint(*attach);
         if (!found) continue;
+        found->part = finder.first_with_bodies(found->part);
         for (int leader = found->part; leader > 0; leader = whole.parts[leader - 1].mount.leader) {
             if (leader == index)
                 attach->reject(part.path + " would follow itself, so attach it to something that does not follow it");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/text.h"
 #include "solvers/crowd/legs.h"
 
@@ -21,6 +23,8 @@ void check_joints(const std::string& subject, const AgentSettings& agent, const 
     const Blueprint& blueprint = *physique.blueprint;
     const double size = length(rest_bounds(physique).size());
     const auto add = [&](const std::string& message) { findings.push_back({"constraint", subject + ": " + message}); };
+    // For a body, the first part that walks to which it is fixed or hinged.
+    std::map<std::size_t, std::size_t> turned_by;
     for (std::size_t part = 0; part <= agent.parts.size(); ++part) {
         const std::vector<AssetConstraint>& constraints = agent.part(part).asset->constraints;
         for (std::size_t i = 0; i < physique.shares[part].joint_count; ++i) {
@@ -42,6 +46,14 @@ void check_joints(const std::string& subject, const AgentSettings& agent, const 
             const double arm = std::max(length(joint.parent_anchor), length(joint.child_anchor));
             if (arm > farthest_anchor * size)
                 add(fmt::format("{} is anchored {:.3g} m from its bodies; give its anchor in metres", name, arm));
+            for (const auto& [own, other] : {std::pair(a, b), std::pair(b, a)}) {
+                const AgentSettings& towed = agent.part(blueprint.bodies[own].part);
+                const std::size_t walker = blueprint.bodies[other].part;
+                if (kind != JointKind::hinge || towed.motion || towed.mount.leader >= 0 || !walks(agent.part(walker)))
+                    continue;
+                if (turned_by.try_emplace(own, walker).first->second != walker)
+                    add(name + " makes a second clip turn the same body, and they would wrench it; use balls or ropes");
+            }
         }
     }
 }

@@ -10,6 +10,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// Two links to one file are two files, since what each names lies beside the link.
+fs::path identity_of(const fs::path& file) {
+    return fs::weakly_canonical(fs::absolute(file).parent_path()) / file.filename();
+}
+
 /// Copies asset files as they are written, and all that they name. Each file gets a folder of its own and keeps its
 /// name, after which clips and assets are called.
 class Packer {
@@ -25,14 +30,14 @@ public:
 private:
     fs::path add_asset(const Value& name) {
         const Value& file = assets_.asset_file(name);
-        const bool is_new = !copies_.contains(fs::weakly_canonical(file.place().file));
+        const bool is_new = !copies_.contains(identity_of(file.place().file));
         fs::path copy = add_file(file.place().file);
         if (is_new) add_named(file, release_.copies[copy]);
         return copy;
     }
 
     void add_named(const Value& value, Copies& copies) {
-        static const Keys file_keys{{}, {"model", "file", "mesh", "clip"}};
+        static const Keys file_keys{{}, {"model", "file", "mesh", "clip", "name"}};
         if (value.is_table() && same_word(value.key(), "attributes") && value.find("asset") == nullptr &&
             value.find("shape") == nullptr)
             return;
@@ -43,13 +48,15 @@ private:
         } else if (value.is_text() && !value.text().empty() && file_keys.has(value.key())) {
             // What is no file here is the name of a clip or a layer, or has been refused already.
             const fs::path path = value.path();
-            if (NumberedPath::from(path) || fs::is_regular_file(path))
+            const bool is_name = same_word(value.key(), "name");
+            if (is_name ? path.has_extension() && fs::is_regular_file(path)
+                        : NumberedPath::from(path) || fs::is_regular_file(path))
                 copies[value.text()] = value.blamed([&] { return add_file(path); });
         }
     }
 
     fs::path add_file(const fs::path& path) {
-        const auto [entry, is_new] = copies_.try_emplace(fs::weakly_canonical(path));
+        const auto [entry, is_new] = copies_.try_emplace(identity_of(path));
         if (!is_new) return entry->second;
         std::vector<fs::path> names;
         for (const fs::path& member : member_files(path)) {

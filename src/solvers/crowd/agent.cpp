@@ -74,10 +74,9 @@ void Agent::end_frame() {
 }
 
 double Agent::trigger_frame() const {
-    const bool has_clips = !std::ranges::all_of(parts_, &Part::is_towed);
     double first = infinity;
     for (const Part& part : parts_)
-        first = has_clips && part.is_towed() ? first : std::min(first, part.trigger_frame());
+        first = has_clips() && part.is_towed() ? first : std::min(first, part.trigger_frame());
     return first;
 }
 

@@ -64,6 +64,7 @@ private:
     [[nodiscard]] const Asset& asset_of(std::size_t part) const {
         return remains_ ? remains_->assets[part] : *settings_->part(part).asset;
     }
+    [[nodiscard]] bool has_clips() const { return !std::ranges::all_of(parts_, &Part::is_towed); }
     [[nodiscard]] bool has_part_on_clip() const { return std::ranges::any_of(parts_, &Part::is_on_clip); }
     [[nodiscard]] bool has_team() const {
         return std::ranges::count_if(parts_, [](const Part& part) { return part.walks() && part.is_on_clip(); }) > 1;

@@ -46,12 +46,13 @@ bool Agent::follow_cues(const Moment& moment) {
     bool has_changed = false;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
+        const double trigger = has_clips() ? part.fired_frame() : part.trigger_frame();
         // A lock may hand it over to settings that have fewer cues.
         auto cue = part.settings().cues.begin();
         for (int i = 0; i < int(part.share().joint_count); ++i) {
             const std::size_t joint = part.share().first_joint + i;
             const Cue* own = cue != part.settings().cues.end() && cue->constraint == i ? &*cue++ : nullptr;
-            const bool is_off = own != nullptr && own->enabled.at(moment.frame, part.fired_frame()) <= 0.5;
+            const bool is_off = own != nullptr && own->enabled.at(moment.frame, trigger) <= 0.5;
             if (is_off != ties_.has(joint, Ties::disabled))
                 has_changed |= ties_.set(joint, Ties::disabled, is_off, parts_);
             if (own == nullptr || script_ != nullptr || moment.frame < own->frame - 1e-6) continue;
@@ -94,10 +95,12 @@ bool Agent::make_detachments(const Moment& moment) {
 
 void Agent::detach_part(std::size_t index, const Moment& moment) {
     const Blueprint& blueprint = *assembly_->blueprint;
-    const auto is_within = [&](std::uint16_t body) {
-        std::size_t part = blueprint.bodies[body].part;
+    const auto holds = [&](std::size_t part) {
         while (part > index && index > 0) part = std::size_t(settings_->part(part).mount.parent);
-        return part == index && blueprint.bodies[body].inverse_mass > 0;
+        return part == index;
+    };
+    const auto is_within = [&](std::uint16_t body) {
+        return holds(blueprint.bodies[body].part) && blueprint.bodies[body].inverse_mass > 0;
     };
     for (std::size_t joint = 0; joint < physique_->muscles.size(); ++joint) {
         if (is_within(blueprint.joints[joint].parent) != is_within(blueprint.joints[joint].child))
@@ -107,7 +110,10 @@ void Agent::detach_part(std::size_t index, const Moment& moment) {
     const BodyState& first = assembly_->bodies[part.share().first_body];
     note(moment, "detach", part.path(), {"frame", first.position, length(first.velocity)});
     // One that walks can go on by itself.
-    if (part.rides() && part.is_on_clip() && script_ == nullptr) causes_[index] = Occasion{"detach", first.position};
+    for (std::size_t i = index; i < parts_.size() && script_ == nullptr; ++i) {
+        if (holds(i) && parts_[i].rides() && parts_[i].is_on_clip() && !holds(settings_->part(i).mount.leader))
+            causes_[i] = Occasion{"detach", parts_[i].bodies()[0].position};
+    }
 }
 
 void Agent::detach_joint(std::size_t index, const Detachment& detachment, const Moment& moment) {

@@ -142,6 +142,10 @@ std::vector<bool> bodies_below(const Asset& asset, int joint) {
         if (!constraint.reaches_into_part() && std::min(a, b) == world_body && !is_below[std::max(a, b)])
             masses[groups.find(std::max(a, b))] = infinity;
     }
+    // So does any that the joint itself hangs from, as a piece that has been split off does with no constraint.
+    for (int above = rig.skeleton.joints[joint].parent; above >= 0; above = rig.skeleton.joints[above].parent) {
+        if (rig.driven_joints[rig.owners[above]] == above) hangs[groups.find(rig.owners[above])] = false;
+    }
     const double heaviest = std::ranges::max(masses);
     for (std::size_t i = 0; i < is_below.size(); ++i)
         is_below[i] = is_below[i] || (hangs[groups.find(i)] && masses[groups.find(i)] < heaviest);

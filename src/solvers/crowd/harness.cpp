@@ -1,13 +1,19 @@
 #include "solvers/crowd/harness.h"
 
+#include <utility>
+
 #include "core/disjoint_sets.h"
 
 namespace welter {
 namespace {
 
-/// The fastest that a harness moves one that walks over the ground, and the most that it lifts or lowers it. m/s and m.
+/// The fastest that a harness moves one that walks over the ground. m/s.
 constexpr float greatest_speed = 2;
+/// The most that it holds it back or on, and up or down. Metres.
+constexpr float greatest_sway = 0.25F;
 constexpr float greatest_lift = 0.06F;
+/// How long what they tow takes to follow when one gets ahead of another. Seconds.
+constexpr float turning_time = 0.5F;
 /// Metres.
 constexpr float torn_gap = 0.05F;
 constexpr int passes = 4;
@@ -34,6 +40,8 @@ std::vector<Tie> find_ties(const Assembly& assembly, std::size_t constraints, st
     }
     return ties;
 }
+
+Vec3f limited(const Vec3f& v, float most) { return normalized(v) * std::min(length(v), most); }
 
 bool reach_several_parts(std::span<const Tie> ties) {
     return std::ranges::any_of(ties, [&](const Tie& tie) { return tie.part != ties.front().part; });
@@ -84,26 +92,37 @@ void keep_in_harness(const Assembly& assembly, std::size_t constraints, std::spa
     });
     std::vector<Ends> ends(ties.size());
     std::ranges::transform(ties, ends.begin(), [&](const Tie& tie) { return ends_of(assembly, tie, float(duration)); });
-    std::vector<Vec3f> shifts(parts.size());
-    for (int pass = 0; pass < passes; ++pass) {
+    std::vector<Vec3f> shifts(parts.size()), sways(parts.size());
+    const auto for_pairs = [&](const auto& work) {
         for (std::size_t i = 0; i < ties.size(); ++i) {
             for (std::size_t j = 0; j < i; ++j) {
-                if (ties[i].part == ties[j].part || rigid.find(ties[i].towed) != rigid.find(ties[j].towed)) continue;
-                Vec3f &own = shifts[ties[i].part], &other = shifts[ties[j].part];
-                const Vec3f span = ends[j].driven + other - ends[i].driven - own;
-                const float held = length(ends[j].towed - ends[i].towed), slack = ends[i].slack + ends[j].slack;
-                const float excess = length(span) - std::clamp(length(span), held - slack, held + slack);
-                own += normalized(span) * (excess / 2);
-                other -= normalized(span) * (excess / 2);
+                const std::size_t a = ties[i].part, b = ties[j].part;
+                if (a == b || rigid.find(ties[i].towed) != rigid.find(ties[j].towed)) continue;
+                const Vec3f span = (ends[j].driven + shifts[b] + sways[b]) - (ends[i].driven + shifts[a] + sways[a]);
+                work(a, b, span, ends[j].towed - ends[i].towed, ends[i].slack + ends[j].slack);
             }
         }
+    };
+    // A centimetre's lead in each stride would lash a long pole from side to side.
+    for_pairs([&](std::size_t a, std::size_t b, const Vec3f& span, const Vec3f& held, float slack) {
+        if (slack > 0) return;
+        const Vec3f ahead = normalized(cross(Vec3f{0, 1, 0}, held));
+        const Vec3f lead = ahead * (dot(span, ahead) * turning_time / (turning_time + float(duration)));
+        sways[a] = limited(sways[a] + lead / 2.0F, greatest_sway);
+        sways[b] = limited(sways[b] - lead / 2.0F, greatest_sway);
+    });
+    for (int pass = 0; pass < passes; ++pass) {
+        for_pairs([&](std::size_t a, std::size_t b, const Vec3f& span, const Vec3f& held, float slack) {
+            const float excess = length(span) - std::clamp(length(span), length(held) - slack, length(held) + slack);
+            shifts[a] += normalized(span) * (excess / 2);
+            shifts[b] -= normalized(span) * (excess / 2);
+        });
     }
     for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (shifts[i] == Vec3f{}) continue;
-        Vec3f shift{shifts[i].x, 0, shifts[i].z};
-        if (duration > 0) shift = normalized(shift) * std::min(length(shift), greatest_speed * float(duration));
-        shift.y = std::clamp(shifts[i].y, -greatest_lift, greatest_lift);
-        parts[i].give_way(shift, duration);
+        if (shifts[i] == Vec3f{} && sways[i] == Vec3f{}) continue;
+        sways[i].y = std::clamp(std::exchange(shifts[i].y, 0), -greatest_lift, greatest_lift);
+        parts[i].give_way(duration > 0 ? limited(shifts[i], greatest_speed * float(duration)) : shifts[i], sways[i],
+                          duration);
     }
 }
 

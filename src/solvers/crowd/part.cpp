@@ -113,7 +113,7 @@ std::optional<Occasion> Part::place_or_time_trigger(const Moment& moment) const 
 
 std::optional<Occasion> Part::set_out(const Collider& collider, const Moment& moment, double gravity, Boundsd& reach) {
     if (walker_) departure_ = walker_->progress();
-    lift_ = 0;
+    sway_ = {};
     if (!is_on_clip()) {
         if (walker_) walker_->play(moment, state_.trigger_frame);
         const auto kept = std::ranges::find(pieces_, 0);
@@ -143,16 +143,16 @@ std::optional<Occasion> Part::walk(const Collider& collider, const Moment& momen
     return cause;
 }
 
-void Part::give_way(const Vec3f& shift, double duration) {
+void Part::give_way(const Vec3f& shift, const Vec3f& sway, double duration) {
     walker_.value().step_aside(Vec3d(shift));
-    if (duration > 0) lift_ = shift.y;
+    if (duration > 0) sway_ = Vec3d(sway);
     const std::span<BodyState> own = bodies();
     for (std::size_t i = 0; i < own.size(); ++i) {
         if (pieces_[i] != 0) continue;
         if (duration > 0) {
-            own[i].velocity += shift / float(duration);
+            own[i].velocity += (shift + sway) / float(duration);
         } else {
-            own[i].position += Vec3d(shift);
+            own[i].position += Vec3d(shift + sway);
         }
     }
 }
@@ -238,7 +238,7 @@ void Part::arrive(const Vec3f& pull, double duration, double gravity) {
         take_pose(seat.position, seated_pose(seat));
         return;
     }
-    take_pose(base() + Vec3d{0, std::exchange(lift_, 0), 0}, walker_.value().pose());
+    take_pose(base() + std::exchange(sway_, {}), walker_.value().pose());
     const Vec3d strain = state_.strain + Vec3d(pull) * (duration / share().mass);
     const double left = length(strain) - greatest_pull * std::max(gravity, 9.81) * duration;
     state_.strain = left > 0 ? normalized(strain) * left : Vec3d{};

@@ -61,9 +61,9 @@ public:
     /// The first part of a step: sets out along its clip, and gives the cause of any trigger.
     [[nodiscard]] std::optional<Occasion> set_out(const Collider& collider, const Moment& moment, double gravity,
                                                   Boundsd& reach);
-    /// Moves one that walks, over the step for which it has set out or with no `duration` at once. It stays moved over
-    /// the level, and is lifted only for that step.
-    void give_way(const Vec3f& shift, double duration);
+    /// Moves one that walks, over the step for which it has set out or with no `duration` at once. `shift` is level and
+    /// lasts; `sway` is for that step alone.
+    void give_way(const Vec3f& shift, const Vec3f& sway, double duration);
     /// Any trigger of a frame or a region.
     [[nodiscard]] std::optional<Occasion> place_or_time_trigger(const Moment& moment) const;
     [[nodiscard]] std::optional<Occasion> collider_blow(const Sweep& sweep, const Collider& collider,
@@ -150,8 +150,8 @@ private:
     std::vector<std::int32_t> pieces_;
     /// Within a step: where the walker was when it began.
     Walker::Progress departure_;
-    /// Within a step: how far it is to arrive above its walker's pose.
-    double lift_ = 0;
+    /// Within a step: how far it is to arrive from its walker's pose.
+    Vec3d sway_;
 };
 
 }  // namespace welter

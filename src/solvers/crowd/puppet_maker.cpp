@@ -16,6 +16,29 @@ Puppet with_clip(Puppet puppet, const Clip& clip) {
     return puppet;
 }
 
+bool looks_alike(const AssetBody& a, const AssetBody& b) {
+    const auto solid = [](const Shape& s) {
+        return std::tie(s.kind, s.pose, s.radius, s.length, s.size, s.mesh, s.mesh_scale);
+    };
+    const auto surface = [](const Mesh& m) {
+        return std::tie(m.positions, m.face_sizes, m.corners, m.attributes, m.face_sets);
+    };
+    const auto place = [](const AssetBody& body) {
+        return std::tie(body.name, body.joint, body.carried_joints, body.pose);
+    };
+    if (place(a) != place(b)) return false;
+    if (a.mesh && b.mesh) return surface(*a.mesh) == surface(*b.mesh);
+    return !a.mesh && !b.mesh && std::ranges::equal(a.shapes, b.shapes, {}, solid, solid);
+}
+
+/// In all that `make_puppet` reads.
+bool looks_alike(const Asset& a, const Asset& b) {
+    const auto link = [](const AssetConstraint& c) { return std::tie(c.name, c.kind, c.bodies, c.parts); };
+    return a.model == b.model && std::ranges::equal(a.constraints, b.constraints, {}, link, link) &&
+           std::ranges::equal(a.bodies, b.bodies,
+                              [](const AssetBody& x, const AssetBody& y) { return looks_alike(x, y); });
+}
+
 }  // namespace
 
 Puppet make_puppet(const Asset& asset) {
@@ -34,9 +57,20 @@ Puppet make_puppet(const Asset& asset) {
     return puppet;
 }
 
+const Asset& PuppetCache::first_alike(const Asset& asset) {
+    constexpr std::size_t most_looks = 16;
+    const Asset*& first = firsts_[&asset];
+    if (first != nullptr) return *first;
+    std::vector<const Asset*>& looks = looks_[asset.name];
+    const auto found = std::ranges::find_if(looks, [&](const Asset* other) { return looks_alike(asset, *other); });
+    first = found != looks.end() ? *found : &asset;
+    if (first == &asset && looks.size() < most_looks) looks.push_back(first);
+    return *first;
+}
+
 const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion,
                                                       const std::vector<int>& regions) {
-    std::shared_ptr<const Puppet>& puppet = puppets_[{&asset, motion, regions}];
+    std::shared_ptr<const Puppet>& puppet = puppets_[{&first_alike(asset), motion, regions}];
     if (puppet) return puppet;
     puppet = std::make_shared<const Puppet>(motion != nullptr
                                                 ? with_clip(*get(asset, nullptr, regions), motion->on_the_spot())

@@ -21,6 +21,12 @@ public:
     [[nodiscard]] PuppetAgent look_of(const AgentSettings& agent);
 
 private:
+    /// The first asset that it was given which is drawn as this one is.
+    const Asset& first_alike(const Asset& asset);
+
+    std::map<const Asset*, const Asset*> firsts_;
+    /// A few assets that look different, for each name.
+    std::map<std::string, std::vector<const Asset*>> looks_;
     std::map<std::tuple<const Asset*, const Motion*, std::vector<int>>, std::shared_ptr<const Puppet>> puppets_;
 };
 

@@ -48,8 +48,7 @@ public:
     void play(const Moment& moment, double trigger_frame);
     /// Puts its clip at that time of the same cycle.
     void skip_to(double time) { progress_.play_time += time - clip_time(); }
-    /// Moves it over the level.
-    void step_aside(const Vec3d& shift) { progress_.base += Vec3d{shift.x, 0, shift.z}; }
+    void step_aside(const Vec3d& shift) { progress_.base += shift; }
     /// Moves it over the level until one of its bodies is in line with `place`.
     void align_with(std::size_t body, const Vec3d& place);
 

@@ -384,6 +384,11 @@ struct JointKernel {
             const Real leak = all(-joint_softness.leak);
             give_and_keep(parent, child,
                           {lane(pack.impulse) * leak, on_held_axes(pack.twist_impulse, pack.swing_impulses) * leak});
+            if constexpr (is_slider) {
+                // The angles balance the turn that a stop gives, so it must yield along with them.
+                push(parent, child, lane(pack.slide_axis) * (lane(pack.slide_impulse) * leak));
+                lane.set(pack.slide_impulse, lane(pack.slide_impulse) * (all(1) + leak));
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 #include "solvers/rigid/polyhedron.h"
 
+#include "geometry/winding.h"
+
 #include <numeric>
 
 namespace welter {
@@ -70,6 +72,11 @@ void add_patches(Polyhedron& whole, std::span<std::uint32_t> triangles, int halv
     add_patches(whole, triangles.subspan(triangles.size() / 2), halvings_left - 1);
 }
 
+Volume volume_of_concave(const Facets& surface) {
+    const Facets solid = wound_outward(surface);
+    return is_closed(solid) ? volume_within(solid) : volume_of_sheet(surface, Polyhedron::sheet_thickness);
+}
+
 }  // namespace
 
 Hull::Hull(std::span<const Vec3f> points) {
@@ -101,7 +108,7 @@ const Vec3f& Hull::farthest(const Vec3f& direction) const {
 
 Polyhedron::Polyhedron(Facets facets, bool is_concave)
     : surface(std::move(facets)),
-      volume(!is_concave || is_closed(surface) ? volume_within(surface) : volume_of_sheet(surface, sheet_thickness)),
+      volume(is_concave ? volume_of_concave(surface) : volume_within(surface)),
       hull(surface.points) {
     if (!is_concave) return;
     std::vector<Boundsf> boxes(surface.triangles.size());

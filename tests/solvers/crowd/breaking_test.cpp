@@ -1,4 +1,5 @@
 #include "solvers/crowd/puppet_maker.h"
+#include "solvers/crowd/rig.h"
 #include "support/show.h"
 #include "support/vehicles.h"
 
@@ -126,6 +127,30 @@ TEST(Breaking, AConstraintThatIsKeyedOnTakesItsBodiesWhereTheyAre) {
     }
 }
 
+TEST(Breaking, WithNoClipKeysAfterTheTriggerCountFromTheStart) {
+    Show show(hanging(ConstraintKind::ball, 16, Cue{.enabled = {{4.9, 5}, {1, 0}, true}}));
+    show.run_to(5);
+    EXPECT_NEAR(show.position(0).y, 0, 1e-3);
+    show.run_to(29);
+    EXPECT_NEAR(show.position(0).y, -g / 2, 0.15);
+}
+
+TEST(Constraints, ASliderOnALongArmRestsQuietlyOnItsStop) {
+    for (const int substeps : {8, 32}) {
+        CrowdSettings settings = hanging(ConstraintKind::slider, substeps);
+        auto weight = std::make_shared<Asset>(*settings.agents[0].asset);
+        weight->constraints[0].anchor = {0, 2, 0};
+        weight->constraints[0].axis = normalized(Vec3d{1, 1, 0});
+        weight->constraints[0].slide = {-0.5, 0.5};
+        settings.agents[0].asset = weight;
+        Show show(settings);
+        show.run_to(96);
+        EXPECT_NEAR(show.footprint(0).loads[0].force, 981, 5);
+        EXPECT_LT(show.footprint(0).loads[0].torque, 10);
+        EXPECT_NEAR(length(show.position(0)), 0.5, 1e-3);
+    }
+}
+
 TEST(Constraints, ASliderRunsAlongItsAxisToItsLimitWithoutTurning) {
     for (const double friction : {0.0, 200.0}) {
         CrowdSettings settings = hanging(ConstraintKind::slider);
@@ -204,6 +229,19 @@ TEST(Detaching, AnyJointComesOffWithItsSpeedOnAClipOrSimulated) {
             EXPECT_LT(show.quality().worst_joint_gap, 0.005);
         }
     }
+}
+
+TEST(Detaching, WhatHangsFromASplitPieceLeavesThatBehind) {
+    auto asset = std::make_shared<Asset>(*figure_with_hand());
+    const Skeleton& skeleton = asset->model->skeleton;
+    const int finger = skeleton.find("finger"), hand = skeleton.find("hand"), last = int(asset->bodies.size());
+    asset->constraints.push_back({.name = "knuckle", .bodies = {Rig(*asset).owners[hand], last}});
+    for (AssetBody& body : asset->bodies) std::erase(body.carried_joints, finger);
+    asset->bodies.push_back({.name = "finger", .joint = finger, .shapes = {sphere_shape(0.02)}});
+    const Asset split = with_split(*asset, plan_detachment(*asset, {}, hand, 3).split.value());
+    const std::vector<bool> is_below = bodies_below(split, finger);
+    EXPECT_TRUE(is_below[last]);
+    EXPECT_EQ(std::ranges::count(is_below, true), 1);
 }
 
 TEST(Detaching, ABreakOnAClipLetsGoOfTheLighterSide) {

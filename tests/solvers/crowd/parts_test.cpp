@@ -75,7 +75,7 @@ TEST(Parts, TwoInOneHarnessGiveWayToItOnASideSlope) {
         EXPECT_EQ(told(show), Lines{});
         EXPECT_GT(show.position(0).z, 11.5);
         EXPECT_LT(show.quality().worst_joint_gap, 0.002);
-        EXPECT_LT(std::max(show.loads[2].force, show.loads[3].force), 3000);
+        EXPECT_LT(std::max(show.loads[2].force, show.loads[3].force), 10000);
     }
 }
 

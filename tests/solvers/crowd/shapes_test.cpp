@@ -148,6 +148,29 @@ TEST(Shapes, ACentreOfMassPastTheEdgeTipsACrateThatStartsWhereItDid) {
     }
 }
 
+TEST(Shapes, AConcaveSolidWeighsTheSameHoweverItsShellsAreWound) {
+    const auto with_cube = [](Facets facets, float side, float x, bool is_inward) {
+        const auto first = std::int32_t(facets.points.size());
+        const Facets cube = facets_of(mesh_of(std::array{box_shape({side, side, side})}));
+        for (const Vec3f& point : cube.points) facets.points.push_back(point + Vec3f{x, 0, 0});
+        for (const auto& [a, b, c] : cube.triangles)
+            facets.triangles.push_back({first + a, first + (is_inward ? c : b), first + (is_inward ? b : c)});
+        return facets;
+    };
+    const auto volume = [](const Facets& facets) { return concave_shape(facets).mesh->volume; };
+    for (const bool is_inward : {false, true}) {
+        const Facets cube = with_cube({}, 1, 0, is_inward);
+        const Volume mirrored = volume(with_cube(cube, 1, 2, !is_inward));
+        EXPECT_NEAR(mirrored.size, 2, 1e-5);
+        EXPECT_NEAR(mirrored.center.x, 1, 1e-5);
+        EXPECT_NEAR(mirrored.inertia_per_mass.y.y, 1 + 1.0 / 6, 1e-5);
+        EXPECT_NEAR(volume(with_cube(cube, 0.5F, 0, !is_inward)).size, 0.875, 1e-5);
+        Facets stray = cube;
+        std::swap(stray.triangles[0][0], stray.triangles[0][1]);
+        EXPECT_NEAR(volume(stray).size, 1, 1e-5);
+    }
+}
+
 TEST(Shapes, GroupsPassThroughEachOtherInAnyAgent) {
     for (const char* ignored : {"debris", "other"}) {
         const auto low = lone_body(box_shape({1, 1, 1})), high = lone_body(sphere_shape(0.2));
