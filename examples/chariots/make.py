@@ -11,7 +11,7 @@ from kit.program import add_picture_flags, find_program, show_results, welter
 from kit.soldier import write_soldier
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 65
+STILL_FRAME = 62
 
 
 def write_inputs(folder: Path) -> None:

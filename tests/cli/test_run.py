@@ -42,7 +42,7 @@ def test_events_are_listed_and_exported(marchers: Project) -> None:
     events = marchers.json("info", "march.toml")["events"]
     assert {(event["layer"], event["kind"]) for event in events} == {("army", "trigger"), ("army", "impact")}
     assert [event["frame"] for event in events if event["kind"] == "trigger"] == [6] * 12
-    assert f"and {len(events) - 10} more" in marchers.run("info", "march.toml").stdout
+    assert f"and {len(events) - 20} more" in marchers.run("info", "march.toml").stdout
     marchers.run("export", "march.toml", "-o", "events.abc", "--events")
     cloud = marchers.objects("events.abc")["/events/army"]
     assert (cloud["kind"], cloud["points"]) == ("points", len(events))
