@@ -89,6 +89,24 @@ void Agent::note(const Moment& moment, const char* kind, std::string part, const
         {moment.time, kind, settings_->name, cause.name, cause.position, cause.strength, std::move(part)});
 }
 
+void Agent::set_out_walkers(const Collider& collider, const Moment& moment) {
+    const std::vector<BodyState> before = has_team() ? assembly_->bodies : std::vector<BodyState>{};
+    bool is_any_falling = false;
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+        if (!parts_[i].walks()) continue;
+        causes_[i] = parts_[i].set_out(collider, moment, gravity(), footprint_.reach);
+        is_any_falling = is_any_falling || causes_[i];
+    }
+    if (before.empty() || !keep_in_harness(*assembly_, physique_->muscles.size(), parts_, moment.duration)) return;
+    // One that falls takes only part of its next step, and the harness would make up the rest with a jerk.
+    for (std::size_t i = 0; i < parts_.size() && is_any_falling; ++i) {
+        const Part& part = parts_[i];
+        if (part.walks() && part.settings().triggers.has_any())
+            std::ranges::copy(std::span(before).subspan(part.share().first_body, part.share().body_count),
+                              part.bodies().begin());
+    }
+}
+
 void Agent::set_out(const Collider& collider, const Moment& moment) {
     if (script_ != nullptr) {
         set_out_on_script(collider, moment);
@@ -96,12 +114,12 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
     }
     if (is_replaying()) leave_script(collider);
     if (is_taking_strain(moment)) set_strengths(false);
+    set_out_walkers(collider, moment);
     for (const std::size_t i : order_) {
         Part& part = parts_[i];
-        causes_[i] = part.set_out(collider, moment, gravity(), footprint_.reach);
+        if (!part.walks()) causes_[i] = part.set_out(collider, moment, gravity(), footprint_.reach);
         if (part.is_towed() && is_armed(part)) causes_[i] = part.place_or_time_trigger(moment);
     }
-    if (has_team()) keep_in_harness(*assembly_, physique_->muscles.size(), parts_, moment.duration);
     const bool is_cued = follow_cues(moment);
     if (make_detachments(moment) || is_cued) ties_.update(parts_, true);
     for (Part& part : parts_) part.tense(moment);

@@ -77,6 +77,7 @@ private:
                std::ranges::any_of(parts_, &Part::walks) && std::ranges::any_of(parts_, &Part::is_towed);
     }
     void note(const Moment& moment, const char* kind, std::string part, const Occasion& cause);
+    void set_out_walkers(const Collider& collider, const Moment& moment);
     /// Fires the parts that have `causes_`, and those to which that passes.
     void fire(const Moment& moment);
     [[nodiscard]] std::vector<bool> reached_by(std::size_t origin) const;

@@ -84,9 +84,9 @@ Ends ends_of(const Assembly& assembly, const Tie& tie, float duration) {
 
 }  // namespace
 
-void keep_in_harness(const Assembly& assembly, std::size_t constraints, std::span<Part> parts, double duration) {
+bool keep_in_harness(const Assembly& assembly, std::size_t constraints, std::span<Part> parts, double duration) {
     const std::vector<Tie> ties = find_ties(assembly, constraints, parts);
-    if (!reach_several_parts(ties)) return;
+    if (!reach_several_parts(ties)) return false;
     DisjointSets rigid = join_towed(assembly, constraints, [&](std::size_t joint) {
         return assembly.blueprint->joints[joint].kind == JointKind::hinge && assembly.joints[joint].twist_limit == 0;
     });
@@ -118,12 +118,15 @@ void keep_in_harness(const Assembly& assembly, std::size_t constraints, std::spa
             shifts[b] -= normalized(span) * (excess / 2);
         });
     }
+    bool has_moved = false;
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (shifts[i] == Vec3f{} && sways[i] == Vec3f{}) continue;
         sways[i].y = std::clamp(std::exchange(shifts[i].y, 0), -greatest_lift, greatest_lift);
         parts[i].give_way(duration > 0 ? limited(shifts[i], greatest_speed * float(duration)) : shifts[i], sways[i],
                           duration);
+        has_moved = true;
     }
+    return has_moved;
 }
 
 std::vector<Vec3f> pulls_on_walkers(const Assembly& assembly, std::size_t constraints, std::span<const Part> parts) {

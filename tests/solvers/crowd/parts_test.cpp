@@ -79,6 +79,25 @@ TEST(Parts, TwoInOneHarnessGiveWayToItOnASideSlope) {
     }
 }
 
+TEST(Parts, ThoseThatAHarnessHoldsBackFallWithNoJerk) {
+    AgentSettings team = pair_in_harness(ConstraintKind::ball);
+    team.parts.push_back({.name = "rider",
+                          .asset = team.parts[0].asset,
+                          .position = {0.5, 1.9, 1.9},
+                          .scale = 0.4,
+                          .mount = {.leader = 1}});
+    // One gains on the other all the time.
+    team.parts[0].travel = Keyed::constant(3.3);
+    team.parts[1].travel = Keyed::constant(2.7);
+    team.parts[1].triggers.frame = 12;
+    Show show(crowd_of({team}, {{.floor = 0}}));
+    show.run_to(13);
+    for (const std::size_t part : {1, 2, 3}) {
+        const Vec3d way = show.joint_of_part(0, part).position - show.joint_of_part(0, part, 0, 1).position;
+        EXPECT_NEAR(way.z * 24, 3, 0.6) << part;
+    }
+}
+
 TEST(Parts, OneThatOutrunsItsMateTearsThemOffTheirFeet) {
     AgentSettings team = pair_in_harness(ConstraintKind::ball);
     team.parts[0].travel = Keyed::constant(8);
