@@ -53,6 +53,7 @@ constraints.link = { kind = "rope", bodies = ["back/bed", "FRONT/left"], length 
 )");
     const AgentSettings train = agents("agents.a.asset = 'train.toml'")[0].settings;
     std::vector<std::string> names;
+    names.reserve(train.parts.size());
     for (const AgentSettings& part : train.parts) names.push_back(part.name);
     EXPECT_EQ(names, (std::vector<std::string>{"front", "front/left", "front/right", "front/runner", "front/rider",
                                                "back", "back/left", "back/right", "back/rider"}));

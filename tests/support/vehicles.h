@@ -20,6 +20,7 @@ inline Shape concave_shape(Facets facets) {
 /// A rock of some corners that lie on an ellipsoid.
 inline Shape rock_shape(Dice& dice, int corners, const Vec3d& half) {
     std::vector<Vec3f> points;
+    points.reserve(corners);
     for (int i = 0; i < corners; ++i) points.emplace_back(Mat3d::diagonal(half) * normalized(dice.within(1)));
     return hull_shape(points);
 }

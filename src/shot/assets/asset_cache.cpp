@@ -87,7 +87,7 @@ void check_size(const Value& file, const Asset& own, const LoadedAsset& loaded) 
 }  // namespace
 
 std::filesystem::path AssetCache::path_of(const Value& name) {
-    const std::filesystem::path path = name.path();
+    std::filesystem::path path = name.path();
     if (name.label().origin->copies.contains(name.text())) return path;
     if (names_release(name.text())) {
         return cached(released_, name.text(), [&] {

@@ -39,6 +39,7 @@ std::size_t PartFinder::index_in(const Lead& lead, bool prefers_joints, std::str
     const Asset& asset = asset_of(lead.part);
     const std::string prefix = lead.part > 0 ? whole_.parts[lead.part - 1].path + "/" : "";
     std::vector<std::string> names;
+    names.reserve(asset.bodies.size());
     for (const AssetBody& body : asset.bodies) names.push_back(prefix + body.name);
     if (asset.model) {
         if (const int joint = asset.model->skeleton.find(lead.rest); prefers_joints && joint >= 0)

@@ -14,7 +14,7 @@ FollowedJoint find_followed_joint(const AgentSettings& agent, const std::string&
         const Asset& asset = *agent.part(i).asset;
         const std::string part = i == 0 ? "" : agent.part(i).name;
         const auto add = [&](const std::string& name, const std::string& joint, std::size_t body) {
-            names.push_back(part.empty() || name.empty() ? part + name : part + "/" + name);
+            names.emplace_back(part).append(part.empty() || name.empty() ? "" : "/").append(name);
             joints.push_back({agent.name, joint, body, part});
         };
         if (asset.bodies.empty()) continue;

@@ -124,6 +124,7 @@ std::vector<bool> bodies_below(const Asset& asset, int joint) {
     const Rig rig(asset);
     const std::vector<bool> is_joint_below = joints_below(rig.skeleton, joint);
     std::vector<bool> is_below;
+    is_below.reserve(rig.driven_joints.size());
     for (const std::int32_t driven : rig.driven_joints) is_below.push_back(is_joint_below[driven]);
 
     // Without them the rest fall into groups. The heaviest stays, like any that the world holds.

@@ -1,5 +1,7 @@
 // Contacts of any two convex things: their distance by the method of Gilbert, Johnson and Keerthi (1988), and a patch
 // by clipping one face to the other.
+#include <optional>
+
 #include "solvers/rigid/convex.h"
 
 namespace welter {

@@ -6,6 +6,7 @@ namespace {
 
 std::vector<std::string> told(const Show& show) {
     std::vector<std::string> lines;
+    lines.reserve(show.log.size());
     for (const Event& event : show.log) lines.push_back(event.kind + " " + event.part + " " + event.cause);
     return lines;
 }

@@ -55,7 +55,7 @@ TEST(Shapes, EveryKindComesToRestOnTheGroundFromAnyThrow) {
         if (i % shapes.size() == 0) thing->bodies[0].rolling_friction = 0.05;
         agents.push_back({.name = fmt::format("thing_{}", i),
                           .asset = thing,
-                          .position = {i % 6 * 8.0 - 20, dice.between(1, 6), i / 6 * 8.0 - 16},
+                          .position = {i % 6 * 8.0 - 20, dice.between(1, 6), std::floor(i / 6.0) * 8 - 16},
                           .velocity = dice.within(1)});
     }
     for (const ColliderSource& ground : {still_ground(flat(400, 0.3)), ColliderSource{.floor = 0}}) {
@@ -77,6 +77,7 @@ TEST(Shapes, CylindersAndHullsStack) {
     const std::array shapes{hull_shape(mesh_of({&block, 1}).positions), cylinder_shape(0.3, 0.3), block,
                             cylinder_shape(0.35, 0.3)};
     std::vector<AgentSettings> agents;
+    agents.reserve(7);
     for (int i = 0; i < 7; ++i) {
         agents.push_back({.name = fmt::format("block_{}", i),
                           .asset = lone_body(shapes[i % 4]),
