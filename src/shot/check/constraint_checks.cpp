@@ -5,14 +5,11 @@
 #include <map>
 
 #include "core/text.h"
+#include "shot/check/crowd_checks.h"
 #include "solvers/crowd/legs.h"
 
 namespace welter {
 namespace {
-
-std::string path_of(const AgentSettings& agent, std::size_t part, const std::string& name) {
-    return part == 0 ? name : agent.part(part).name + "/" + name;
-}
 
 bool walks(const AgentSettings& part) { return part.motion && part.mount.leader < 0; }
 
@@ -85,8 +82,8 @@ void check_walkers(const std::string& subject, const AgentSettings& agent, const
 
 }  // namespace
 
-void check_constraints(const std::string& subject, const AgentSettings& agent, Findings& findings) {
-    const Physique physique(members_of(agent));
+void check_constraints(const std::string& subject, const AgentSettings& agent, const Physique& physique,
+                       Findings& findings) {
     check_joints(subject, agent, physique, findings);
     check_walkers(subject, agent, physique, findings);
 }

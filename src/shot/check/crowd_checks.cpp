@@ -20,8 +20,6 @@ constexpr double harmless_depth = 0.02;
 constexpr double greatest_load_ratio = 100;
 constexpr double greatest_mass_ratio = 1000;
 
-double longest_side(const Boundsd& bounds) { return std::max({bounds.size().x, bounds.size().y, bounds.size().z}); }
-
 Boundsd bounds_of(std::span<const Shape> shapes, const Rigidd& space) {
     Boundsd bounds;
     for (const Shape& shape : shapes) {
@@ -65,8 +63,8 @@ void check_asset(const std::string& subject, const Asset& asset, double scale, F
 }
 
 /// A joint stretches under what hangs beyond it, by how much heavier that is than the two bodies it joins.
-void check_masses(const std::string& subject, const AgentSettings& agent, Findings& findings) {
-    const Physique physique(members_of(agent));
+void check_masses(const std::string& subject, const AgentSettings& agent, const Physique& physique,
+                  Findings& findings) {
     const Blueprint& blueprint = *physique.blueprint;
     const std::vector<std::string> names = body_paths(agent);
     const auto mass_of = [&](std::size_t body) { return 1 / double(blueprint.bodies[body].inverse_mass); };
@@ -169,11 +167,16 @@ void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, 
 
 Boundsd bounds_at_rest(const AgentSettings& agent) { return rest_bounds(Physique(members_of(agent))).as<double>(); }
 
+double longest_side(const Boundsd& bounds) { return std::max({bounds.size().x, bounds.size().y, bounds.size().z}); }
+
+std::string path_of(const AgentSettings& agent, std::size_t part, const std::string& name) {
+    return part == 0 ? name : agent.part(part).name + "/" + name;
+}
+
 std::vector<std::string> body_paths(const AgentSettings& agent) {
     std::vector<std::string> paths;
     for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
-        for (const AssetBody& body : agent.part(i).asset->bodies)
-            paths.push_back(i == 0 ? body.name : agent.part(i).name + "/" + body.name);
+        for (const AssetBody& body : agent.part(i).asset->bodies) paths.push_back(path_of(agent, i, body.name));
     }
     return paths;
 }
@@ -191,8 +194,9 @@ void check_agent(const std::string& subject, const AgentSettings& agent, Finding
                              name, part.motion->speed())});
         }
     }
-    check_masses(subject, agent, findings);
-    check_constraints(subject, agent, findings);
+    const Physique physique(members_of(agent));
+    check_masses(subject, agent, physique, findings);
+    check_constraints(subject, agent, physique, findings);
 }
 
 void check_crowd(const std::string& subject, const CrowdSettings& crowd, Findings& findings) {

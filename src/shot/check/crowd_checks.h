@@ -21,6 +21,11 @@ void check_crowd(const std::string& subject, const CrowdSettings& crowd, Finding
 /// Around the shapes of an agent and its parts at rest, in its own space and at its scale.
 [[nodiscard]] Boundsd bounds_at_rest(const AgentSettings& agent);
 
+[[nodiscard]] double longest_side(const Boundsd& bounds);
+
+/// The path of something that is called `name` in a part.
+[[nodiscard]] std::string path_of(const AgentSettings& agent, std::size_t part, const std::string& name);
+
 /// The names of the bodies of an agent and then the paths of its parts', in the order of its `Physique`.
 [[nodiscard]] std::vector<std::string> body_paths(const AgentSettings& agent);
 

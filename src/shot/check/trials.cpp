@@ -78,8 +78,7 @@ std::optional<double> pace_of(const AgentSettings& agent) {
 }
 
 std::vector<Setup> setups_for(const AgentSettings& agent, const Boundsd& bounds, double mass) {
-    const Vec3d extent = bounds.size();
-    const double size = std::max({extent.x, extent.y, extent.z}), pace = pace_of(agent).value_or(0);
+    const double size = longest_side(bounds), pace = pace_of(agent).value_or(0);
     AgentSettings standing = agent, rolling = agent;
     if (!pace_of(agent)) {
         standing.position.y = rolling.position.y = std::max(0.0, -bounds.low.y);
@@ -96,10 +95,9 @@ std::vector<Setup> setups_for(const AgentSettings& agent, const Boundsd& bounds,
         .asset = std::move(ball),
         .position = {bounds.low.x - radius - trial_speed * flight, std::max(target.y, radius), target.z},
         .velocity = {trial_speed, gravity * flight / 2, pace}};
-    const double lift = size * (hillside(0, bounds.low.z / size) + 0.1) - bounds.low.y;
-    AgentSettings tumbling = limp(agent, {0, lift, 0}, {0, 0, 2});
+    const double slope = std::max(hillside(0, bounds.low.z / size), hillside(0, -bounds.high.x / size));
+    AgentSettings tumbling = limp(agent, {0, size * (slope + 0.1) - bounds.low.y, 0}, {0, 0, 2});
     tumbling.heading = pi / 2;
-    tumbling.position.y = std::max(lift, size * (hillside(0, -bounds.high.x / size) + 0.1) - bounds.low.y);
     return {{"drop", {limp(agent, {0, std::min(1.0, size) - bounds.low.y, 0}, {})}},
             {"push", {standing, striker}},
             {"roll", {rolling}, bumps},
@@ -233,8 +231,7 @@ AssetReport try_asset(const std::string& asset, const Library& library, Reporter
     for (const AssetReport::Body& body : report.bodies) mass += body.mass;
     const Boundsd bounds = bounds_at_rest(agent);
     for (const Setup& setup : setups_for(agent, bounds, mass)) {
-        Trial& trial = report.trials.emplace_back(
-            run_trial(setup, std::max({bounds.size().x, bounds.size().y, bounds.size().z}), reporter));
+        Trial& trial = report.trials.emplace_back(run_trial(setup, longest_side(bounds), reporter));
         trial.loads.resize(report.constraints.size());
         judge(trial, asset, report.findings);
     }

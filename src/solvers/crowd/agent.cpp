@@ -74,9 +74,10 @@ void Agent::end_frame() {
 }
 
 double Agent::trigger_frame() const {
+    const bool any_has_clip = has_clips();
     double first = infinity;
     for (const Part& part : parts_)
-        first = has_clips() && part.is_towed() ? first : std::min(first, part.trigger_frame());
+        first = any_has_clip && part.is_towed() ? first : std::min(first, part.trigger_frame());
     return first;
 }
 

@@ -43,10 +43,11 @@ void Agent::unseat(std::size_t joint) {
 }
 
 bool Agent::follow_cues(const Moment& moment) {
+    const bool any_has_clip = has_clips();
     bool has_changed = false;
     for (std::size_t index = 0; index < parts_.size(); ++index) {
         const Part& part = parts_[index];
-        const double trigger = has_clips() ? part.fired_frame() : part.trigger_frame();
+        const double trigger = any_has_clip ? part.fired_frame() : part.trigger_frame();
         // A lock may hand it over to settings that have fewer cues.
         auto cue = part.settings().cues.begin();
         for (int i = 0; i < int(part.share().joint_count); ++i) {
