@@ -10,12 +10,15 @@ dependencies:
   # clang-tidy needs the headers that come with clang.
   - clang=22.1.5
   - clang-tools=22.1.0
+  # Links the runtime for wasm32.
+  - lld=22.1.6
   # Numerics and geometry. oneTBB stays at 2021.13, the newest that OpenUSD 25.05 installs with.
   - tbb-devel=2021.13.0
   - libhwy=1.4.0
   - sleef=3.9.0
   - embree=4.4.0
   - qhull=2020.2
+  - meshoptimizer=1.0.1
   # Files
   - assimp=6.0.5
   - tomlplusplus=3.3.0
@@ -23,7 +26,7 @@ dependencies:
   - zstd=1.5.7
   - xxhash=0.8.3
   - libpng=1.6.59
-  - zlib
+  - zlib=1.3.2
   - ffmpeg=8.0.1
   # Command line
   - fmt=12.2.0
@@ -36,6 +39,9 @@ dependencies:
   - pytest=9.1.1
   - ruff=0.16.9
   - mypy=1.20.0
+  # Runs the wasm32 build of the runtime in its tests.
+  - nodejs=25.2.1
   # The peers that benchmarks run beside
   - jolt-physics=5.5.0
   - bullet-cpp=3.25
+  - draco=1.5.7

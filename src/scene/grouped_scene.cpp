@@ -26,6 +26,9 @@ public:
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override { return ask(&Scene::mesh, {}, id, time); }
     [[nodiscard]] Points points(ObjectId id, double time) const override { return ask(&Scene::points, {}, id, time); }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override { return ask(&Scene::camera, {}, id, time); }
+    [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
+        return ask(&Scene::skinning, {}, id, time);
+    }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
         return ask(&Scene::attributes, {}, id);
     }

@@ -64,6 +64,20 @@ public:
         return mesh;
     }
 
+    [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
+        const Part& part = parts_[id];
+        if (part.skin == nullptr) return {};
+        const Bracket at = bracket(crowd_.times, time);
+        const std::shared_ptr<const Joints> joints =
+            at.before != at.after ? joints_between(part.agent, at, time) : joints_on(part.agent, at.before);
+        Skinning skinning{part.skin};
+        for (const auto& [joint, to_joint] : part.skin->bindings) {
+            skinning.matrices.push_back(Affine::scaling(look_of(part).scale) *
+                                        Affine::from((*joints)[part.part][joint]) * to_joint);
+        }
+        return skinning;
+    }
+
 private:
     /// For each part of an agent.
     using Joints = std::vector<std::vector<Rigidf>>;
@@ -115,6 +129,10 @@ private:
         }
         return joints;
     }
+    [[nodiscard]] std::shared_ptr<const Joints> joints_on(std::size_t agent, std::size_t sample) const {
+        const auto make = [&] { return joints_of(agent, crowd_.poses->pose(agent, sample)); };
+        return caches_[agent].on_samples.get(sample, make);
+    }
     [[nodiscard]] std::shared_ptr<const Joints> joints_between(std::size_t agent, Bracket at, double time) const {
         return caches_[agent].between_samples.get(std::bit_cast<std::uint64_t>(time), [&] {
             const PoseSource& poses = *crowd_.poses;
@@ -126,8 +144,7 @@ private:
         return part.skin->posed(joints[part.part], float(look_of(part).scale));
     }
     [[nodiscard]] std::vector<Vec3f> posed(const Part& part, std::size_t sample) const {
-        const auto make = [&] { return joints_of(part.agent, crowd_.poses->pose(part.agent, sample)); };
-        return posed(part, *caches_[part.agent].on_samples.get(sample, make));
+        return posed(part, *joints_on(part.agent, sample));
     }
 
     /// Seconds from a sample to the next.

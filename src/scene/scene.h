@@ -70,6 +70,16 @@ struct Event {
     friend bool operator==(const Event&, const Event&) = default;
 };
 
+struct SkinnedMesh;
+
+/// A mesh's points as a blend of matrices, which are far fewer.
+struct Skinning {
+    /// Null unless joints alone move the mesh. Lives as long as the scene, and may be shared by many objects.
+    const SkinnedMesh* skin = nullptr;
+    /// For each of its bindings, from its own space to the object's.
+    std::vector<Affine> matrices;
+};
+
 /// A named tree of things that move: a file, a layer's result, or a view of other scenes. Metres, seconds, Y up.
 ///
 /// Data is read when it is asked for, at any time and in any order, from any thread. Between samples it is
@@ -91,6 +101,7 @@ public:
     [[nodiscard]] virtual Mesh mesh(ObjectId id, double time) const;
     [[nodiscard]] virtual Points points(ObjectId id, double time) const;
     [[nodiscard]] virtual Camera camera(ObjectId id, double time) const;
+    [[nodiscard]] virtual Skinning skinning(ObjectId /*id*/, double /*time*/) const { return {}; }
     /// A transform's own attributes, which do not change. Shapes carry theirs in their samples.
     [[nodiscard]] virtual std::vector<Attribute> attributes(ObjectId id) const;
     /// In order of time.

@@ -28,6 +28,9 @@ public:
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {
         return is(id, ObjectKind::camera) ? source_->camera(source_id(id), source_time(time)) : Camera{};
     }
+    [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
+        return is(id, ObjectKind::mesh) ? source_->skinning(source_id(id), source_time(time)) : Skinning{};
+    }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
         return source_->attributes(source_id(id));
     }

@@ -115,6 +115,11 @@ public:
     }
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override { return scaled(SceneView::mesh(id, time)); }
     [[nodiscard]] Points points(ObjectId id, double time) const override { return scaled(SceneView::points(id, time)); }
+    [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
+        Skinning skinning = SceneView::skinning(id, time);
+        for (Affine& matrix : skinning.matrices) matrix = Affine::scaling(factor_) * matrix;
+        return skinning;
+    }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {
         Camera camera = SceneView::camera(id, time);
         camera.near_clip *= factor_;

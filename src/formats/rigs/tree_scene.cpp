@@ -97,6 +97,13 @@ public:
         return mesh;
     }
 
+    [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
+        if (objects_[id].kind != ObjectKind::mesh) return {};
+        const Shape& shape = *tree_.nodes[sources_[id].node].shape;
+        if (shape.skin.bindings.empty() || !shape.targets.empty()) return {};
+        return {&shape.skin, skin_matrices(sources_[id].node, time)};
+    }
+
 private:
     struct Source {
         int node = 0;
@@ -153,18 +160,22 @@ private:
         return known[node] = transform;
     }
 
-    /// In the node's space. Joints here may scale, which those of `SkinnedMesh::posed` cannot.
-    [[nodiscard]] std::vector<Vec3f> skinned(int node, const Array<Vec3f>& positions, double time) const {
+    /// To the node's space; all zero if that is flat. Joints here may scale, which those of `SkinnedMesh::posed` cannot.
+    [[nodiscard]] std::vector<Affine> skin_matrices(int node, double time) const {
         const SkinnedMesh& skin = tree_.nodes[node].shape->skin;
         std::map<int, Affine> known;
         const Affine to_node = inverse(node_world(node, time, known));
-        std::vector<Vec3f> points(positions.size());
-        if (!is_finite(to_node)) return points;
-        std::vector<Affine> matrices;
-        matrices.reserve(skin.bindings.size());
-        for (const SkinnedMesh::Binding& binding : skin.bindings) {
-            matrices.push_back(to_node * node_world(binding.joint, time, known) * binding.to_joint);
+        std::vector<Affine> matrices(skin.bindings.size(), Affine::scaling(0));
+        for (std::size_t i = 0; is_finite(to_node) && i < matrices.size(); ++i) {
+            matrices[i] = to_node * node_world(skin.bindings[i].joint, time, known) * skin.bindings[i].to_joint;
         }
+        return matrices;
+    }
+
+    [[nodiscard]] std::vector<Vec3f> skinned(int node, const Array<Vec3f>& positions, double time) const {
+        const SkinnedMesh& skin = tree_.nodes[node].shape->skin;
+        const std::vector<Affine> matrices = skin_matrices(node, time);
+        std::vector<Vec3f> points(positions.size());
         for (std::size_t i = 0; i < skin.influences.size(); ++i) {
             const auto [binding, weight] = skin.influences[i];
             const std::size_t point = i / skin.influence_count;
