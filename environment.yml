@@ -14,6 +14,7 @@ dependencies:
   - lld=22.1.6
   # Numerics and geometry. oneTBB stays at 2021.13, the newest that OpenUSD 25.05 installs with.
   - tbb-devel=2021.13.0
+  - eigen=5.0.1
   - libhwy=1.4.0
   - sleef=3.9.0
   - embree=4.4.0
