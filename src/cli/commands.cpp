@@ -64,8 +64,7 @@ LayerDescription describe_layer(const Take& take, std::size_t index) {
     if (layer.crowd) return layer;
     const ScenePtr scene = take.scene(index);
     for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
-        const ObjectKind kind = scene->objects()[id].kind;
-        if (kind == ObjectKind::mesh || kind == ObjectKind::points) layer.shapes.push_back(scene->path(id).substr(1));
+        if (is_shape(scene->objects()[id].kind)) layer.shapes.push_back(scene->path(id).substr(1));
     }
     return layer;
 }

@@ -103,8 +103,9 @@ Json json_of(const TakeDescription& description) {
 
 Json json_of(const ObjectSummary& object) {
     const auto describe = [&](const Attribute& attribute) {
-        Json json{{"name", attribute.name}, {"scope", name_of(attribute.scope)}, {"width", attribute.width}};
-        if (object.kind == ObjectKind::transform) json["value"] = value_of(attribute);
+        Json json{
+            {"name", attribute.name}, {"scope", name_of(attribute.scope, object.kind)}, {"width", attribute.width}};
+        if (!is_shape(object.kind)) json["value"] = value_of(attribute);
         return json;
     };
     return {{"path", object.path},
@@ -114,6 +115,8 @@ Json json_of(const ObjectSummary& object) {
             {"points", object.points},
             {"faces", object.faces},
             {"triangles", object.triangles},
+            {"curves", object.curves},
+            {"subdivision", object.subdivision.empty() ? Json() : Json(object.subdivision)},
             {"velocities", object.has_velocities},
             {"bounds", json_of(object.bounds)},
             {"attributes", list_of(object.attributes, describe)},

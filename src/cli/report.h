@@ -14,9 +14,10 @@ namespace welter::cli {
 [[nodiscard]] std::string json_error(const std::string& message, const Console& console);
 
 [[nodiscard]] inline const char* name_of(ObjectKind kind) {
-    return std::array{"transform", "mesh", "points", "camera"}.at(std::size_t(kind));
+    return std::array{"transform", "mesh", "points", "camera", "curves"}.at(std::size_t(kind));
 }
-[[nodiscard]] inline const char* name_of(Scope scope) {
+[[nodiscard]] inline const char* name_of(Scope scope, ObjectKind kind) {
+    if (kind == ObjectKind::curves) return std::array{"object", "curve", "point", "segment"}.at(std::size_t(scope));
     return std::array{"object", "face", "point", "corner"}.at(std::size_t(scope));
 }
 

@@ -119,11 +119,14 @@ void add_object(Lines& lines, const ObjectSummary& object) {
     std::vector<std::string> facts{name_of(object.kind), change_of(object)};
     if (object.points > 0) facts.push_back(counted(object.points, "point"));
     if (object.faces > 0) facts.push_back(counted(object.faces, "face"));
+    if (object.curves > 0) facts.push_back(counted(object.curves, "curve"));
+    if (!object.subdivision.empty()) facts.push_back(object.subdivision + " subdivision");
     if (object.has_velocities) facts.emplace_back("velocities");
     lines.add("  {}: {}", object.path, fmt::join(facts, ", "));
     std::vector<std::string> attributes;
     attributes.reserve(object.attributes.size());
-    for (const Attribute& each : object.attributes) attributes.push_back(each.name + " (" + name_of(each.scope) + ")");
+    for (const Attribute& each : object.attributes)
+        attributes.push_back(each.name + " (" + name_of(each.scope, object.kind) + ")");
     if (!attributes.empty()) lines.add("      attributes: {}", listed(attributes));
     if (!object.face_sets.empty()) lines.add("      face sets: {}", listed(object.face_sets));
 }

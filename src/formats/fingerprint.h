@@ -9,6 +9,8 @@ namespace welter {
 struct Fingerprint {
     Hash topology;
     Hash values;
+    /// Of a transform or a camera.
+    Hash attributes;
     bool visible = true;
     /// Of a mesh.
     std::size_t point_count = 0;

@@ -34,7 +34,8 @@ public:
     [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
     [[nodiscard]] Array<double> sample_times(ObjectId id) const override {
         const std::size_t hidden = histories_[id].hidden_in.size();
-        const bool changes = objects_[id].change != Change::none || (hidden > 0 && hidden < members_.size());
+        const bool changes = objects_[id].change != Change::none || objects_[id].attributes_change ||
+                             (hidden > 0 && hidden < members_.size());
         return changes ? times_ : Array<double>();
     }
     [[nodiscard]] bool visible(ObjectId id, double time) const override {
@@ -47,12 +48,16 @@ public:
     [[nodiscard]] Points points(ObjectId id, double time) const override {
         return ask(&Scene::points, id, samples_at(id, time).before);
     }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override { return blended(&Scene::curves, id, time); }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {
         return ask(&Scene::camera, id, samples_at(id, time).before);
     }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
-        const auto file = loaded(histories_[id].first_member);
-        return file->ids[id] == no_object ? std::vector<Attribute>() : file->scene->attributes(file->ids[id]);
+        return ask(&Scene::attributes_at, id, histories_[id].first_member);
+    }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        if (!objects_[id].attributes_change) return attributes(id);
+        return ask(&Scene::attributes_at, id, bracket(times_, time).before);
     }
 
 private:
@@ -150,6 +155,7 @@ private:
         ++history.appearances;
         if (!print.visible) history.hidden_in.push_back(member);
         if (print.values != first.values) object.change = std::max(object.change, Change::values);
+        if (print.attributes != first.attributes) object.attributes_change = true;
         if (print.topology == first.topology) return;
         object.change = Change::topology;
         ++history.other_topologies;
@@ -170,9 +176,8 @@ private:
             throw InputError({members_[*history.lacks_faces_in].path},
                              "seems cut short: it lacks faces that every other frame has; copy or export it again");
         }
-        const bool is_shape = object.kind == ObjectKind::mesh || object.kind == ObjectKind::points;
         const bool comes_and_goes = history.appearances < members_.size();
-        if (is_shape && comes_and_goes) object.change = Change::topology;
+        if (is_shape(object.kind) && comes_and_goes) object.change = Change::topology;
         if (object.kind == ObjectKind::points && object.change != Change::none) object.change = Change::topology;
     }
 

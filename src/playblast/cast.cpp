@@ -107,8 +107,7 @@ Cast cast_of(const Scene& scene, std::span<const double> times) {
     const std::vector<Lineage> lineages = lineages_of(scene);
     std::vector<Element> elements(lineages.size());
     for (ObjectId id = 0; id < ObjectId(lineages.size()); ++id) {
-        const ObjectKind kind = scene.objects()[id].kind;
-        if (kind != ObjectKind::mesh && kind != ObjectKind::points) continue;
+        if (!is_shape(scene.objects()[id].kind)) continue;
         Element& element = elements[lineages[id].element];
         element.shapes.push_back(id);
         element.moves = element.moves || lineages[id].moves;
@@ -133,12 +132,9 @@ Cast cast_of(const Scene& scene, std::span<const double> times) {
 
 Boundsd world_bounds(const Scene& scene, ObjectId id, double time) {
     if (!scene.visible(id, time)) return {};
-    const bool is_mesh = scene.objects()[id].kind == ObjectKind::mesh;
     const Affine to_world = scene.world(id, time);
     Boundsd box;
-    for (const Vec3f& position : is_mesh ? scene.mesh(id, time).positions : scene.points(id, time).positions) {
-        box.add(to_world * Vec3d(position));
-    }
+    for (const Vec3f& position : scene.positions(id, time)) box.add(to_world * Vec3d(position));
     return box;
 }
 

@@ -7,7 +7,7 @@
 
 namespace welter {
 
-/// A mesh or a point cloud, with what decides how it is drawn.
+/// A mesh, a point cloud or some curves, with what decides how it is drawn.
 struct Drawable {
     ObjectId id = no_object;
     /// Whether it is the same at all times, visibility included.
@@ -32,7 +32,7 @@ struct Cast {
 /// Elements are measured at the first of `times` at which they show.
 [[nodiscard]] Cast cast_of(const Scene& scene, std::span<const double> times);
 
-/// The box around a mesh or a point cloud in the world; empty while it is hidden.
+/// The box around a shape in the world; empty while it is hidden.
 [[nodiscard]] Boundsd world_bounds(const Scene& scene, ObjectId id, double time);
 
 /// One element of a "Cd" attribute. A single number is a grey.

@@ -1,5 +1,7 @@
 #include "playblast/piece.h"
 
+#include "playblast/tubes.h"
+
 namespace welter {
 namespace {
 
@@ -24,6 +26,8 @@ void Piece::sample(const Scene& scene, double time, const Vec3d& origin, Topolog
     } else if (scene.objects()[id].kind == ObjectKind::mesh) {
         mesh_ = scene.mesh(id, time);
         mesh_.velocities = {};
+    } else if (scene.objects()[id].kind == ObjectKind::curves) {
+        mesh_ = tubes_around(scene.curves(id, time));
     } else {
         Points points = scene.points(id, time);
         mesh_ = {.positions = points.positions, .attributes = std::move(points.attributes)};

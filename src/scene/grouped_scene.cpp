@@ -25,12 +25,16 @@ public:
     [[nodiscard]] bool visible(ObjectId id, double time) const override { return ask(&Scene::visible, true, id, time); }
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override { return ask(&Scene::mesh, {}, id, time); }
     [[nodiscard]] Points points(ObjectId id, double time) const override { return ask(&Scene::points, {}, id, time); }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override { return ask(&Scene::curves, {}, id, time); }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override { return ask(&Scene::camera, {}, id, time); }
     [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
         return ask(&Scene::skinning, {}, id, time);
     }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
         return ask(&Scene::attributes, {}, id);
+    }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        return ask(&Scene::attributes_at, {}, id, time);
     }
     [[nodiscard]] std::vector<Event> events() const override {
         std::vector<Event> events;

@@ -47,6 +47,14 @@ ObjectId MemoryScene::add_points(ObjectId parent, const std::string& name, std::
     return add({name, parent, ObjectKind::points, change}, {.times = std::move(times), .points = std::move(samples)});
 }
 
+ObjectId MemoryScene::add_curves(ObjectId parent, const std::string& name, std::vector<Curves> samples,
+                                 Array<double> times) {
+    const bool same_topology =
+        std::ranges::all_of(samples, [&](const Curves& sample) { return sample.counts == samples.front().counts; });
+    const Change change = samples.size() == 1 ? Change::none : same_topology ? Change::values : Change::topology;
+    return add({name, parent, ObjectKind::curves, change}, {.times = std::move(times), .curves = std::move(samples)});
+}
+
 ObjectId MemoryScene::add_camera(ObjectId parent, const std::string& name, const Camera& camera) {
     return add({name, parent, ObjectKind::camera}, {.camera = camera});
 }
@@ -69,6 +77,14 @@ Mesh MemoryScene::mesh(ObjectId id, double time) const {
 Points MemoryScene::points(ObjectId id, double time) const {
     const Data& data = data_[id];
     return data.points.empty() ? Points{} : data.points[bracket(data.times, time).before];
+}
+
+Curves MemoryScene::curves(ObjectId id, double time) const {
+    const Data& data = data_[id];
+    if (data.curves.empty()) return {};
+    const Bracket at = bracket(data.times, time);
+    if (objects_[id].change == Change::topology) return data.curves[at.before];
+    return interpolate(data.curves[at.before], data.curves[at.after], at.weight);
 }
 
 }  // namespace welter

@@ -25,6 +25,8 @@ public:
     ObjectId add_mesh(ObjectId parent, const std::string& name, std::vector<Mesh> samples, Array<double> times = {});
     ObjectId add_points(ObjectId parent, const std::string& name, std::vector<Points> samples,
                         Array<double> times = {});
+    ObjectId add_curves(ObjectId parent, const std::string& name, std::vector<Curves> samples,
+                        Array<double> times = {});
     ObjectId add_camera(ObjectId parent, const std::string& name, const Camera& camera);
 
     [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
@@ -32,6 +34,7 @@ public:
     [[nodiscard]] Affine local(ObjectId id, double time) const override;
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override;
     [[nodiscard]] Points points(ObjectId id, double time) const override;
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override;
     [[nodiscard]] Camera camera(ObjectId id, double /*time*/) const override { return data_[id].camera; }
 
 private:
@@ -40,6 +43,7 @@ private:
         std::vector<Affine> transforms;
         std::vector<Mesh> meshes;
         std::vector<Points> points;
+        std::vector<Curves> curves;
         Camera camera;
     };
     ObjectId add(Object object, Data data);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "core/transform.h"
+#include "scene/curves.h"
 #include "scene/mesh.h"
 
 namespace welter {
@@ -14,7 +16,12 @@ using ObjectId = int;
 inline constexpr ObjectId no_object = -1;
 
 /// Only a transform has a matrix of its own; every other kind lies in its parent's space.
-enum class ObjectKind { transform, mesh, points, camera };
+enum class ObjectKind { transform, mesh, points, camera, curves };
+
+/// Whether it has positions.
+[[nodiscard]] constexpr bool is_shape(ObjectKind kind) {
+    return kind != ObjectKind::transform && kind != ObjectKind::camera;
+}
 
 /// How an object's own data changes through time, whatever its parents do.
 enum class Change {
@@ -32,6 +39,8 @@ struct Object {
     ObjectId parent = no_object;
     ObjectKind kind = ObjectKind::transform;
     Change change = Change::none;
+    /// Of a transform or a camera, whatever its matrix or lens does.
+    bool attributes_change = false;
 };
 
 /// Looks along its -Z, with +Y up.
@@ -47,8 +56,26 @@ struct Camera {
     double near_clip = 0.1;
     double far_clip = 100000;
 
+    // The rest is carried from file to file, and changes no picture of ours.
+    /// Of an anamorphic lens.
+    double squeeze = 1;
+    /// Left, right, top and bottom, as fractions of the film back.
+    std::array<double, 4> overscan{};
+    double f_stop = 5.6;
+    /// Metres.
+    double focus_distance = 5;
+    /// Seconds from the frame.
+    double shutter_open = 0;
+    double shutter_close = 1.0 / 48;
+    /// Moves of the film back. Each is "s" (scale, 2 channels), "t" (shift, 2) or "m" (matrix, 9), and then a label.
+    Array<std::string> film_operations;
+    Array<double> film_channels;
+
     friend bool operator==(const Camera&, const Camera&) = default;
 };
+
+/// Exactly `a` at 0. The film back's channels hold if its operations differ.
+[[nodiscard]] Camera interpolate(const Camera& a, const Camera& b, double t);
 
 /// Something that happened to an element at one moment.
 struct Event {
@@ -80,6 +107,17 @@ struct Skinning {
     std::vector<Affine> matrices;
 };
 
+/// What a file says of an object that cannot be worked back from its samples, and a copy should say too. A view that
+/// cannot vouch for it gives none.
+struct Authored {
+    /// When its own data has samples, even if they are all alike; not those of its visibility or its parents.
+    Array<double> times;
+    /// 1 shown, 0 hidden, or -1 as its parent.
+    std::optional<int> visibility;
+    /// Its matrix in the world, while it ignores its parents. `Scene::local` is then what leads there.
+    std::optional<Affine> world;
+};
+
 /// A named tree of things that move: a file, a layer's result, or a view of other scenes. Metres, seconds, Y up.
 ///
 /// Data is read when it is asked for, at any time and in any order, from any thread. Between samples it is
@@ -90,7 +128,7 @@ public:
     virtual ~Scene() = default;
 
     [[nodiscard]] virtual const std::vector<Object>& objects() const = 0;
-    /// When the object's own data or visibility has samples, increasing. Empty if neither changes.
+    /// When the object's own data, attributes or visibility have samples, increasing. Empty if none changes.
     [[nodiscard]] virtual Array<double> sample_times(ObjectId id) const = 0;
 
     /// From the object's space to its parent's; the identity unless it is a transform.
@@ -100,13 +138,19 @@ public:
     /// For an object of that kind; for any other these are empty or default.
     [[nodiscard]] virtual Mesh mesh(ObjectId id, double time) const;
     [[nodiscard]] virtual Points points(ObjectId id, double time) const;
+    [[nodiscard]] virtual Curves curves(ObjectId id, double time) const;
     [[nodiscard]] virtual Camera camera(ObjectId id, double time) const;
     [[nodiscard]] virtual Skinning skinning(ObjectId /*id*/, double /*time*/) const { return {}; }
-    /// A transform's own attributes, which do not change. Shapes carry theirs in their samples.
+    /// A transform's or a camera's own attributes, as they are at first. Shapes carry theirs in their samples.
     [[nodiscard]] virtual std::vector<Attribute> attributes(ObjectId id) const;
+    /// The same at any time. They hold the earlier sample.
+    [[nodiscard]] virtual std::vector<Attribute> attributes_at(ObjectId id, double time) const;
+    [[nodiscard]] virtual Authored authored(ObjectId id, double time) const;
     /// In order of time.
     [[nodiscard]] virtual std::vector<Event> events() const;
 
+    /// Those of a shape of any kind.
+    [[nodiscard]] Array<Vec3f> positions(ObjectId id, double time) const;
     /// From the object's space to the world.
     [[nodiscard]] Affine world(ObjectId id, double time) const;
     /// Such as "/army/captain/Body".

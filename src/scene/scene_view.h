@@ -25,6 +25,9 @@ public:
     [[nodiscard]] Points points(ObjectId id, double time) const override {
         return is(id, ObjectKind::points) ? source_->points(source_id(id), source_time(time)) : Points{};
     }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override {
+        return is(id, ObjectKind::curves) ? source_->curves(source_id(id), source_time(time)) : Curves{};
+    }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {
         return is(id, ObjectKind::camera) ? source_->camera(source_id(id), source_time(time)) : Camera{};
     }
@@ -32,7 +35,11 @@ public:
         return is(id, ObjectKind::mesh) ? source_->skinning(source_id(id), source_time(time)) : Skinning{};
     }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
-        return source_->attributes(source_id(id));
+        return stands_in(id) ? std::vector<Attribute>() : source_->attributes(source_id(id));
+    }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        return objects()[id].attributes_change ? source_->attributes_at(source_id(id), source_time(time))
+                                               : attributes(id);
     }
     [[nodiscard]] std::vector<Event> events() const override { return source_->events(); }
 
@@ -40,8 +47,16 @@ protected:
     [[nodiscard]] virtual ObjectId source_id(ObjectId id) const { return id; }
     [[nodiscard]] virtual double source_time(double time) const { return time; }
     [[nodiscard]] bool is(ObjectId id, ObjectKind kind) const { return objects()[id].kind == kind; }
+    /// For a view that changes no times and no visibility to pass on.
+    [[nodiscard]] Authored source_authored(ObjectId id, double time) const {
+        const Authored authored = source_->authored(source_id(id), time);
+        return stands_in(id) ? Authored{.visibility = authored.visibility} : authored;
+    }
 
 private:
+    /// Whether it is a plain transform in the place of something else.
+    [[nodiscard]] bool stands_in(ObjectId id) const { return !is(id, source_->objects()[source_id(id)].kind); }
+
     ScenePtr source_;
 };
 

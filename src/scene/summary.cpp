@@ -18,9 +18,15 @@ ObjectSummary summary_at(const Scene& scene, ObjectId id, double time) {
     ObjectSummary summary{scene.path(id), object.kind, object.change, scene.sample_times(id).size()};
     summary.attributes = scene.attributes(id);
     if (object.kind == ObjectKind::points) add_shape(summary, scene.points(id, time), scene.world(id, time));
+    if (object.kind == ObjectKind::curves) {
+        const Curves curves = scene.curves(id, time);
+        add_shape(summary, curves, scene.world(id, time));
+        summary.curves = curves.counts.size();
+    }
     if (object.kind == ObjectKind::mesh) {
         const Mesh mesh = scene.mesh(id, time);
         add_shape(summary, mesh, scene.world(id, time));
+        if (mesh.subdivision) summary.subdivision = mesh.subdivision->scheme;
         summary.faces = mesh.face_sizes.size();
         for (const std::int32_t size : mesh.face_sizes) summary.triangles += std::max(size - 2, 0);
         for (const FaceSet& set : mesh.face_sets) summary.face_sets.push_back(set.name);

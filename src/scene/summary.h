@@ -16,10 +16,13 @@ struct ObjectSummary {
     std::size_t points = 0;
     std::size_t faces = 0;
     std::size_t triangles = 0;
+    std::size_t curves = 0;
+    /// Its scheme, if it is a subdivision surface.
+    std::string subdivision;
     bool has_velocities = false;
     /// In the world.
     Boundsd bounds;
-    /// Only a transform's keep their values.
+    /// Only those of a transform or a camera keep their values.
     std::vector<Attribute> attributes;
     std::vector<std::string> face_sets;
 };

@@ -31,6 +31,7 @@ public:
         : SceneView(std::move(source)), selection_(std::move(selection)) {}
 
     [[nodiscard]] const std::vector<Object>& objects() const override { return selection_.objects; }
+    [[nodiscard]] Authored authored(ObjectId id, double time) const override { return source_authored(id, time); }
     [[nodiscard]] std::vector<Event> events() const override {
         std::vector<Event> events = SceneView::events();
         if (events.empty()) return events;
@@ -80,6 +81,11 @@ public:
         const Affine local = SceneView::local(id, time);
         return objects()[id].parent == no_object ? by_ * local : local;
     }
+    [[nodiscard]] Authored authored(ObjectId id, double time) const override {
+        Authored authored = source_authored(id, time);
+        if (authored.world) authored.world = by_ * *authored.world;
+        return authored;
+    }
     [[nodiscard]] std::vector<Event> events() const override {
         std::vector<Event> events = SceneView::events();
         for (Event& event : events) event.position = by_ * event.position;
@@ -115,6 +121,12 @@ public:
     }
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override { return scaled(SceneView::mesh(id, time)); }
     [[nodiscard]] Points points(ObjectId id, double time) const override { return scaled(SceneView::points(id, time)); }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override { return scaled(SceneView::curves(id, time)); }
+    [[nodiscard]] Authored authored(ObjectId id, double time) const override {
+        Authored authored = source_authored(id, time);
+        if (authored.world) authored.world->position *= factor_;
+        return authored;
+    }
     [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
         Skinning skinning = SceneView::skinning(id, time);
         for (Affine& matrix : skinning.matrices) matrix = Affine::scaling(factor_) * matrix;
@@ -124,6 +136,7 @@ public:
         Camera camera = SceneView::camera(id, time);
         camera.near_clip *= factor_;
         camera.far_clip *= factor_;
+        camera.focus_distance *= factor_;
         return camera;
     }
     [[nodiscard]] std::vector<Event> events() const override {
@@ -187,6 +200,11 @@ public:
         Points points = SceneView::points(id, time);
         multiply(points.velocities, timing_.speed);
         return points;
+    }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override {
+        Curves curves = SceneView::curves(id, time);
+        multiply(curves.velocities, timing_.speed);
+        return curves;
     }
     [[nodiscard]] std::vector<Event> events() const override {
         const std::vector<Event> once = SceneView::events();

@@ -17,20 +17,14 @@ std::vector<double> times_during(const Array<double>& times, const TimeSpan& spa
 }
 
 bool sample_is_finite(const Scene& scene, ObjectId id, double time) {
-    const auto all_finite = [](const Array<Vec3f>& points) {
-        return std::ranges::all_of(points, [](const Vec3f& point) { return is_finite(point); });
-    };
     switch (scene.objects()[id].kind) {
         case ObjectKind::transform:
             return is_finite(scene.local(id, time));
-        case ObjectKind::mesh:
-            return all_finite(scene.mesh(id, time).positions);
-        case ObjectKind::points:
-            return all_finite(scene.points(id, time).positions);
         case ObjectKind::camera:
             return std::isfinite(scene.camera(id, time).focal_length);
+        default:
+            return std::ranges::all_of(scene.positions(id, time), [](const Vec3f& point) { return is_finite(point); });
     }
-    return true;
 }
 
 }  // namespace

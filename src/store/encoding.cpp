@@ -8,6 +8,16 @@ static_assert(std::variant_size_v<Attribute::Values> == 5);
 
 /// Set in the count of a list of events since version 3.
 constexpr std::uint64_t events_have_parts = std::uint64_t(1) << 63;
+/// Set since version 4 in the type of an attribute, and in the count of a mesh's face sets, where more follows them.
+constexpr std::uint32_t attribute_has_form = std::uint32_t(1) << 31;
+constexpr std::uint64_t mesh_has_more = std::uint64_t(1) << 63;
+
+/// A camera's numbers in their stored order. Before version 4 it ended after the first list.
+constexpr std::array first_lens_fields{&Camera::focal_length, &Camera::aperture_width, &Camera::aperture_height,
+                                       &Camera::offset_x,     &Camera::offset_y,       &Camera::near_clip,
+                                       &Camera::far_clip};
+constexpr std::array later_lens_fields{&Camera::squeeze, &Camera::f_stop, &Camera::focus_distance,
+                                       &Camera::shutter_open, &Camera::shutter_close};
 
 template <class T>
 void Encoder::put_array(const Array<T>& array, int width) {
@@ -62,14 +72,20 @@ void Encoder::put_attributes(const std::vector<Attribute>& attributes) {
         put(attribute.scope);
         put(attribute.meaning);
         put(attribute.width);
-        put(std::uint32_t(attribute.values.index()));
+        const AttributeForm& form = attribute.form;
+        put(std::uint32_t(attribute.values.index()) | (form.extent > 0 ? attribute_has_form : 0));
         std::visit([&](const auto& values) { put_array(values, attribute.width); }, attribute.values);
         put_array(attribute.indices);
+        if (form.extent == 0) return;
+        put(form.type);
+        put(form.extent);
+        put(form.is_scalar);
+        put_list(form.notes);
     });
 }
 
-Attribute::Values Decoder::get_values() {
-    switch (get<std::uint32_t>()) {
+Attribute::Values Decoder::get_values(std::uint32_t type) {
+    switch (type) {
         case 0:
             return get_array<float>();
         case 1:
@@ -85,8 +101,14 @@ Attribute::Values Decoder::get_values() {
 
 std::vector<Attribute> Decoder::get_attributes() {
     return get_each(*this, [&] {
-        return Attribute{get_string(), get<Scope>(), get<Meaning>(),
-                         get<int>(),   get_values(), get_array<std::uint32_t>()};
+        Attribute attribute{get_string(), get<Scope>(), get<Meaning>(), get<int>()};
+        const auto type = get<std::uint32_t>();
+        attribute.values = get_values(type & ~attribute_has_form);
+        attribute.indices = get_array<std::uint32_t>();
+        if ((type & attribute_has_form) != 0) {
+            attribute.form = {get<NarrowType>(), get<std::uint8_t>(), get<bool>(), get_string()};
+        }
+        return attribute;
     });
 }
 
@@ -96,16 +118,39 @@ void Encoder::put_mesh(const Mesh& mesh) {
     put_array(mesh.face_sizes);
     put_array(mesh.corners);
     put_attributes(mesh.attributes);
-    put_each(*this, mesh.face_sets, [&](const FaceSet& set) {
+    const bool has_more = mesh.subdivision || std::ranges::any_of(mesh.face_sets, &FaceSet::is_exclusive);
+    put(std::uint64_t(mesh.face_sets.size()) | (has_more ? mesh_has_more : 0));
+    for (const FaceSet& set : mesh.face_sets) {
         put_list(set.name);
         put_array(set.faces);
-    });
+        if (has_more) put(set.is_exclusive);
+    }
+    if (has_more) put(mesh.subdivision.has_value());
+    if (!mesh.subdivision) return;
+    const Subdivision& subdivision = *mesh.subdivision;
+    put_list(subdivision.scheme);
+    put(std::array{subdivision.boundary, subdivision.attribute_boundary, subdivision.propagate_corners});
+    put_array(subdivision.crease_points);
+    put_array(subdivision.crease_lengths);
+    put_array(subdivision.crease_sharpnesses);
+    put_array(subdivision.corner_points);
+    put_array(subdivision.corner_sharpnesses);
+    put_array(subdivision.holes);
 }
 
 Mesh Decoder::get_mesh() {
-    const auto get_face_set = [&] { return FaceSet{get_string(), get_array<std::int32_t>()}; };
-    return {get_array<Vec3f>(),        get_array<Vec3f>(), get_array<std::int32_t>(),
-            get_array<std::int32_t>(), get_attributes(),   get_each(*this, get_face_set)};
+    const auto whole_numbers = [&] { return get_array<std::int32_t>(); };
+    Mesh mesh{get_array<Vec3f>(), get_array<Vec3f>(), whole_numbers(), whole_numbers(), get_attributes()};
+    const auto head = get<std::uint64_t>();
+    const bool has_more = (head & mesh_has_more) != 0;
+    while (mesh.face_sets.size() < (head & ~mesh_has_more)) {
+        mesh.face_sets.push_back({get_string(), whole_numbers(), has_more && get<bool>()});
+    }
+    if (!has_more || !get<bool>()) return mesh;
+    mesh.subdivision =
+        Subdivision{get_string(),    get<std::int32_t>(), get<std::int32_t>(), get<std::int32_t>(), whole_numbers(),
+                    whole_numbers(), get_array<float>(),  whole_numbers(),     get_array<float>(),  whole_numbers()};
+    return mesh;
 }
 
 void Encoder::put_points(const Points& points) {
@@ -117,6 +162,43 @@ void Encoder::put_points(const Points& points) {
 
 Points Decoder::get_points() {
     return {get_array<Vec3f>(), get_array<Vec3f>(), get_array<std::uint64_t>(), get_attributes()};
+}
+
+void Encoder::put_curves(const Curves& curves) {
+    put_array(curves.positions);
+    put_array(curves.velocities);
+    put_array(curves.counts);
+    put_attributes(curves.attributes);
+    put(curves.type);
+    put(curves.basis);
+    put(curves.is_periodic);
+    put_array(curves.orders);
+    put_array(curves.knots);
+    put_array(curves.weights);
+}
+
+Curves Decoder::get_curves() {
+    return {get_array<Vec3f>(), get_array<Vec3f>(), get_array<std::int32_t>(), get_attributes(),   get<CurveType>(),
+            get<CurveBasis>(),  get<bool>(),        get_array<std::uint8_t>(), get_array<float>(), get_array<float>()};
+}
+
+void Encoder::put_camera(const Camera& camera) {
+    for (const auto field : first_lens_fields) put(camera.*field);
+    for (const auto field : later_lens_fields) put(camera.*field);
+    put(camera.overscan);
+    put_array(camera.film_operations);
+    put_list(camera.film_channels);
+}
+
+Camera Decoder::get_camera() {
+    Camera camera;
+    for (const auto field : first_lens_fields) camera.*field = get<double>();
+    if (remaining() == 0) return camera;
+    for (const auto field : later_lens_fields) camera.*field = get<double>();
+    camera.overscan = get<std::array<double, 4>>();
+    camera.film_operations = get_array<std::string>();
+    camera.film_channels = get_list<double>();
+    return camera;
 }
 
 void Encoder::put_events(std::span<const Event> events) {

@@ -29,6 +29,9 @@ public:
     void put_attributes(const std::vector<Attribute>& attributes);
     void put_mesh(const Mesh& mesh);
     void put_points(const Points& points);
+    void put_curves(const Curves& curves);
+    /// Must come last.
+    void put_camera(const Camera& camera);
     void put_events(std::span<const Event> events);
     /// All but the clips.
     void put_model(const Model& model);
@@ -61,6 +64,8 @@ public:
     [[nodiscard]] std::vector<Attribute> get_attributes();
     [[nodiscard]] Mesh get_mesh();
     [[nodiscard]] Points get_points();
+    [[nodiscard]] Curves get_curves();
+    [[nodiscard]] Camera get_camera();
     [[nodiscard]] std::vector<Event> get_events();
     [[nodiscard]] Model get_model();
     [[nodiscard]] Clip get_clip();
@@ -74,7 +79,7 @@ public:
 private:
     template <class T>
     Array<T> get_array();
-    Attribute::Values get_values();
+    Attribute::Values get_values(std::uint32_t type);
 
     const Chunks& chunks_;
     Bytes bytes_;

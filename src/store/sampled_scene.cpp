@@ -7,15 +7,6 @@
 namespace welter {
 namespace {
 
-Camera interpolate(const Camera& a, const Camera& b, double t) {
-    Camera camera;
-    for (const auto field : {&Camera::focal_length, &Camera::aperture_width, &Camera::aperture_height,
-                             &Camera::offset_x, &Camera::offset_y, &Camera::near_clip, &Camera::far_clip}) {
-        camera.*field = std::lerp(a.*field, b.*field, t);
-    }
-    return camera;
-}
-
 Points interpolate(Points a, const Points& b, double t) {
     const Mesh moved = interpolate(Mesh{a.positions, a.velocities}, Mesh{b.positions, b.velocities}, t);
     a.positions = moved.positions;
@@ -31,14 +22,22 @@ public:
             // Most objects of a scene share their times.
             const Array<double> times = needed_times(*source_, id, crop);
             times_.push_back(id > 0 && times == times_.back() ? times_.back() : times);
-            if (times.empty()) objects_[id].change = Change::none;
+            if (!times.empty()) continue;
+            objects_[id].change = Change::none;
+            objects_[id].attributes_change = false;
         }
     }
 
     [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
     [[nodiscard]] Array<double> sample_times(ObjectId id) const override { return times_[id]; }
     [[nodiscard]] bool visible(ObjectId id, double time) const override { return source_->visible(id, time); }
-    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override { return source_->attributes(id); }
+    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
+        return source_->attributes_at(id, span_.first);
+    }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        if (!objects_[id].attributes_change) return attributes(id);
+        return source_->attributes_at(id, times_[id][bracket(times_[id], time).before]);
+    }
     [[nodiscard]] std::vector<Event> events() const override { return source_->events(); }
 
 private:
@@ -49,6 +48,7 @@ private:
                 const double time = objects_[id].change == Change::none ? span_.first : times_[id][index];
                 if (objects_[id].kind == ObjectKind::mesh) return source_->mesh(id, time);
                 if (objects_[id].kind == ObjectKind::points) return source_->points(id, time);
+                if (objects_[id].kind == ObjectKind::curves) return source_->curves(id, time);
                 if (objects_[id].kind == ObjectKind::camera) return source_->camera(id, time);
                 return source_->local(id, time);
             });
@@ -77,6 +77,7 @@ T SampledScene::at(ObjectId id, ObjectKind kind, double time) const {
 Affine SampledScene::local(ObjectId id, double time) const { return at<Affine>(id, ObjectKind::transform, time); }
 Mesh SampledScene::mesh(ObjectId id, double time) const { return at<Mesh>(id, ObjectKind::mesh, time); }
 Points SampledScene::points(ObjectId id, double time) const { return at<Points>(id, ObjectKind::points, time); }
+Curves SampledScene::curves(ObjectId id, double time) const { return at<Curves>(id, ObjectKind::curves, time); }
 Camera SampledScene::camera(ObjectId id, double time) const { return at<Camera>(id, ObjectKind::camera, time); }
 
 std::vector<double> needed_times(std::span<const double> times, const TimeSpan& span) {

@@ -10,11 +10,12 @@ namespace welter {
 /// A scene that is nothing but its samples, and goes straight from each to the next.
 class SampledScene : public Scene {
 public:
-    using Sample = std::variant<Affine, Mesh, Points, Camera>;
+    using Sample = std::variant<Affine, Mesh, Points, Camera, Curves>;
 
     [[nodiscard]] Affine local(ObjectId id, double time) const final;
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const final;
     [[nodiscard]] Points points(ObjectId id, double time) const final;
+    [[nodiscard]] Curves curves(ObjectId id, double time) const final;
     [[nodiscard]] Camera camera(ObjectId id, double time) const final;
 
 private:

@@ -6,11 +6,9 @@
 namespace welter {
 namespace {
 
-static_assert(sizeof(Camera) == 56, "a camera is stored as it lies in memory");
-
 /// What a root chunk holds.
-struct Root {
-    Root(const Chunks& chunks, const Hash& hash) {
+struct SceneRoot {
+    SceneRoot(const Chunks& chunks, const Hash& hash) {
         Decoder in(chunks, hash);
         events = in.get_events();
         time_lists = get_each(in, [&] { return Array(in.get_list<double>()); });
@@ -19,6 +17,7 @@ struct Root {
             objects.push_back({in.get_string(), in.get<ObjectId>(), in.get<ObjectKind>(), in.get<Change>()});
             tracks.push_back(in.get<Hash>());
         }
+        while (in.remaining() > 0) objects.at(in.get<ObjectId>()).attributes_change = true;
     }
 
     std::vector<Event> events;
@@ -28,10 +27,13 @@ struct Root {
     std::vector<Hash> tracks;
 };
 
-SampledScene::Sample get_sample(Decoder& in, ObjectKind kind) {
+SampledScene::Sample get_sample(Decoder& in, const Object& object) {
+    const ObjectKind kind = object.kind;
+    if (object.attributes_change) std::ignore = in.get_attributes();
     if (kind == ObjectKind::mesh) return in.get_mesh();
     if (kind == ObjectKind::points) return in.get_points();
-    if (kind == ObjectKind::camera) return in.get<Camera>();
+    if (kind == ObjectKind::curves) return in.get_curves();
+    if (kind == ObjectKind::camera) return in.get_camera();
     return in.get<Affine>();
 }
 
@@ -41,17 +43,17 @@ std::vector<Bytes> read_block(const Chunks& chunks, const Hash& hash) {
     return samples;
 }
 
-void walk_track(const Chunks& chunks, const Hash& track, ObjectKind kind, const ChunkVisitor& visit) {
+void walk_track(const Chunks& chunks, const Hash& track, const Object& object, const ChunkVisitor& visit) {
     if (!visit(track, false)) return;
     Decoder in(chunks, track);
     in.skip_arrays(visit);
-    const bool has_arrays = kind == ObjectKind::mesh || kind == ObjectKind::points;
+    const bool has_arrays = is_shape(object.kind) || object.attributes_change;
     for (const SampleBlock& block : in.get_list<SampleBlock>()) {
         if (!visit(block.chunk, !has_arrays) || !has_arrays) continue;
         for (Bytes& bytes : read_block(chunks, block.chunk)) {
             Decoder sample(chunks, std::move(bytes));
             sample.skip_arrays(visit);
-            std::ignore = get_sample(sample, kind);
+            std::ignore = get_sample(sample, object);
         }
     }
     std::ignore = in.get_list<double>();
@@ -63,7 +65,7 @@ class Track {
 public:
     using Sample = SampledScene::Sample;
 
-    Track(const Chunks& chunks, const Hash& hash, ObjectKind kind) : chunks_(chunks), kind_(kind) {
+    Track(const Chunks& chunks, const Hash& hash, const Object& object) : chunks_(chunks), object_(object) {
         Decoder in(chunks, hash);
         blocks_ = in.get_list<SampleBlock>();
         visibility_switches_ = in.get_list<double>();
@@ -71,6 +73,10 @@ public:
     }
 
     [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
+    /// Only where they change.
+    [[nodiscard]] std::vector<Attribute> attributes(std::size_t index) const {
+        return Decoder(chunks_, sample_bytes(index)).get_attributes();
+    }
     [[nodiscard]] bool visible(double time) const {
         const auto next = std::ranges::upper_bound(visibility_switches_, time + time_tolerance);
         return (next - visibility_switches_.begin()) % 2 == 0;
@@ -78,7 +84,7 @@ public:
     [[nodiscard]] std::shared_ptr<const Sample> sample(std::size_t index) const {
         return samples_.get(index, [&] {
             Decoder in(chunks_, sample_bytes(index), std::move(arrays_));
-            Sample sample = get_sample(in, kind_);
+            Sample sample = get_sample(in, object_);
             arrays_ = in.take_arrays();
             return sample;
         });
@@ -93,7 +99,7 @@ private:
     }
 
     const Chunks& chunks_;
-    ObjectKind kind_;
+    const Object& object_;
     std::vector<SampleBlock> blocks_;
     std::vector<double> visibility_switches_;
     std::vector<Attribute> attributes_;
@@ -108,8 +114,8 @@ public:
     StoredScene(ChunksPtr chunks, const Hash& root) : chunks_(std::move(chunks)), root_(*chunks_, root) {
         for (std::size_t id = 0; id < root_.objects.size(); ++id) {
             const Hash& hash = root_.tracks[id];
-            const ObjectKind kind = root_.objects[id].kind;
-            track_of_.push_back(&tracks_.try_emplace({hash, kind}, *chunks_, hash, kind).first->second);
+            const Object& object = root_.objects[id];
+            track_of_.push_back(&tracks_.try_emplace({hash, object.kind}, *chunks_, hash, object).first->second);
         }
     }
 
@@ -119,6 +125,10 @@ public:
     }
     [[nodiscard]] bool visible(ObjectId id, double time) const override { return track_of_[id]->visible(time); }
     [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override { return track_of_[id]->attributes(); }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        if (!objects()[id].attributes_change) return attributes(id);
+        return track_of_[id]->attributes(bracket(sample_times(id), time).before);
+    }
     [[nodiscard]] std::vector<Event> events() const override { return root_.events; }
 
 private:
@@ -127,7 +137,7 @@ private:
     }
 
     ChunksPtr chunks_;
-    Root root_;
+    SceneRoot root_;
     std::map<std::pair<Hash, ObjectKind>, Track> tracks_;
     std::vector<const Track*> track_of_;
 };
@@ -140,9 +150,9 @@ ScenePtr read_scene_layer(ChunksPtr chunks, const Hash& root) {
 
 void walk_scene_layer(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit) {
     if (!visit(root, false)) return;
-    const Root scene(chunks, root);
+    const SceneRoot scene(chunks, root);
     for (std::size_t id = 0; id < scene.objects.size(); ++id)
-        walk_track(chunks, scene.tracks[id], scene.objects[id].kind, visit);
+        walk_track(chunks, scene.tracks[id], scene.objects[id], visit);
 }
 
 std::vector<Event> read_scene_events(const Chunks& chunks, const Hash& root) {

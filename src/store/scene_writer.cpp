@@ -12,8 +12,8 @@ class TrackWriter {
 public:
     TrackWriter(const Scene& scene, ObjectId id, const TimeSpan& span, const Array<double>& times)
         : scene_(scene), id_(id), span_(span), object_(scene.objects()[id]) {
-        if (times.empty()) object_.change = Change::none;
-        times_ = object_.change == Change::none ? Array<double>{span.first} : times;
+        if (times.empty()) object_ = {object_.name, object_.parent, object_.kind};
+        times_ = object_.change == Change::none && !object_.attributes_change ? Array<double>{span.first} : times;
     }
 
     [[nodiscard]] const Object& object() const { return object_; }
@@ -27,8 +27,7 @@ public:
             const Bytes sample = encode_sample(times_[next_++], batch);
             block_.put_list(sample);
             if (!is_finished() && block_at(next_) == block_at(block_start_)) continue;
-            const bool is_numbers = object_.kind == ObjectKind::transform || object_.kind == ObjectKind::camera;
-            const std::size_t stride = is_numbers ? sizeof(std::uint64_t) + sample.size() : 0;
+            const std::size_t stride = is_shape(object_.kind) ? 0 : sizeof(std::uint64_t) + sample.size();
             blocks_.push_back({block_start_, batch.put(std::exchange(block_, {}).bytes(), stride)});
             block_start_ = next_;
             if (is_finished()) finish(batch);
@@ -38,6 +37,7 @@ public:
 private:
     Bytes encode_sample(double time, ChunkSink::Batch& batch) {
         Encoder out(batch, std::move(arrays_));
+        if (object_.attributes_change) out.put_attributes(scene_.attributes_at(id_, time));
         switch (object_.kind) {
             case ObjectKind::transform:
                 out.put(scene_.local(id_, time));
@@ -49,7 +49,10 @@ private:
                 out.put_points(scene_.points(id_, time));
                 break;
             case ObjectKind::camera:
-                out.put(scene_.camera(id_, time));
+                out.put_camera(scene_.camera(id_, time));
+                break;
+            case ObjectKind::curves:
+                out.put_curves(scene_.curves(id_, time));
                 break;
         }
         arrays_ = out.take_arrays();
@@ -71,7 +74,7 @@ private:
         Encoder out(batch);
         out.put_list(blocks_);
         out.put_list(visibility_switches());
-        out.put_attributes(scene_.attributes(id_));
+        out.put_attributes(scene_.attributes_at(id_, span_.first));
         track_ = out.finish();
         arrays_.clear();
     }
@@ -120,6 +123,9 @@ Hash write_root(ChunkSink::Batch& batch, std::vector<Event> events, const TimeSp
         out.put(track.object().kind);
         out.put(track.object().change);
         out.put(track.track());
+    }
+    for (ObjectId id = 0; id < ObjectId(tracks.size()); ++id) {
+        if (tracks[id].object().attributes_change) out.put(id);
     }
     return out.finish();
 }

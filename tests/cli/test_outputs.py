@@ -113,3 +113,14 @@ def test_playblast_draws_takes_and_files(project: Project) -> None:
     assert (sheet["kind"], sheet["frames"], sheet["camera"]) == ("sheet", [0, 30, 60], "auto")
     project.run("playblast", "shot.toml@1", "-o", "c.mp4", "--size", "96", "--plate", "a.png", "--camera", "auto")
     assert project.read("c.mp4")[4:8] == b"ftyp"
+
+
+def test_curves_go_through_a_take(project: Project) -> None:
+    rope = "o rope\nv 0 0 0\nv 0 {} 0\nv 1 1 0\nl 1 2 3\n"
+    shot = ("run", "shot.toml", "--frames", "1-2", "--set", 'layers.ropes={ kind = "import", file = "rope.obj" }')
+    for height in (1, 25):
+        (project.folder / "rope.obj").write_text(rope.format(height))
+        project.run(*shot, "-o", "out.abc")
+    objects = {each["path"]: each for each in project.json("info", "out.abc")["objects"]}
+    assert [objects["/ropes/rope"][key] for key in ("kind", "curves", "points")] == ["curves", 1, 3]
+    assert "rope: from frame 1" in project.run("diff", "shot.toml").stdout

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "sample_scenes.h"
+#include "support/rarities.h"
 
 namespace welter::testing {
 namespace {
@@ -32,6 +33,12 @@ TEST_F(Sequence, NumbersAreFramesInEverySpelling) {
         EXPECT_EQ(scene->mesh(0, 9).positions[0].y, 2);
     }
     EXPECT_EQ(log.text, "");
+}
+
+TEST_F(Sequence, CarriesCurvesAndAttributesThatChange) {
+    pattern.replace_extension(".abc");
+    save(Rarities(), pattern, {.rate = {1}});
+    expect_rarities(*load(pattern, {.rate = {1}}));
 }
 
 TEST_F(Sequence, EachObjectSaysHowItChanges) {

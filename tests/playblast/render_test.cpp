@@ -132,6 +132,20 @@ TEST(Render, DrawsPointsAsSpheresOfTheirWidths) {
     EXPECT_NEAR(extent_of(image, green).center().x, 140, 1);
 }
 
+TEST(Render, DrawsCurvesAsTubesOfTheirWidths) {
+    MemoryScene scene;
+    add_camera(scene, {});
+    const Attribute widths{"widths", Scope::face, Meaning::plain, 1, Array{2.F, 1.F}};
+    scene.add_curves(no_object, "ropes",
+                     {{.positions = {{-4, 2, -10}, {4, 2, -10}, {-4, 0, -10}, {4, 0, -10}},
+                       .counts = {2, 2},
+                       .attributes = {widths, colors(Scope::face, {red, green})}}});
+    const Image image = picture_of(scene);
+    EXPECT_NEAR(extent_of(image, red).size().y, 20, 3);
+    EXPECT_NEAR(extent_of(image, green).size().y, 10, 2);
+    EXPECT_NEAR(extent_of(image, green).size().x, 80, 6);
+}
+
 TEST(Render, SmoothsGentleEdgesAndKeepsSharpOnes) {
     const auto step_across = [](float depth) {
         Mesh roof = painted(wall(), grey);

@@ -1,7 +1,9 @@
 #include "menagerie.h"
+#include "scene/views.h"
 #include "store/file_header.h"
 #include "store/garbage.h"
 #include "store/model_memo.h"
+#include "support/rarities.h"
 
 namespace welter::testing {
 namespace {
@@ -16,11 +18,16 @@ Store kept_store(std::uint32_t version) {
 const TakeInfo sample_info{"a sample", "2026-01-01T00:00:00Z", "[shot]\n", {"shot.fps=24"}, {15, 18}, {24, 1},
                            {0, 0.5}};
 
+/// Within the sample's frames.
+constexpr Timing rare_timing{.shot_start = 15 / 24.0, .speed = 16};
+ScenePtr late_rarities() { return retimed(std::make_shared<Rarities>(), rare_timing); }
+
 void record_sample(const Store& store) {
     Reporter quiet;
     TakeWriter writer(Past(store, true, quiet), sample_info, quiet);
     NoisyCrowd(3).record(writer);
     add_scene(writer, {"ground", "import", false}, Menagerie());
+    add_scene(writer, {"rarities", "import", false}, *late_rarities());
     writer.set_camera(Menagerie());
     const Hash model = write_model_memo(writer.sink(), *chain_puppet(2)->model);
     writer.put_memo({hash_of("rig"), MemoForm::model, model, Bytes(5)});
@@ -61,6 +68,9 @@ TEST(OldVersions, EveryOneStillReads) {
                   std::vector{crowd.meeting(1)});
         const Past past(store, true, warnings);
         EXPECT_EQ(read_model_memo(*past.chunks(), past.recall(hash_of("rig")).value().memo.chunk).meshes.size(), 2);
+        if (version < 4) continue;
+        expect_rarities(*retimed(take.scene(take.find_layer("rarities")),
+                                 {.source_start = rare_timing.shot_start, .speed = 1 / rare_timing.speed}));
     }
 }
 

@@ -1,6 +1,7 @@
 #include "menagerie.h"
 #include "scene/views.h"
 #include "store/sampled_scene.h"
+#include "support/rarities.h"
 
 namespace welter::testing {
 namespace {
@@ -18,6 +19,14 @@ TEST(SceneLayer, SamplesAsItsSourceDidAtAnyTimeInTheShot) {
     expect_menagerie(*stored, -19.25, 37.25);
     EXPECT_EQ(stored->events(), std::vector{source.events()[0]});
     EXPECT_EQ(Take(s.store).events(0), stored->events());
+}
+
+TEST(SceneLayer, HoldsCurvesSubdivisionLensesAndAttributesThatChange) {
+    ScratchStore s;
+    const TakeInfo info{.frames = {0, 48}};
+    expect_rarities(*recorded(s, Rarities(), info));
+    expect_rarities(*as_if_stored(std::make_shared<Rarities>(), {info.span()}));
+    EXPECT_EQ(recorded(s, Rarities(), {.frames = {60, 70}})->attributes(0), Rarities().attributes_at(0, 2));
 }
 
 TEST(SceneLayer, KeepsOnlyTheSamplesThatTheShotNeeds) {

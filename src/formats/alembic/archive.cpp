@@ -41,15 +41,6 @@ private:
     std::size_t at_ = 0;
 };
 
-std::string_view metadata_value(std::string_view metadata, std::string_view key) {
-    while (!metadata.empty()) {
-        const std::string_view pair = metadata.substr(0, metadata.find(';'));
-        if (pair.starts_with(key) && pair.substr(key.size()).starts_with('=')) return pair.substr(key.size() + 1);
-        metadata.remove_prefix(std::min(pair.size() + 1, metadata.size()));
-    }
-    return {};
-}
-
 const NamedProperty& find_member(const std::vector<NamedProperty>& members, std::string_view name) {
     static const NamedProperty lacking;
     const auto found = std::ranges::find(members, name, &NamedProperty::name);
@@ -153,6 +144,8 @@ std::optional<NamedProperty> Archive::read_header(Cursor& cursor, Ref group) {
             file_.child_count(group) < slots * (property.form == Form::array ? 2 : 1)) {
             throw Damage(fmt::format("has a damaged list of samples for {:?}", name));
         }
+        property.sampling = sampling;
+        property.sample_count = count;
         if (changes) property.times = times(sampling, count);
     }
     return NamedProperty{std::move(name), std::move(text), std::move(property)};
@@ -173,6 +166,18 @@ Array<double> Archive::times(std::uint32_t sampling, std::uint32_t count) {
         if (!std::isfinite(times[i]) || (i > 0 && times[i] < times[i - 1])) throw Damage("has damaged times");
     }
     return known = std::move(times);
+}
+
+Array<double> Archive::stated_times(const Property& property) {
+    const auto [entry, is_new] = stated_times_.try_emplace({property.sampling, property.sample_count});
+    if (!is_new || !property.has_samples()) return entry->second;
+    try {
+        const Array<double> all = times(property.sampling, property.sample_count);
+        if (std::ranges::adjacent_find(all) == all.end()) entry->second = all;
+    } catch (const Damage&) {
+        return {};
+    }
+    return entry->second;
 }
 
 Array<double> Archive::merged(const Array<double>& a, const Array<double>& b) {

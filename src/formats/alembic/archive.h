@@ -7,9 +7,6 @@
 
 namespace welter::alembic {
 
-/// The value of `key` in "key=value;key=value", or nothing.
-[[nodiscard]] std::string_view metadata_value(std::string_view metadata, std::string_view key);
-
 /// Where a property's samples are. The default is one that the file lacks.
 struct Property {
     Ref group = empty_group;
@@ -18,6 +15,8 @@ struct Property {
     /// Samples before the first of these repeat sample 0, and those after the last repeat that. They are not stored.
     std::uint32_t first_changed = 0;
     std::uint32_t last_changed = 0;
+    std::uint32_t sampling = 0;
+    std::uint32_t sample_count = 0;
     Form form = Form::compound;
     Pod pod = Pod::boolean;
     /// Values in one element.
@@ -51,6 +50,8 @@ public:
     [[nodiscard]] Property properties(Ref object) const;
     /// Those that are compounds or have samples. None if `compound` is no compound.
     [[nodiscard]] std::vector<NamedProperty> members(const Property& compound);
+    /// Of every sample, even if all are equal. Empty where such times are unsound, which does no harm.
+    [[nodiscard]] Array<double> stated_times(const Property& property);
     /// The times that are in either list.
     [[nodiscard]] Array<double> merged(const Array<double>& a, const Array<double>& b);
 
@@ -72,7 +73,7 @@ private:
     Ref top_ = empty_group;
     std::vector<Sampling> samplings_;
     std::vector<std::string> metadata_{""};
-    std::map<std::pair<std::uint32_t, std::uint32_t>, Array<double>> times_;
+    std::map<std::pair<std::uint32_t, std::uint32_t>, Array<double>> times_, stated_times_;
     /// The keys stay valid because every list that an archive hands out is kept in one of these maps.
     std::map<std::pair<const double*, const double*>, Array<double>> merged_;
 };

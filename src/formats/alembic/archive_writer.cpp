@@ -23,6 +23,17 @@ Hash combined(const Hash& a, const Hash& b) {
     return hash_of(std::as_bytes(std::span(both)));
 }
 
+/// Numbers, or strings, each of which ends in a zero.
+std::uint64_t value_count(std::span<const std::byte> bytes, Pod pod) {
+    const std::size_t size = size_of(pod);
+    if (pod < Pod::string) return bytes.size() / size;
+    std::uint64_t count = 0;
+    for (std::size_t at = 0; at < bytes.size(); at += size) {
+        count += std::size_t(std::ranges::count(bytes.subspan(at, size), std::byte{0})) == size ? 1 : 0;
+    }
+    return count;
+}
+
 /// The period with which `times` repeat after every `cycle` of them; 0 if they do not.
 double period_of(std::span<const double> times, std::size_t cycle, const FrameRate& rate) {
     const std::size_t cycles = (times.size() - 1) / cycle;
@@ -38,19 +49,20 @@ double period_of(std::span<const double> times, std::size_t cycle, const FrameRa
 }  // namespace
 
 void Track::add(OgawaWriter& file, const Sample& sample, std::uint32_t index, const Sampling& sampling) {
+    if (description_->form == Form::scalar && count_ == 0 && index > 0) append(file, sample, sampling);
     skip_to(file, index, sampling);
     append(file, sample, sampling);
 }
 
 void Track::skip_to(OgawaWriter& file, std::uint32_t index, const Sampling& sampling) {
-    if (description_->form == Form::scalar) count_ = index;
+    if (description_->form == Form::scalar || sampling.is_held) count_ = index;
     while (count_ < index) append(file, {}, sampling);
 }
 
 void Track::append(OgawaWriter& file, const Sample& sample, const Sampling& sampling) {
     const std::uint32_t index = count_++;
     if (index > 0 && sample.key == last_key_) return;
-    const std::size_t stride = is_text() ? 2 : 1;
+    const std::size_t stride = has_dimensions() ? 2 : 1;
     if (index > 0 && first_changed_ == 0) {
         first_changed_ = index;
         slots_.reserve((sampling.count - index + 1) * stride);
@@ -63,12 +75,10 @@ void Track::append(OgawaWriter& file, const Sample& sample, const Sampling& samp
     last_changed_ = index;
     last_key_ = sample.key;
     digest_ = combined(digest_, {sample.key.high + index, sample.key.low});
-    const std::uint64_t values = is_text() ? std::uint64_t(std::ranges::count(sample.bytes, std::byte{0}))
-                                           : sample.bytes.size() / size_of(description_->pod);
-    const std::uint64_t elements = values / description_->extent;
+    const std::uint64_t elements = value_count(sample.bytes, description_->pod) / description_->extent;
     single_elements_ = single_elements_ && elements == 1;
     slots_.push_back(file.add_sample(sample));
-    if (is_text()) slots_.push_back(file.add_blob(std::as_bytes(std::span(&elements, 1))));
+    if (has_dimensions()) slots_.push_back(file.add_blob(std::as_bytes(std::span(&elements, 1))));
 }
 
 Written Track::finish(ArchiveWriter& archive, const Sampling& sampling) {
@@ -93,7 +103,7 @@ Written Track::finish(ArchiveWriter& archive, const Sampling& sampling) {
     std::vector<Ref> children;
     for (const Ref slot : slots_) {
         children.push_back(slot);
-        if (is_array && !is_text()) children.push_back(empty_blob);
+        if (is_array && !has_dimensions()) children.push_back(empty_blob);
     }
     std::string header = archive.header(*description_, bits, std::move(numbers));
     const Hash digest = combined(digest_, hash_of(header));

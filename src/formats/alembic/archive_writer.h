@@ -22,6 +22,8 @@ struct Description {
 struct Sampling {
     std::uint32_t index = 0;
     std::uint32_t count = 1;
+    /// Whether only the first is given, and all others repeat it.
+    bool is_held = false;
 };
 
 /// A property or an object that is in the file, and what its parent must store about it.
@@ -41,17 +43,19 @@ public:
 
     [[nodiscard]] const Description& description() const { return *description_; }
     /// Stores sample `index`, which is later than all before it. Where samples are left out, here or at the end, a
-    /// scalar holds its value and an array is empty.
+    /// scalar holds its nearest earlier value, or its first, and an array is empty.
     void add(OgawaWriter& file, const Sample& sample, std::uint32_t index, const Sampling& sampling);
     [[nodiscard]] Written finish(ArchiveWriter& archive, const Sampling& sampling);
 
 private:
     void skip_to(OgawaWriter& file, std::uint32_t index, const Sampling& sampling);
     void append(OgawaWriter& file, const Sample& sample, const Sampling& sampling);
-    [[nodiscard]] bool is_text() const { return description_->pod == Pod::string; }
+    [[nodiscard]] bool has_dimensions() const {
+        return description_->form == Form::array && description_->pod >= Pod::string;
+    }
 
     const Description* description_;
-    /// One for each stored sample; text has its dimensions after each.
+    /// One for each stored sample; an array of text has its dimensions after each.
     std::vector<Ref> slots_;
     Hash last_key_;
     Hash digest_;

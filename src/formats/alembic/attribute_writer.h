@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 
 #include "formats/alembic/encoder.h"
 #include "scene/scene.h"
@@ -30,15 +31,18 @@ class AttributeWriter {
 public:
     void add(const std::vector<Attribute>& attributes, const Array<std::int32_t>& face_sizes, ObjectKind kind,
              const Outbox& outbox);
-    /// Adds the standard ones to the members of the object's schema, and then the others in ".arbGeomParams".
-    void finish(ArchiveWriter& archive, const Sampling& sampling, std::vector<Written>& schema);
+    /// Adds each where it belongs: among or under the members of the object's `schema`, or `beside` that.
+    void finish(ArchiveWriter& archive, const Sampling& sampling, bool is_subdivided, std::vector<Written>& schema,
+                std::vector<Written>& beside);
 
 private:
     struct Entry {
+        /// With "/" after each compound that it is in.
         std::string name;
-        std::size_t type = 0;
         int width = 1;
         bool is_standard = false;
+        /// As it was read, if it is written so. A list of that form may then have any length.
+        AttributeForm form;
         /// Null unless it is indexed.
         const Description* compound = nullptr;
         Track values;
@@ -48,6 +52,7 @@ private:
     Entry& entry_for(const Attribute& attribute, ObjectKind kind, Encoder& encoder);
 
     std::list<Entry> entries_;
+    std::map<std::string_view, Entry*> by_name_;
 };
 
 }  // namespace welter::alembic

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/text.h"
+#include "formats/alembic/describe_attributes.h"
 #include "formats/alembic/tree.h"
 
 namespace welter::alembic {
@@ -8,49 +8,20 @@ namespace {
 
 using Members = std::vector<NamedProperty>;
 
-Scope scope_of(std::string_view metadata) {
-    const std::string_view scope = metadata_value(metadata, "geoScope");
-    if (scope == "vtx" || scope == "var") return Scope::point;
-    return scope == "fvr" ? Scope::corner : scope == "uni" ? Scope::face : Scope::object;
-}
-
-Meaning meaning_of(std::string_view metadata, int width) {
-    const std::string_view word = metadata_value(metadata, "interpretation");
-    if (word == "vector") return width == 2 && metadata_value(metadata, "notUV") != "1" ? Meaning::uv : Meaning::vector;
-    if (word == "rgb" || word == "rgba") return Meaning::color;
-    if (word == "point") return Meaning::point;
-    if (word == "normal") return Meaning::normal;
-    if (word == "quat") return Meaning::quaternion;
-    return word == "matrix" ? Meaning::matrix : Meaning::plain;
-}
-
-void add_attribute(Archive& archive, const NamedProperty& member, const std::string& name, StoredObject& object) {
-    const Members parts = archive.members(member.property);
-    const NamedProperty& values = member.property.has_samples() ? member : find_member(parts, ".vals");
-    const auto has_name = [&](const StoredAttribute& other) { return other.description.name == name; };
-    if (!values.property.has_samples() || std::ranges::any_of(object.attributes, has_name)) return;
-    constexpr std::size_t most_attributes = 10'000;
-    if (object.attributes.size() == most_attributes) {
-        throw Damage(fmt::format("has more than {} attributes, which is the limit", most_attributes));
-    }
-    const std::string metadata = member.metadata + ";" + values.metadata;
-    const double run = parse_number(metadata_value(metadata, "arrayExtent")).value_or(1);
-    const int width = values.property.extent * int(std::clamp(run, 1.0, 1e6));
-    object.attributes.push_back({{name, scope_of(metadata), meaning_of(metadata, width), width},
-                                 values.property,
-                                 find_member(parts, ".indices").property});
-}
-
-void add_user_attributes(Archive& archive, const Members& schema, StoredObject& object) {
-    for (const NamedProperty& member : archive.members(find_member(schema, ".arbGeomParams").property)) {
-        add_attribute(archive, member, member.name, object);
-    }
-}
-
 void add_times(Archive& archive, const Property& property, StoredObject& object) {
     if (!property.changes()) return;
     object.times = archive.merged(object.times, property.times);
+    object.own_times =
+        object.change == Change::none ? property.times : archive.merged(object.own_times, property.times);
     object.change = std::max(object.change, Change::values);
+}
+
+/// The member of that name, whose times become the object's. It must have `extent` values in an element.
+Property take_member(Archive& archive, const Members& schema, std::string_view name, int extent, StoredObject& object) {
+    const Property& property = find_member(schema, name).property;
+    if (property.has_samples() && property.extent != extent) throw Damage(fmt::format("has a damaged {}", name));
+    add_times(archive, property, object);
+    return property;
 }
 
 void describe_transform(Archive& archive, const Samples& samples, const Members& schema, StoredObject& object) {
@@ -61,9 +32,19 @@ void describe_transform(Archive& archive, const Samples& samples, const Members&
     object.inherits = find_member(schema, ".inherits").property;
     const Array<std::int32_t> inherits = samples.values<std::int32_t>(object.inherits, 0);
     object.always_inherits = !object.inherits.changes() && (inherits.empty() || inherits[0] != 0);
+    object.own_times = archive.stated_times(object.inherits.has_samples() ? object.inherits : object.channels);
     add_times(archive, object.channels, object);
     add_times(archive, object.inherits, object);
-    add_user_attributes(archive, schema, object);
+}
+
+void describe_camera(Archive& archive, const Samples& samples, const Members& schema, StoredObject& object) {
+    object.channels = find_member(schema, ".core").property;
+    object.own_times = archive.stated_times(object.channels);
+    add_times(archive, object.channels, object);
+    object.film_back = std::make_unique<StoredFilmBack>(
+        StoredFilmBack{samples.values<std::string>(find_member(schema, ".filmBackOps").property, 0),
+                       find_member(schema, ".filmBackChannels").property});
+    add_times(archive, object.film_back->channels, object);
 }
 
 /// Whether points correspond between samples. Fixed faces do not prove it: particles come as meshes with none.
@@ -78,33 +59,48 @@ bool keeps_topology(const Samples& samples, const StoredShape& shape, const Prop
 void describe_shape(Archive& archive, const Samples& samples, const Members& schema, StoredObject& object) {
     object.shape = std::make_unique<StoredShape>();
     StoredShape& shape = *object.shape;
-    const auto take = [&](std::string_view name, int extent) {
-        const Property& property = find_member(schema, name).property;
-        if (property.has_samples() && property.extent != extent) throw Damage(fmt::format("has a damaged {}", name));
-        add_times(archive, property, object);
-        return property;
+    const auto take = [&](std::string_view name, int extent = 1) {
+        return take_member(archive, schema, name, extent, object);
     };
+    object.own_times = archive.stated_times(find_member(schema, "P").property);
     shape.positions = take("P", 3);
     shape.point_count = samples.element_count(shape.positions, 0);
+    Property identity;
     if (object.kind == ObjectKind::mesh) {
-        shape.face_sizes = take(".faceCounts", 1);
-        shape.corners = take(".faceIndices", 1);
+        shape.face_sizes = take(".faceCounts");
+        identity = shape.corners = take(".faceIndices");
+    } else if (object.kind == ObjectKind::curves) {
+        identity = shape.face_sizes = take("nVertices");
+        shape.curves = std::make_unique<StoredCurves>(
+            StoredCurves{take("curveBasisAndType", 4), take(".orders"), take(".knots"), take("w")});
     } else {
-        shape.ids = take(".pointIds", 1);
+        identity = shape.ids = take(".pointIds");
     }
     shape.times = object.times;
-    if (!keeps_topology(samples, shape, object.kind == ObjectKind::mesh ? shape.corners : shape.ids)) {
-        object.change = Change::topology;
-    }
+    if (!keeps_topology(samples, shape, identity)) object.change = Change::topology;
     shape.velocities = take(".velocities", 3);
-    add_attribute(archive, find_member(schema, "N"), "N", object);
-    add_attribute(archive, find_member(schema, "uv"), "uv", object);
-    add_attribute(archive, find_member(schema, ".widths"), "widths", object);
-    add_user_attributes(archive, schema, object);
-    for (const StoredAttribute& attribute : object.attributes) {
-        add_times(archive, attribute.values, object);
-        add_times(archive, attribute.indices, object);
-    }
+}
+
+void describe_subdivision(Archive& archive, const Members& schema, StoredObject& object) {
+    const auto take = [&](std::string_view name) { return take_member(archive, schema, name, 1, object); };
+    object.shape->subdivision = std::make_unique<StoredSubdivision>(StoredSubdivision{
+        take(".scheme"), take(".interpolateBoundary"), take(".faceVaryingInterpolateBoundary"),
+        take(".faceVaryingPropagateCorners"), take(".creaseIndices"), take(".creaseLengths"),
+        take(".creaseSharpnesses"), take(".cornerIndices"), take(".cornerSharpnesses"), take(".holes")});
+}
+
+/// A shape's attributes are part of its samples. Any other object's run beside them.
+void add_attribute_times(Archive& archive, const Property& property, StoredObject& object) {
+    if (is_shape(object.kind)) return add_times(archive, property, object);
+    object.times = archive.merged(object.times, property.times);
+    object.attributes_change = object.attributes_change || property.changes();
+}
+
+ObjectKind kind_of_schema(std::string_view schema) {
+    if (schema == mesh_schema || schema == subdivision_schema) return ObjectKind::mesh;
+    if (schema == points_schema) return ObjectKind::points;
+    if (schema == curves_schema) return ObjectKind::curves;
+    return schema == camera_schema ? ObjectKind::camera : ObjectKind::transform;
 }
 
 void describe_visibility(Archive& archive, const Samples& samples, const Property& property, StoredObject& object) {
@@ -120,25 +116,32 @@ void describe_visibility(Archive& archive, const Samples& samples, const Propert
 
 StoredObject describe_object(Archive& archive, const Samples& samples, std::string_view schema, Ref group) {
     const Members members = archive.members(archive.properties(group));
-    const auto compound = [&](std::string_view name) { return archive.members(find_member(members, name).property); };
-    StoredObject object;
-    if (schema == transform_schema) {
-        describe_transform(archive, samples, compound(".xform"), object);
-    } else if (schema == mesh_schema || schema == "AbcGeom_SubD_v1" || schema == points_schema) {
-        object.kind = schema == points_schema ? ObjectKind::points : ObjectKind::mesh;
-        describe_shape(archive, samples, compound(".geom"), object);
-    } else if (schema == camera_schema) {
-        object.kind = ObjectKind::camera;
-        object.channels = find_member(compound(".geom"), ".core").property;
-        add_times(archive, object.channels, object);
+    StoredObject object{kind_of_schema(schema)};
+    const bool is_group = object.kind == ObjectKind::transform && schema != transform_schema;
+    const Members parts =
+        is_group ? Members()
+                 : archive.members(find_member(members, schema == transform_schema ? ".xform" : ".geom").property);
+    if (schema == transform_schema) describe_transform(archive, samples, parts, object);
+    if (schema == camera_schema) describe_camera(archive, samples, parts, object);
+    if (is_shape(object.kind)) describe_shape(archive, samples, parts, object);
+    if (schema == subdivision_schema) describe_subdivision(archive, parts, object);
+    describe_attributes(archive, members, parts, object);
+    for (const StoredAttribute& attribute : object.attributes) {
+        add_attribute_times(archive, attribute.values, object);
+        add_attribute_times(archive, attribute.indices, object);
     }
     describe_visibility(archive, samples, find_member(members, "visible").property, object);
     return object;
 }
 
-Property describe_face_set(Archive& archive, Ref group) {
-    const Members members = archive.members(archive.properties(group));
-    return find_member(archive.members(find_member(members, ".faceset").property), ".faces").property;
+void describe_face_set(Archive& archive, const Samples& samples, const std::string& name, Ref group,
+                       StoredObject& mesh) {
+    const Members parts = archive.members(find_member(archive.members(archive.properties(group)), ".faceset").property);
+    const Array<std::int32_t> exclusive =
+        samples.values<std::int32_t>(find_member(parts, ".facesExclusive").property, 0);
+    mesh.shape->face_sets.push_back(
+        {name, find_member(parts, ".faces").property, !exclusive.empty() && exclusive[0] == 1});
+    add_times(archive, mesh.shape->face_sets.back().faces, mesh);
 }
 
 }  // namespace welter::alembic

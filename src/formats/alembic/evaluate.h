@@ -10,8 +10,9 @@ namespace welter::alembic {
 [[nodiscard]] Camera camera_at(const Samples& samples, const StoredObject& object, double time);
 [[nodiscard]] Mesh mesh_at(const Samples& samples, const StoredObject& object, double time);
 [[nodiscard]] Points points_at(const Samples& samples, const StoredObject& object, double time);
-/// A transform's attributes, as they are at first.
-[[nodiscard]] std::vector<Attribute> own_attributes(const Samples& samples, const StoredObject& object);
+[[nodiscard]] Curves curves_at(const Samples& samples, const StoredObject& object, double time);
+/// Those of a transform or a camera.
+[[nodiscard]] std::vector<Attribute> own_attributes(const Samples& samples, const StoredObject& object, double time);
 
 /// Throws Damage: "`what` in sample 3 (0.125 s)".
 [[noreturn]] void bad_sample(const Property& property, std::size_t sample, std::string_view what);

@@ -74,6 +74,16 @@ Array<double> read_channels(const Samples& samples, const Property& property, st
     return channels;
 }
 
+/// The first `count` channels at a time.
+std::vector<double> channels_at(const Samples& samples, const Property& property, std::size_t count, double time) {
+    const Bracket at = bracket(property.times, time);
+    const Array<double> a = read_channels(samples, property, at.before, count);
+    const Array<double> b = read_channels(samples, property, at.after, count);
+    std::vector<double> channels(count);
+    for (std::size_t i = 0; i < count; ++i) channels[i] = a[i] + (b[i] - a[i]) * at.weight;
+    return channels;
+}
+
 }  // namespace
 
 void bad_sample(const Property& property, std::size_t sample, std::string_view what) {
@@ -99,17 +109,26 @@ Affine matrix_at(const Samples& samples, const StoredObject& object, double time
 
 Camera camera_at(const Samples& samples, const StoredObject& object, double time) {
     if (!object.channels.has_samples()) return {};
-    const Bracket at = bracket(object.channels.times, time);
-    const Array<double> a = read_channels(samples, object.channels, at.before, lens::count);
-    const Array<double> b = read_channels(samples, object.channels, at.after, lens::count);
-    const auto value = [&](std::size_t i) { return a[i] + (b[i] - a[i]) * at.weight; };
-    return {.focal_length = value(lens::focal_length),
-            .aperture_width = 10 * value(lens::width),
-            .aperture_height = 10 * value(lens::height),
-            .offset_x = 10 * value(lens::offset_x),
-            .offset_y = 10 * value(lens::offset_y),
-            .near_clip = value(lens::near_clip),
-            .far_clip = value(lens::far_clip)};
+    const std::vector<double> core = channels_at(samples, object.channels, lens::count, time);
+    const StoredFilmBack& film = *object.film_back;
+    std::size_t film_count = 0;
+    for (const std::string& operation : film.operations) film_count += operation.starts_with('m') ? 9 : 2;
+    return {.focal_length = core[lens::focal_length],
+            .aperture_width = 10 * core[lens::width],
+            .aperture_height = 10 * core[lens::height],
+            .offset_x = 10 * core[lens::offset_x],
+            .offset_y = 10 * core[lens::offset_y],
+            .near_clip = core[lens::near_clip],
+            .far_clip = core[lens::far_clip],
+            .squeeze = core[lens::squeeze],
+            .overscan = {core[lens::overscan], core[lens::overscan + 1], core[lens::overscan + 2],
+                         core[lens::overscan + 3]},
+            .f_stop = core[lens::f_stop],
+            .focus_distance = core[lens::focus_distance],
+            .shutter_open = core[lens::shutter_open],
+            .shutter_close = core[lens::shutter_close],
+            .film_operations = film.operations,
+            .film_channels = channels_at(samples, film.channels, film_count, time)};
 }
 
 }  // namespace welter::alembic

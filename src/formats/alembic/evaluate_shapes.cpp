@@ -24,8 +24,29 @@ public:
         mesh.corners = in_our_order(corners, shape.corners, 1);
         counts_ = {1, face_sizes_.size(), mesh.positions.size(), corners.size()};
         mesh.attributes = attributes();
-        for (const auto& [name, faces] : shape.face_sets) mesh.face_sets.push_back({name, existing_faces(faces)});
+        for (const StoredFaceSet& set : shape.face_sets) {
+            mesh.face_sets.push_back({set.name, existing_faces(set.faces), set.is_exclusive});
+        }
+        if (shape.subdivision) mesh.subdivision = subdivision(*shape.subdivision);
         return mesh;
+    }
+
+    Curves curves() {
+        const StoredCurves& stored = *object_.shape->curves;
+        Curves curves;
+        read_positions(curves);
+        curves.counts = held<std::int32_t>(object_.shape->face_sizes);
+        check_counts(curves);
+        read_type(stored.type, curves);
+        const Array<std::int32_t> orders = held<std::int32_t>(stored.orders);
+        if (orders.size() == curves.counts.size())
+            curves.orders = std::vector<std::uint8_t>(orders.begin(), orders.end());
+        curves.knots = held<float>(stored.knots);
+        curves.weights = held<float>(stored.weights);
+        if (curves.weights.size() != curves.positions.size()) curves.weights = {};
+        counts_ = {1, curves.counts.size(), curves.positions.size(), curves.segment_end_count()};
+        curves.attributes = attributes();
+        return curves;
     }
 
     Points points() {
@@ -45,7 +66,7 @@ public:
             attribute.values = values_of(stored);
             attribute.indices = held<std::uint32_t>(stored.indices);
             if (!is_whole(attribute, stored) || !settle_scope(attribute)) continue;
-            if (attribute.scope == Scope::corner) rewind(attribute, stored);
+            if (attribute.scope == Scope::corner && object_.kind == ObjectKind::mesh) rewind(attribute, stored);
             attributes.push_back(std::move(attribute));
         }
         return attributes;
@@ -56,6 +77,7 @@ private:
 
     [[nodiscard]] Bracket at(const Property& property) const {
         const Bracket around = bracket(property.times, time_);
+        if (!is_shape(object_.kind)) return {around.before, around.before, 0};
         return blends_ ? around : Bracket{around.nearest(), around.nearest(), 0};
     }
 
@@ -113,6 +135,46 @@ private:
         }
     }
 
+    void check_counts(const Curves& curves) const {
+        const Property& property = object_.shape->face_sizes;
+        std::uint64_t total = 0;
+        for (const std::int32_t count : curves.counts) total += std::uint32_t(count);
+        if (total != curves.positions.size() || total > INT32_MAX) {
+            bad_sample(property, at(property).before,
+                       fmt::format("has {} points for curves that need {}", curves.positions.size(), total));
+        }
+    }
+
+    void read_type(const Property& property, Curves& curves) const {
+        if (!property.has_samples()) return;
+        const Array<std::uint32_t> codes = held<std::uint32_t>(property);
+        if (codes.size() < 3 || codes[0] > unsigned(CurveType::variable_order) || codes[1] > 1 ||
+            codes[2] > unsigned(CurveBasis::power)) {
+            bad_sample(property, at(property).before, "has an unknown kind of curve");
+        }
+        curves.type = CurveType(codes[0]);
+        curves.is_periodic = codes[1] == 1;
+        curves.basis = CurveBasis(codes[2]);
+    }
+
+    [[nodiscard]] Subdivision subdivision(const StoredSubdivision& stored) const {
+        const auto rule = [&](const Property& property) {
+            const Array<std::int32_t> values = held<std::int32_t>(property);
+            return values.empty() ? 0 : values[0];
+        };
+        const Array<std::string> scheme = held<std::string>(stored.scheme);
+        return {scheme.empty() ? Subdivision().scheme : scheme[0],
+                rule(stored.boundary),
+                rule(stored.attribute_boundary),
+                rule(stored.propagate_corners),
+                held<std::int32_t>(stored.crease_points),
+                held<std::int32_t>(stored.crease_lengths),
+                held<float>(stored.crease_sharpnesses),
+                held<std::int32_t>(stored.corner_points),
+                held<float>(stored.corner_sharpnesses),
+                held<std::int32_t>(stored.holes)};
+    }
+
     template <class T>
     [[nodiscard]] Array<T> in_our_order(const Array<T>& values, const Property& property, int width) const {
         return samples_.derived<T>(property, object_.shape->face_sizes, std::uint32_t(width),
@@ -163,15 +225,21 @@ private:
     [[nodiscard]] bool settle_scope(Attribute& attribute) const {
         const std::size_t count = attribute.element_count();
         if (count == 0) return counts_[std::size_t(attribute.scope)] == 0;
+        const bool is_property = attribute.name.starts_with(user_prefix) || attribute.name.starts_with(object_prefix);
         for (const Scope scope : {attribute.scope, Scope::point, Scope::corner, Scope::face, Scope::object}) {
-            if (counts_[std::size_t(scope)] != count) continue;
+            if (counts_[std::size_t(scope)] != count || (is_property && scope != attribute.scope)) continue;
             attribute.scope = scope;
             return true;
         }
-        const bool is_list = attribute.scope == Scope::object && attribute.meaning == Meaning::plain &&
-                             attribute.indices.empty() && count * attribute.width <= INT32_MAX;
-        if (is_list) attribute.width *= int(count);
-        return is_list;
+        // What is left is a list, which becomes one wide element; but not under a name that we would draw by.
+        const bool is_drawn = attribute.name == "N" || attribute.name == "uv" || attribute.name == "Cd";
+        if (attribute.scope != Scope::object || is_drawn || !attribute.indices.empty() ||
+            count * attribute.width > INT32_MAX) {
+            return false;
+        }
+        attribute.width *= int(count);
+        attribute.meaning = Meaning::plain;
+        return true;
     }
 
     void rewind(Attribute& attribute, const StoredAttribute& stored) const {
@@ -202,8 +270,12 @@ Points points_at(const Samples& samples, const StoredObject& object, double time
     return ShapeReader(samples, object, time).points();
 }
 
-std::vector<Attribute> own_attributes(const Samples& samples, const StoredObject& object) {
-    return ShapeReader(samples, object, -infinity).attributes();
+Curves curves_at(const Samples& samples, const StoredObject& object, double time) {
+    return ShapeReader(samples, object, time).curves();
+}
+
+std::vector<Attribute> own_attributes(const Samples& samples, const StoredObject& object, double time) {
+    return ShapeReader(samples, object, time).attributes();
 }
 
 }  // namespace welter::alembic

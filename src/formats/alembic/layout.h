@@ -46,13 +46,39 @@ inline constexpr std::uint32_t single_elements = 3, has_sampling = 1 << 8, has_c
 
 inline constexpr std::string_view transform_schema = "AbcGeom_Xform_v3";
 inline constexpr std::string_view mesh_schema = "AbcGeom_PolyMesh_v1";
+inline constexpr std::string_view subdivision_schema = "AbcGeom_SubD_v1";
+inline constexpr std::string_view curves_schema = "AbcGeom_Curve_v2";
 inline constexpr std::string_view points_schema = "AbcGeom_Points_v1";
 inline constexpr std::string_view camera_schema = "AbcGeom_Camera_v1";
 inline constexpr std::string_view face_set_schema = "AbcGeom_FaceSet_v1";
 
-/// Where a camera's ".core" keeps what we use. Its film back is in centimetres.
+/// How the names of attributes begin that are in ".userProperties", and of those that are beside an object's schema.
+/// A further "/" in a name steps into a compound.
+inline constexpr std::string_view user_prefix = "userProperties/";
+inline constexpr std::string_view object_prefix = "properties/";
+
+/// In the order of `NarrowType`, whose first stands for all others.
+inline constexpr std::array narrow_pods{Pod::f32, Pod::boolean, Pod::u8,  Pod::i8,  Pod::u16,
+                                        Pod::i16, Pod::u32,     Pod::u64, Pod::f16, Pod::wide_string};
+
+/// Where a camera's ".core" keeps its numbers. Its film back is in centimetres.
 namespace lens {
-enum : std::size_t { focal_length, width, offset_x, height, offset_y, near_clip = 14, far_clip, count };
+enum : std::size_t {
+    focal_length,
+    width,
+    offset_x,
+    height,
+    offset_y,
+    squeeze,
+    overscan,
+    f_stop = 10,
+    focus_distance,
+    shutter_open,
+    shutter_close,
+    near_clip,
+    far_clip,
+    count
+};
 }
 
 /// Turns data with `width` values at each corner from Alembic's clockwise order to ours, or back. Drops what lies

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "formats/alembic/standard_properties.h"
 #include "scene/memory_scene.h"
 
 namespace welter::alembic {
@@ -20,29 +21,13 @@ struct Schema {
 };
 
 /// In the order of `ObjectKind`.
-const std::array<Schema, 4> schemas{{{transform_schema, ".xform", false},
+const std::array<Schema, 5> schemas{{{transform_schema, ".xform", false},
                                      {mesh_schema, ".geom", true},
                                      {points_schema, ".geom", true},
-                                     {camera_schema, ".geom", false}}};
+                                     {camera_schema, ".geom", false},
+                                     {curves_schema, ".geom", true}}};
+const Schema subdivided(subdivision_schema, ".geom", true);
 const Schema face_set(face_set_schema, ".faceset", true);
-
-namespace standard {
-const Description visible{"visible", "", Form::scalar, Pod::i8, 1};
-const Description inherits{".inherits", "", Form::scalar, Pod::boolean, 1};
-const Description operations{".ops", "", Form::scalar, Pod::u8, 1};
-const Description channels{".vals", "", Form::scalar, Pod::f64, 16};
-const Description not_identity{"isNotConstantIdentity", "", Form::scalar, Pod::boolean, 1};
-const Description changed_channels{".animChans", "", Form::array, Pod::u32, 1};
-const Description bounds{".selfBnds", "interpretation=box", Form::scalar, Pod::f64, 6};
-const Description vertices{"P", "geoScope=vtx;interpretation=point", Form::array, Pod::f32, 3};
-const Description particles{"P", "geoScope=var;interpretation=point", Form::array, Pod::f32, 3};
-const Description velocities{".velocities", "interpretation=vector", Form::array, Pod::f32, 3};
-const Description corners{".faceIndices", "", Form::array, Pod::i32, 1};
-const Description face_sizes{".faceCounts", "", Form::array, Pod::i32, 1};
-const Description ids{".pointIds", "geoScope=var", Form::array, Pod::u64, 1};
-const Description core{".core", "", Form::scalar, Pod::f64, lens::count};
-const Description faces{".faces", "", Form::array, Pod::i32, 1};
-}  // namespace standard
 
 Sample byte_sample(int value) { return Sample::of(Array<std::uint8_t>{std::uint8_t(value)}); }
 
@@ -88,15 +73,18 @@ int lasting_visibility(const Scene& scene, ObjectId id, double time) {
     return own_visibility(scene, id, time);
 }
 
+/// A camera's list, which is a scalar as long as that can hold it.
+Description film_list(std::string name, Pod pod, std::size_t size) {
+    const bool is_short = size <= UINT8_MAX;
+    return {std::move(name), "", is_short ? Form::scalar : Form::array, pod, std::uint8_t(is_short ? size : 1)};
+}
+
 }  // namespace
 
-const std::string& object_metadata(ObjectKind kind) { return schemas[std::size_t(kind)].object_metadata; }
-
-ObjectWriter::ObjectWriter(const Scene& scene, ObjectId id, const Sampling& sampling)
-    : scene_(scene),
-      id_(id),
-      sampling_(sampling),
-      data_sampling_(scene.objects()[id].change == Change::none ? Sampling{} : sampling) {}
+ObjectWriter::ObjectWriter(const Scene& scene, ObjectId id, const Sampling& sampling, const Clock& data)
+    : scene_(scene), id_(id), sampling_(sampling), data_(data) {
+    data_.sampling.is_held = scene.objects()[id].change == Change::none;
+}
 
 Track& ObjectWriter::track(const Description& description) {
     const auto known = std::ranges::find_if(tracks_, [&](const Track& t) { return &t.description() == &description; });
@@ -104,9 +92,26 @@ Track& ObjectWriter::track(const Description& description) {
 }
 
 void ObjectWriter::sample(std::uint32_t index, double time, Encoder& encoder, std::vector<Pending>& pending) {
+    const Object& object = scene_.objects()[id_];
     sample_visibility(time, {encoder, pending, index, sampling_});
-    if (index >= data_sampling_.count) return;
-    const Outbox outbox{encoder, pending, index, data_sampling_};
+    const std::size_t data_count = data_.sampling.is_held ? 1 : data_.times.size();
+    const double until = data_.sampling.is_held || index + 1 == sampling_.count ? infinity : time + time_tolerance;
+    for (; next_data_ < data_count && data_.times[next_data_] <= until; ++next_data_) {
+        sample_data(data_.sampling.is_held ? time : data_.times[next_data_],
+                    {encoder, pending, next_data_, data_.sampling});
+    }
+    if (!is_shape(object.kind) && (index == 0 || object.attributes_change)) {
+        attributes_.add(scene_.attributes_at(id_, time), {}, object.kind,
+                        {encoder, pending, index, attribute_sampling()});
+    }
+}
+
+Sampling ObjectWriter::attribute_sampling() const {
+    const Object& object = scene_.objects()[id_];
+    return is_shape(object.kind) ? data_.sampling : object.attributes_change ? sampling_ : Sampling{};
+}
+
+void ObjectWriter::sample_data(double time, const Outbox& outbox) {
     switch (scene_.objects()[id_].kind) {
         case ObjectKind::transform:
             return sample_transform(time, outbox);
@@ -116,11 +121,16 @@ void ObjectWriter::sample(std::uint32_t index, double time, Encoder& encoder, st
             return sample_points(time, outbox);
         case ObjectKind::camera:
             return sample_camera(time, outbox);
+        case ObjectKind::curves:
+            return sample_curves(time, outbox);
     }
 }
 
 void ObjectWriter::sample_visibility(double time, const Outbox& outbox) {
-    const int value = sampling_.index == 0 ? lasting_visibility(scene_, id_, time) : own_visibility(scene_, id_, time);
+    const std::optional<int> authored = scene_.authored(id_, time).visibility;
+    const int value = authored               ? *authored
+                      : sampling_.index == 0 ? lasting_visibility(scene_, id_, time)
+                                             : own_visibility(scene_, id_, time);
     if (!visibility_) {
         if (value == -1) return;
         visibility_ = std::make_unique<Track>(standard::visible);
@@ -130,10 +140,13 @@ void ObjectWriter::sample_visibility(double time, const Outbox& outbox) {
 }
 
 void ObjectWriter::sample_transform(double time, const Outbox& outbox) {
-    const Array<double> channels = channels_of(scene_.local(id_, time));
-    if (outbox.index == 0) {
-        first_channels_ = channels;
-        attributes_.add(scene_.attributes(id_), {}, ObjectKind::transform, {outbox.encoder, outbox.pending});
+    const std::optional<Affine> world = scene_.authored(id_, time).world;
+    const Array<double> channels = channels_of(world ? *world : scene_.local(id_, time));
+    if (outbox.index == 0) first_channels_ = channels;
+    if (outbox.index == 0 || inherits_ == world.has_value()) {
+        inherits_ = !world;
+        always_inherits_ = always_inherits_ && inherits_;
+        outbox.add(track(standard::inherits), byte_sample(int(inherits_)));
     }
     for (std::size_t i = 0; i < channels.size(); ++i) {
         if (channels[i] != first_channels_[i]) changed_channels_ |= 1U << i;
@@ -157,8 +170,43 @@ void ObjectWriter::sample_mesh(double time, const Outbox& outbox) {
     SiblingNames names;
     for (const FaceSet& set : mesh.face_sets) {
         const std::string name = names.claim(id_, set.name);
-        outbox.add(face_sets_.try_emplace(name, standard::faces).first->second, outbox.encoder.plain(set.faces));
+        SetTrack& entry = face_sets_.try_emplace(name, SetTrack{Track(standard::faces)}).first->second;
+        entry.is_exclusive = entry.is_exclusive && set.is_exclusive;
+        outbox.add(entry.faces, outbox.encoder.plain(set.faces));
     }
+    if (mesh.subdivision) add_subdivision(*mesh.subdivision, outbox);
+}
+
+template <class T>
+void ObjectWriter::add_if_any(const Description& description, const Array<T>& values, const Outbox& outbox) {
+    if (!values.empty()) outbox.add(track(description), outbox.encoder.plain(values));
+}
+
+void ObjectWriter::add_subdivision(const Subdivision& rules, const Outbox& outbox) {
+    is_subdivided_ = true;
+    outbox.add(track(standard::scheme), Sample::of(Array{rules.scheme}));
+    outbox.add(track(standard::boundary), Sample::of(Array{rules.boundary}));
+    outbox.add(track(standard::attribute_boundary), Sample::of(Array{rules.attribute_boundary}));
+    outbox.add(track(standard::propagate_corners), Sample::of(Array{rules.propagate_corners}));
+    add_if_any(standard::crease_points, rules.crease_points, outbox);
+    add_if_any(standard::crease_lengths, rules.crease_lengths, outbox);
+    add_if_any(standard::crease_sharpnesses, rules.crease_sharpnesses, outbox);
+    add_if_any(standard::corner_points, rules.corner_points, outbox);
+    add_if_any(standard::corner_sharpnesses, rules.corner_sharpnesses, outbox);
+    add_if_any(standard::holes, rules.holes, outbox);
+}
+
+void ObjectWriter::sample_curves(double time, const Outbox& outbox) {
+    const Curves curves = scene_.curves(id_, time);
+    add_positions(standard::vertices, curves.positions, curves.velocities, outbox);
+    outbox.add(track(standard::curve_counts), outbox.encoder.plain(curves.counts));
+    const auto basis = std::uint8_t(curves.basis);
+    outbox.add(track(standard::curve_type),
+               Sample::of(Array{std::uint8_t(curves.type), std::uint8_t(curves.is_periodic), basis, basis}));
+    add_if_any(standard::orders, curves.orders, outbox);
+    add_if_any(standard::knots, curves.knots, outbox);
+    add_if_any(standard::weights, curves.weights, outbox);
+    attributes_.add(curves.attributes, {}, ObjectKind::curves, outbox);
 }
 
 void ObjectWriter::sample_points(double time, const Outbox& outbox) {
@@ -175,23 +223,35 @@ void ObjectWriter::sample_points(double time, const Outbox& outbox) {
 
 void ObjectWriter::sample_camera(double time, const Outbox& outbox) {
     const Camera camera = scene_.camera(id_, time);
-    // What we do not know is as Alembic's defaults: no squeeze or overscan, f/5.6, focus at 5, a shutter of 1/48 s.
-    std::vector<double> core{0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 5.6, 5, 0, 1.0 / 48, 0, 0};
+    std::vector<double> core(lens::count);
     core[lens::focal_length] = camera.focal_length;
     core[lens::width] = camera.aperture_width / 10;
     core[lens::height] = camera.aperture_height / 10;
     core[lens::offset_x] = camera.offset_x / 10;
     core[lens::offset_y] = camera.offset_y / 10;
+    core[lens::squeeze] = camera.squeeze;
+    std::ranges::copy(camera.overscan, &core[lens::overscan]);
+    core[lens::f_stop] = camera.f_stop;
+    core[lens::focus_distance] = camera.focus_distance;
+    core[lens::shutter_open] = camera.shutter_open;
+    core[lens::shutter_close] = camera.shutter_close;
     core[lens::near_clip] = camera.near_clip;
     core[lens::far_clip] = camera.far_clip;
     outbox.add(track(standard::core), Sample::of(Array<double>(std::move(core))));
+    // A file has one list of operations for all times.
+    if (outbox.index == 0) film_operations_ = camera.film_operations;
+    if (camera.film_channels.empty() || camera.film_operations != film_operations_) return;
+    const auto add = [&](const char* name, Pod pod, const auto& values) {
+        outbox.add(track(outbox.encoder.kept(film_list(name, pod, values.size()))), Sample::of(values));
+    };
+    add(".filmBackOps", Pod::string, camera.film_operations);
+    add(".filmBackChannels", Pod::f64, camera.film_channels);
 }
 
 void ObjectWriter::finish_transform(ArchiveWriter& archive, std::vector<Written>& schema) const {
     constexpr int one_matrix = 0x30;
-    schema.push_back(add_constant(archive, standard::inherits, byte_sample(1), data_sampling_));
-    schema.push_back(add_constant(archive, standard::operations, byte_sample(one_matrix), data_sampling_));
-    if (changed_channels_ != 0 || first_channels_ != channels_of({})) {
+    schema.push_back(add_constant(archive, standard::operations, byte_sample(one_matrix), data_.sampling));
+    if (!always_inherits_ || changed_channels_ != 0 || first_channels_ != channels_of({})) {
         schema.push_back(add_constant(archive, standard::not_identity, byte_sample(1)));
     }
     std::vector<std::uint32_t> changed;
@@ -205,20 +265,23 @@ void ObjectWriter::finish_transform(ArchiveWriter& archive, std::vector<Written>
 WrittenProperties ObjectWriter::finish(ArchiveWriter& archive, std::span<const ObjectId> children) {
     const ObjectKind kind = scene_.objects()[id_].kind;
     std::vector<Written> schema;
-    for (Track& track : tracks_) schema.push_back(track.finish(archive, data_sampling_));
+    for (Track& track : tracks_) schema.push_back(track.finish(archive, data_.sampling));
     if (kind == ObjectKind::transform) finish_transform(archive, schema);
-    attributes_.finish(archive, kind == ObjectKind::transform ? Sampling{} : data_sampling_, schema);
-    std::vector<Written> members{archive.add_compound(schemas[std::size_t(kind)].compound, schema)};
+    const Schema& own = is_subdivided_ ? subdivided : schemas[std::size_t(kind)];
+    std::vector<Written> members(1);
+    attributes_.finish(archive, attribute_sampling(), is_subdivided_, schema, members);
+    members.front() = archive.add_compound(own.compound, schema);
     if (visibility_) members.push_back(visibility_->finish(archive, sampling_));
 
-    WrittenProperties written{archive.add_compound({}, members)};
+    WrittenProperties written{archive.add_compound({}, members), &own.object_metadata};
     if (face_sets_.empty()) return written;
     SiblingNames names;
     for (const ObjectId child : children) std::ignore = names.claim(id_, scene_.objects()[child].name);
-    for (auto& [name, faces] : face_sets_) {
-        const Written compound = archive.add_compound(
-            face_set.compound, {add_constant(archive, standard::bounds, bounds_sample({}), data_sampling_),
-                                faces.finish(archive, data_sampling_)});
+    for (auto& [name, set] : face_sets_) {
+        std::vector parts{add_constant(archive, standard::bounds, bounds_sample({}), data_.sampling),
+                          set.faces.finish(archive, data_.sampling)};
+        if (set.is_exclusive) parts.push_back(add_constant(archive, standard::exclusive, Sample::of(Array{1U})));
+        const Written compound = archive.add_compound(face_set.compound, parts);
         written.face_sets.push_back(archive.add_object(names.claim(id_, name), face_set.object_metadata,
                                                        archive.add_compound({}, {compound}), {}));
     }

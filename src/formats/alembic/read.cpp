@@ -25,9 +25,7 @@ public:
     }
     [[nodiscard]] bool visible(ObjectId id, double time) const override {
         for (; id != no_object; id = objects()[id].parent) {
-            const StoredObject& stored = *tree_.stored[id];
-            const int shown = stored.visibility.changes() ? flag(id, stored.visibility, time) : stored.shown;
-            if (shown != -1) return shown != 0;
+            if (const int shown = own_visibility(id, time); shown != -1) return shown != 0;
         }
         return true;
     }
@@ -37,11 +35,21 @@ public:
     [[nodiscard]] Points points(ObjectId id, double time) const override {
         return evaluate(points_at, ObjectKind::points, id, time);
     }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override {
+        return evaluate(curves_at, ObjectKind::curves, id, time);
+    }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {
         return evaluate(camera_at, ObjectKind::camera, id, time);
     }
-    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override {
-        return evaluate(own_attributes, ObjectKind::transform, id);
+    [[nodiscard]] std::vector<Attribute> attributes(ObjectId id) const override { return attributes_at(id, -infinity); }
+    [[nodiscard]] std::vector<Attribute> attributes_at(ObjectId id, double time) const override {
+        const ObjectKind kind = objects()[id].kind;
+        return is_shape(kind) ? std::vector<Attribute>() : evaluate(own_attributes, kind, id, time);
+    }
+    [[nodiscard]] Authored authored(ObjectId id, double time) const override {
+        Authored authored{tree_.stored[id]->own_times, own_visibility(id, time)};
+        if (!inherits(id, time)) authored.world = evaluate(matrix_at, ObjectKind::transform, id, time);
+        return authored;
     }
 
 private:
@@ -55,17 +63,23 @@ private:
         }
     }
 
-    template <class Result, class... Time>
-    Result evaluate(Result (*read)(const Samples&, const StoredObject&, Time...), ObjectKind kind, ObjectId id,
-                    Time... time) const {
+    template <class Result>
+    Result evaluate(Result (*read)(const Samples&, const StoredObject&, double), ObjectKind kind, ObjectId id,
+                    double time) const {
         if (objects()[id].kind != kind) return {};
-        return blaming(id, [&] { return read(samples_, *tree_.stored[id], time...); });
+        return blaming(id, [&] { return read(samples_, *tree_.stored[id], time); });
     }
 
     [[nodiscard]] int flag(ObjectId id, const Property& property, double time) const {
         const std::size_t sample = bracket(property.times, time).before;
         const Array<std::int32_t> values = blaming(id, [&] { return samples_.values<std::int32_t>(property, sample); });
         return values.empty() ? -1 : values[0];
+    }
+
+    [[nodiscard]] int own_visibility(ObjectId id, double time) const {
+        const StoredObject& stored = *tree_.stored[id];
+        const int shown = stored.visibility.changes() ? flag(id, stored.visibility, time) : stored.shown;
+        return shown == -1 ? -1 : int(shown != 0);
     }
 
     [[nodiscard]] bool inherits(ObjectId id, double time) const {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "core/text.h"
+#include "formats/alembic/metadata.h"
 #include "scene/memory_scene.h"
 
 namespace welter::alembic {
@@ -22,7 +23,7 @@ struct Node {
     /// Null for an instance, which has the path of its source.
     std::shared_ptr<StoredObject> stored;
     std::string source_path;
-    /// Curves and the like, which stay only as the parents of something else.
+    /// NURBS surfaces, which stay only as the parents of something else.
     bool is_unread = false;
     /// Once known: the node that this stands for, and the objects in its subtree, weighted by their names' lengths.
     int source = -1;
@@ -45,8 +46,9 @@ public:
             throw Damage(fmt::format("{} {}", path(current_), damage.what()));
         }
         if (!unread_.empty()) {
-            reporter_.warn(fmt::format("{}: curves and NURBS are not read, so these are left out: {}", file_name_,
-                                       listed(unread_, 3)));
+            reporter_.warn(
+                fmt::format("{}: NURBS surfaces are not read, so these are left out: {}; export them as polygons",
+                            file_name_, listed(unread_, 3)));
         }
         return std::move(tree_);
     }
@@ -77,16 +79,9 @@ private:
             if (metadata_value(header.metadata, "schema") != face_set_schema) {
                 read_children(add_node(parent, name, header), header.group, depth + 1);
             } else if (owner != nullptr && owner->kind == ObjectKind::mesh) {
-                add_face_set(*nodes_[parent].stored, name, header.group);
+                describe_face_set(archive_, samples_, name, header.group, *nodes_[parent].stored);
             }
         }
-    }
-
-    void add_face_set(StoredObject& mesh, const std::string& name, Ref group) {
-        const Property faces = describe_face_set(archive_, group);
-        mesh.shape->face_sets.emplace_back(name, faces);
-        mesh.times = archive_.merged(mesh.times, faces.times);
-        if (faces.changes()) mesh.change = std::max(mesh.change, Change::values);
     }
 
     int add_node(int parent, const std::string& name, const ObjectHeader& header) {
@@ -102,7 +97,7 @@ private:
         }
         const std::string_view schema = metadata_value(header.metadata, "schema");
         node.stored = std::make_shared<StoredObject>(describe_object(archive_, samples_, schema, header.group));
-        node.is_unread = schema.starts_with("AbcGeom_Curve") || schema.starts_with("AbcGeom_NuPatch");
+        node.is_unread = schema.starts_with("AbcGeom_NuPatch");
         if (node.is_unread) unread_.push_back(path(current_));
         return current_;
     }
@@ -157,8 +152,8 @@ private:
             const StoredObject& stored = *nodes_[source].stored;
             // A matrix in world space changes against its parent whenever that moves.
             const bool follows = !stored.always_inherits && !moving.empty();
-            tree_.objects.push_back(
-                {nodes_[child].name, parent, stored.kind, follows ? Change::values : stored.change});
+            tree_.objects.push_back({nodes_[child].name, parent, stored.kind, follows ? Change::values : stored.change,
+                                     stored.attributes_change});
             tree_.stored.push_back(nodes_[source].stored);
             tree_.times.push_back(follows ? archive_.merged(stored.times, moving) : stored.times);
             const bool moves = stored.kind == ObjectKind::transform && stored.change != Change::none;

@@ -11,7 +11,7 @@ namespace {
 /// The objects that are sampled at the same times.
 struct Schedule {
     Sampling sampling;
-    std::vector<double> times;
+    Array<double> times;
     std::vector<ObjectId> objects;
 };
 
@@ -41,6 +41,7 @@ public:
         std::vector<std::tuple<double, std::size_t, std::uint32_t>> steps;
         for (std::size_t i = 0; i < schedules_.size(); ++i) {
             const Schedule& schedule = schedules_[i];
+            if (schedule.objects.empty()) continue;
             for (std::uint32_t k = 0; k < schedule.sampling.count; ++k) steps.emplace_back(schedule.times[k], i, k);
             total_ += std::int64_t(schedule.objects.size() * schedule.times.size());
         }
@@ -55,18 +56,24 @@ private:
     void plan(const std::vector<double>& wanted_times) {
         schedules_.push_back({{}, {wanted_times.empty() ? 0 : wanted_times.front()}});
         const Array<double> wanted(wanted_times);
-        std::map<std::vector<double>, std::size_t> known{{{}, 0}};
-        Array<double> last_times;
-        std::size_t schedule = 0;
-        for (ObjectId id = 0; id < ObjectId(scene_.objects().size()); ++id) {
-            Array<double> times = scene_.sample_times(id);
-            if (!times.empty() && !wanted.empty()) times = wanted;
-            if (times != last_times) {
-                schedule = known.try_emplace(times.copy(), schedules_.size()).first->second;
-                if (schedule == schedules_.size()) schedules_.push_back({archive_.add_sampling(times), times.copy()});
-                last_times = times;
+        std::map<std::vector<double>, std::uint32_t> known{{{}, 0}};
+        if (wanted.empty()) known[schedules_[0].times.copy()] = 0;
+        // Objects mostly have the very lists of their neighbours.
+        std::array<std::pair<Array<double>, std::uint32_t>, 2> latest;
+        const auto schedule_at = [&](const Array<double>& times, auto& last) {
+            if (times != last.first) {
+                last = {times, known.try_emplace(times.copy(), schedules_.size()).first->second};
+                if (last.second == schedules_.size()) schedules_.push_back({archive_.add_sampling(times), times});
             }
+            return last.second;
+        };
+        for (ObjectId id = 0; id < ObjectId(scene_.objects().size()); ++id) {
+            const Array<double> times = scene_.sample_times(id);
+            const std::uint32_t schedule = schedule_at(times.empty() || wanted.empty() ? times : wanted, latest[0]);
             schedules_[schedule].objects.push_back(id);
+            const Array<double> own = wanted.empty() ? scene_.authored(id, 0).times : Array<double>();
+            const bool is_still = scene_.objects()[id].change == Change::none;
+            data_schedules_.push_back(!own.empty() ? schedule_at(own, latest[1]) : is_still ? 0 : schedule);
         }
     }
 
@@ -82,7 +89,10 @@ private:
         };
         const auto encode = [&](Block block) {
             for (const ObjectId id : block.objects) {
-                if (index == 0) writers_[id] = std::make_unique<ObjectWriter>(scene_, id, schedule.sampling);
+                const Schedule& own = schedules_[data_schedules_[id]];
+                if (index == 0)
+                    writers_[id] =
+                        std::make_unique<ObjectWriter>(scene_, id, schedule.sampling, Clock{own.sampling, own.times});
                 writers_[id]->sample(index, schedule.times[index], encoder_, block.pending);
             }
             return block;
@@ -117,7 +127,7 @@ private:
         };
         for (auto id = ObjectId(objects.size()) - 1; id >= 0; --id) {
             const Object& object = scene_.objects()[id];
-            objects[id] = archive_.add_object(object.name, object_metadata(object.kind), written_[id].compound,
+            objects[id] = archive_.add_object(object.name, *written_[id].metadata, written_[id].compound,
                                               with_children_of(id, std::move(written_[id].face_sets)));
         }
         archive_.commit(with_children_of(no_object, {}));
@@ -130,8 +140,10 @@ private:
     std::string task_;
     std::int64_t done_ = 0;
     std::int64_t total_ = 0;
-    /// The first is for objects that never change.
+    /// The first is for objects that never change. Some have no objects, and only lend their times.
     std::vector<Schedule> schedules_;
+    /// For each object, the schedule that has the times of its matrix, lens or shape.
+    std::vector<std::uint32_t> data_schedules_;
     std::vector<std::unique_ptr<ObjectWriter>> writers_;
     std::vector<WrittenProperties> written_;
     std::vector<std::vector<ObjectId>> children_;

@@ -71,7 +71,7 @@ std::vector<Vec3f> offsets_from(const Vec3d& origin, const std::vector<Vec3d>& p
 
 Mesh mesh_of(Part part, const Statements& file, const Vec3d& origin, std::vector<std::int32_t>& scratch) {
     Mesh mesh;
-    if (file.parts.size() == 1) {
+    if (file.parts.size() == 1 && file.lines.empty()) {
         // Vertex numbers stay as they are in the file, even where some are in no face.
         mesh = {.positions = offsets_from(origin, file.positions), .attributes = color_attribute(file.colors)};
     } else {
@@ -94,6 +94,17 @@ Mesh mesh_of(Part part, const Statements& file, const Vec3d& origin, std::vector
     return mesh;
 }
 
+Curves curves_of(const Lines& lines, const Statements& file, const Vec3d& origin) {
+    std::vector<Vec3f> positions;
+    std::vector<float> colors;
+    positions.reserve(lines.positions.size());
+    for (const std::size_t point : lines.positions) {
+        positions.emplace_back(file.positions[point] - origin);
+        if (!file.colors.empty()) colors.insert(colors.end(), &file.colors[3 * point], &file.colors[3 * point] + 3);
+    }
+    return {std::move(positions), {}, lines.counts, color_attribute(std::move(colors))};
+}
+
 }  // namespace
 }  // namespace obj
 
@@ -107,7 +118,9 @@ ObjContent read_obj(const std::filesystem::path& path, std::optional<Vec3d> orig
         const std::string name = part.name;
         scene->add_mesh(no_object, name, {obj::mesh_of(std::move(part), file, *origin, scratch)});
     }
-    if (file.parts.empty() && !file.positions.empty()) {
+    for (const auto& [name, lines] : file.lines)
+        scene->add_curves(no_object, name, {obj::curves_of(lines, file, *origin)});
+    if (file.parts.empty() && file.lines.empty() && !file.positions.empty()) {
         scene->add_points(no_object, path.stem(),
                           {{.positions = obj::offsets_from(*origin, file.positions),
                             .attributes = obj::color_attribute(file.colors)}});

@@ -45,6 +45,7 @@ public:
         }
         if (!result_.colors.empty()) result_.colors.resize(3 * result_.positions.size(), 1);
         check_ending();
+        drop_loose_edges();
         return std::move(result_);
     }
 
@@ -91,6 +92,7 @@ private:
         const std::string keyword = lower_case(next_word(line));
         if (keyword == "v") return read_position(line);
         if (keyword == "f" || keyword == "fo") return read_face(line);
+        if (keyword == "l") return read_polyline(line);
         if (keyword == "vt") return read_tuple(line, 1, 2, result_.uvs, reaches_[1]);
         if (keyword == "vn") return read_tuple(line, 3, 3, result_.normals, reaches_[2]);
         if (keyword == "o" || keyword == "g" || keyword == "usemtl") return read_name(keyword, trimmed(line));
@@ -149,8 +151,12 @@ private:
         part_ = nullptr;
     }
 
+    [[nodiscard]] const std::string& part_name() const {
+        return has_objects_ || group_.empty() || group_ == "default" ? object_ : group_;
+    }
+
     void choose_part() {
-        const std::string& name = has_objects_ || group_.empty() || group_ == "default" ? object_ : group_;
+        const std::string& name = part_name();
         const std::size_t index = part_indices_.try_emplace(name, result_.parts.size()).first->second;
         if (index == result_.parts.size()) result_.parts.push_back({name});
         part_ = &result_.parts[index];
@@ -193,11 +199,37 @@ private:
         part_->face_sizes.push_back(std::int32_t(size));
     }
 
+    void read_polyline(std::string_view line) {
+        Lines& lines = result_.lines.try_emplace(part_name(), Lines{.first_line = place_.line}).first->second;
+        const std::size_t first = lines.positions.size();
+        for (std::string_view word; !(word = next_word(line)).empty();) {
+            lines.positions.push_back(index(word.substr(0, word.find('/')), reaches_[0]));
+        }
+        const std::size_t count = lines.positions.size() - first;
+        if (count < 2) fail(fmt::format("a polyline has {} points, and needs 2", count));
+        lines.counts.push_back(std::int32_t(count));
+    }
+
+    void drop_loose_edges() {
+        int first_line = 0;
+        for (const Part& part : result_.parts) {
+            const auto edges = result_.lines.extract(part.name);
+            if (edges && first_line == 0) first_line = edges.mapped().first_line;
+        }
+        if (first_line == 0) return;
+        reporter_.warn(
+            Place{place_.file, first_line}.text() +
+            ": the loose edges of a mesh are skipped; to have them as curves, export them as an object of their own");
+    }
+
     /// OBJ has no mark at its end, but a file that was cut leaves vertices with no faces.
     void check_ending() const {
         std::vector<bool> used(result_.positions.size());
         for (const Part& part : result_.parts) {
             for (const std::int32_t position : part.positions) used[position] = true;
+        }
+        for (const auto& [name, lines] : result_.lines) {
+            for (const std::int32_t position : lines.positions) used[position] = true;
         }
         const auto unused = std::size_t(std::ranges::count(used, false));
         const std::string loose = fmt::format("{} of {} vertices are in no face", unused, used.size());
@@ -215,7 +247,7 @@ private:
         }
         if (is_unfinished_) {
             reporter_.warn(place_.text() + ": the last line has no end; check that the file was not cut short");
-        } else if (result_.parts.empty() && !used.empty()) {
+        } else if (result_.parts.empty() && result_.lines.empty() && !used.empty()) {
             reporter_.warn(place_.file + ": has no faces, and is read as points; if it is a mesh, it was cut short");
         } else if (unused > used.size() / 10) {
             reporter_.warn(fmt::format("{}: {}; check that the file was not cut short", place_.file, loose));

@@ -20,6 +20,14 @@ struct Part {
     std::map<std::string, std::vector<std::int32_t>> groups;
 };
 
+/// The polylines of one object or group.
+struct Lines {
+    std::vector<std::int32_t> counts;
+    std::vector<std::int32_t> positions;
+    /// Of the first in the file.
+    int first_line = 0;
+};
+
 /// What a file says. Every index is in range, and every part has faces.
 struct Statements {
     std::vector<Vec3d> positions;
@@ -28,6 +36,8 @@ struct Statements {
     std::vector<float> uvs;
     std::vector<float> normals;
     std::vector<Part> parts;
+    /// By name, for those objects and groups that have no faces.
+    std::map<std::string, Lines> lines;
 };
 
 /// Throws InputError with the line of any fault.

@@ -43,6 +43,20 @@ public:
         next_normal_ += normal_count;
     }
 
+    void add(const std::string& name, const Curves& curves, const Affine& to_world) {
+        constexpr int steps = 8;
+        const Curves lines = polylines(curves, steps);
+        line("o {}", one_word(name));
+        add_positions({.positions = lines.positions, .attributes = lines.attributes}, to_world);
+        for (const std::size_t count : lines.counts) {
+            std::string text;
+            for (std::size_t i = 0; i < count; ++i) text += fmt::format(" {}", next_position_ + i);
+            if (lines.is_periodic) text += fmt::format(" {}", next_position_);
+            if (count > 1) line("l{}", text);
+            next_position_ += count;
+        }
+    }
+
     void commit() { file_.commit(); }
 
 private:
@@ -117,7 +131,11 @@ void write_obj(const Scene& scene, const std::filesystem::path& path, const Writ
     for (ObjectId id = 0; id < count; ++id) {
         reporter.progress("writing " + path.filename().string(), id + 1, count);
         const ObjectKind kind = scene.objects()[id].kind;
-        if ((kind != ObjectKind::mesh && kind != ObjectKind::points) || !scene.visible(id, time)) continue;
+        if (!is_shape(kind) || !scene.visible(id, time)) continue;
+        if (kind == ObjectKind::curves) {
+            writer.add(scene.path(id).substr(1), scene.curves(id, time), scene.world(id, time));
+            continue;
+        }
         const Points points = scene.points(id, time);
         const Mesh mesh = kind == ObjectKind::mesh
                               ? scene.mesh(id, time)

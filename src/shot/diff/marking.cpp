@@ -9,7 +9,7 @@ namespace {
 
 /// Linear.
 constexpr Vec3f same_agent{0.62F, 0.62F, 0.62F}, same_object{0.24F, 0.24F, 0.24F}, changed_object{0.5F, 0.4F, 0.2F};
-constexpr Vec3f edited{1.0F, 0.42F, 0.01F}, reached{0.75F, 0.02F, 0.03F}, held{0.04F, 0.22F, 0.8F};
+constexpr Vec3f edited{1.0F, 0.42F, 0.01F}, reached{0.75F, 0.02F, 0.03F}, held_agent{0.04F, 0.22F, 0.8F};
 
 struct Paint {
     Vec3f before = same_object;
@@ -19,7 +19,7 @@ struct Paint {
 };
 
 Paint paint_of(const AgentDiff& agent) {
-    if (agent.verdict == Verdict::same) return {same_agent, agent.is_held ? held : same_agent};
+    if (agent.verdict == Verdict::same) return {same_agent, agent.is_held ? held_agent : same_agent};
     const bool is_own = !agent.departure ||
                         (agent.cause && (agent.cause->kind == CauseKind::edit || agent.cause->kind == CauseKind::lock));
     return {same_agent, is_own ? edited : reached, agent.departure ? agent.departure->first_frame : -infinity};
@@ -55,6 +55,9 @@ public:
     }
     [[nodiscard]] Points points(ObjectId id, double time) const override {
         return painted(SceneView::points(id, time), id, time);
+    }
+    [[nodiscard]] Curves curves(ObjectId id, double time) const override {
+        return painted(SceneView::curves(id, time), id, time);
     }
 
 private:

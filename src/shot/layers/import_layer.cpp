@@ -44,8 +44,7 @@ protected:
     /// Puts the layer with that root into the take, under a key by which the next run finds it.
     void record(const Scene& scene, const Memo& memo, const Hash& root, TakeWriter& take) const {
         LayerInfo layer = info;
-        layer.element_count =
-            objects_of_kind(scene, ObjectKind::mesh).size() + objects_of_kind(scene, ObjectKind::points).size();
+        layer.element_count = std::ranges::count_if(scene.objects(), is_shape, &Object::kind);
         take.put_layer(std::move(layer), {LayerForm::scene, root});
         take.put_memo(memo);
     }

@@ -163,6 +163,8 @@ void add_points(const Points& points, const Affine& world, const Origin& origin,
     for (const Attribute& attribute : points.attributes) {
         const bool on_points = attribute.scope == Scope::object || attribute.scope == Scope::point;
         if (!on_points || attribute.name == "name" || attribute.element_count() == 0) continue;
+        // What a program noted about the whole object, such as "userProperties/version".
+        if (attribute.name.find('/') != std::string::npos) continue;
         columns.emplace_back(&attribute, keys_of(attribute, {origin.file}, reporter));
     }
     for (std::size_t i = 0; i < points.positions.size(); ++i) {

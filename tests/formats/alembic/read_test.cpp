@@ -3,6 +3,7 @@
 #include "../sample_scenes.h"
 #include "core/files.h"
 #include "formats/alembic/archive_writer.h"
+#include "support/rarities.h"
 
 namespace welter::testing {
 namespace {
@@ -13,19 +14,20 @@ using namespace alembic;
 class AlembicRead : public ::testing::Test {
 protected:
     template <class T>
-    Written property(const Description& description, const std::vector<Array<T>>& samples) {
+    Written property(const Description& description, const std::vector<Array<T>>& samples,
+                     const std::vector<double>& times = {}) {
         Track track(description);
-        const Sampling sampling{0, std::uint32_t(samples.size())};
+        const Sampling sampling =
+            times.empty() ? Sampling{0, std::uint32_t(samples.size())} : archive.add_sampling(times);
         for (std::uint32_t i = 0; i < sampling.count; ++i)
             track.add(archive.file(), Sample::of(samples[i]), i, sampling);
         return track.finish(archive, sampling);
     }
 
     Written object(const std::string& name, std::string_view schema, const std::vector<Written>& members,
-                   const std::vector<Written>& children = {}) {
-        const Written compound = archive.add_compound({schema == transform_schema ? ".xform" : ".geom"}, members);
-        return archive.add_object(name, fmt::format("schema={}", schema), archive.add_compound({}, {compound}),
-                                  children);
+                   const std::vector<Written>& children = {}, std::vector<Written> beside = {}) {
+        beside.push_back(archive.add_compound({schema == transform_schema ? ".xform" : ".geom"}, members));
+        return archive.add_object(name, fmt::format("schema={}", schema), archive.add_compound({}, beside), children);
     }
 
     /// One sample a second.
@@ -57,6 +59,10 @@ protected:
         archive.commit(roots);
         return load(path);
     }
+    ScenePtr converted(const Scene& scene, const WriteOptions& options = {}) {
+        save(scene, folder.path() / "copy.abc", options);
+        return load(folder.path() / "copy.abc");
+    }
     std::string error_of(const std::vector<Written>& roots) {
         return input_error_of([&] { finish(roots); });
     }
@@ -84,6 +90,69 @@ TEST_F(AlembicRead, ATransformThatDoesNotInheritStaysPutUnderAMovingParent) {
     const ScenePtr scene = finish({transform("parent", {0x10, 0x40}, {{0, 0, 0, 0}, {9, 0, 0, 60}}, {free})});
     EXPECT_EQ(scene->objects()[1].change, Change::values);
     EXPECT_LT(length(scene->world(1, 0.3).position - Vec3d(1, 2, 3)), 1e-12);
+}
+
+TEST_F(AlembicRead, ACopyStillIgnoresAParentThatShrinksToNothing) {
+    const Written free = transform("free", {0x10}, {{1, 2, 3}}, {}, false);
+    const ScenePtr scene = finish({transform("parent", {0x00}, {{1, 1, 1}, {0, 0, 0}}, {free})});
+    const Authored copy = converted(*scene, {.unit = 0.5, .up = UpAxis::z})->authored(1, 1);
+    EXPECT_EQ(copy.world.value().position, Vec3d(2, -6, 4));
+    EXPECT_EQ(copy.times.size(), 1U);
+}
+
+TEST_F(AlembicRead, ACopyKeepsEachObjectsTimesAndVisibility) {
+    const Description visible{"visible", "", Form::scalar, Pod::i8, 1}, points{"P", "", Form::array, Pod::f32, 3};
+    const std::vector<double> cyclic{41, 41.25, 42, 42.25}, irregular{-1, 0.5, 7};
+    const Array<Vec3f> a{{0, 0, 0}}, b{{1, 0, 0}};
+    const Written still = object("still", points_schema, {property<Vec3f>(points, {a, a, a}, irregular)}, {},
+                                 {property<std::int8_t>(visible, {{1}})});
+    const ScenePtr copy =
+        converted(*finish({object("dust", points_schema, {property<Vec3f>(points, {a, b, a, b}, cyclic)}, {still},
+                                  {property<std::int8_t>(visible, {{-1}, {0}, {-1}}, irregular)})}));
+    EXPECT_EQ(copy->authored(0, 0).times, Array(cyclic));
+    EXPECT_EQ(copy->authored(1, 0).times, Array(irregular));
+    EXPECT_EQ(copy->points(0, 42.25).positions, b);
+    EXPECT_EQ(copy->points(1, 7).positions, a);
+    EXPECT_TRUE(copy->visible(0, 0.4) && !copy->visible(0, 0.5) && copy->visible(1, 0.5) && copy->visible(0, 7));
+}
+
+TEST_F(AlembicRead, ACopyKeepsEveryTypeAndListsOfAnyLength) {
+    std::vector<Written> all;
+    for (int code = 0; code < int(Pod::string); ++code) {
+        const Array<std::uint8_t> bytes(std::vector<std::uint8_t>(6 * size_of(Pod(code)), code == 0 ? 1 : 0xA7));
+        all.push_back(
+            property({std::to_string(code), "geoScope=fvr;note=x", Form::array, Pod(code), 2}, std::vector{bytes}));
+    }
+    const std::vector user{
+        property<std::uint32_t>({"wide", "", Form::array, Pod::wide_string, 1}, {{0xE9, 0, 0x1F600, 'a', 0}}),
+        property<float>({"list", "interpretation=point", Form::array, Pod::f32, 2}, {{1, 2}, {1, 2, 3, 4, 5, 6}})};
+    const ScenePtr scene = finish(
+        {mesh({triangle}, {0, 1, 2},
+              {archive.add_compound({".arbGeomParams"}, all), archive.add_compound({".userProperties"}, user)})});
+    const ScenePtr copy = converted(*scene);
+    for (const double time : {0, 1}) {
+        const std::vector<Attribute> before = scene->mesh(0, time).attributes, after = copy->mesh(0, time).attributes;
+        ASSERT_EQ(before.size(), 14U);
+        expect_same_attributes(before, after);
+        for (std::size_t i = 0; i < after.size(); ++i) EXPECT_EQ(after[i].form.notes, before[i].form.notes);
+    }
+}
+
+TEST_F(AlembicRead, BadCurvesAreRefusedAndNurbsLeftOut) {
+    const auto curves = [&](const char* name, std::int32_t count, std::uint8_t basis) {
+        return object(
+            name, curves_schema,
+            {property<Vec3f>({"P", "", Form::array, Pod::f32, 3}, {triangle}),
+             property<std::int32_t>({"nVertices", "", Form::array, Pod::i32, 1}, {{count}}),
+             property<std::uint8_t>({"curveBasisAndType", "", Form::scalar, Pod::u8, 4}, {{0, 0, basis, 0}})});
+    };
+    archive.commit({curves("short", 4, 1), curves("odd", 3, 9), object("hood", "AbcGeom_NuPatch_v2", {})});
+    WarningLog log;
+    const ScenePtr scene = read_scene(path, {}, log);
+    EXPECT_CONTAINS(log.text, "NURBS surfaces are not read, so these are left out: /hood");
+    EXPECT_CONTAINS(input_error_of([&] { std::ignore = scene->curves(0, 0); }),
+                    "made.abc: /short has 3 points for curves that need 4 in sample 0; ");
+    EXPECT_CONTAINS(input_error_of([&] { std::ignore = scene->curves(1, 0); }), "/odd has an unknown kind of curve");
 }
 
 TEST_F(AlembicRead, ClockwiseFacesAndTheirCornerDataAreTurned) {
@@ -146,7 +215,7 @@ void read_whole(const std::filesystem::path& path) {
         for (const double time : {0.0, 0.5, 2.0}) {
             EXPECT_TRUE(is_finite(scene->local(id, time)));
             std::ignore = std::tuple(scene->visible(id, time), scene->points(id, time), scene->camera(id, time),
-                                     scene->attributes(id));
+                                     scene->attributes_at(id, time), polylines(scene->curves(id, time), 2));
             const Mesh mesh = scene->mesh(id, time);
             for (const std::int32_t point : mesh.corners) ASSERT_LT(std::size_t(point), mesh.positions.size());
             std::ignore = triangulate(mesh);
@@ -163,7 +232,13 @@ TEST_F(AlembicRead, EveryCutIsRefusedAndNoChangedByteCrashes) {
     tiles[0].face_sets = {{"red", {1}}};
     scene.add_mesh(top, "tile", tiles, {0, 1});
     scene.add_points(top, "dust", {{.positions = triangle}});
-    scene.add_camera(top, "eye", {});
+    scene.add_camera(top, "eye", {.film_operations = {"s"}, .film_channels = {1, 2}});
+    scene.add_curves(top, "hair",
+                     {{.positions = triangle,
+                       .counts = {3},
+                       .type = CurveType::variable_order,
+                       .orders = {3},
+                       .knots = {0, 0, 0, 1, 1, 1}}});
     save(scene, path);
     const std::string whole = read_file(path);
     int refused = 0;

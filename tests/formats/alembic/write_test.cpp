@@ -7,6 +7,7 @@
 #include "formats/alembic/ogawa_writer.h"
 #include "formats/alembic/samples.h"
 #include "scene/scene_view.h"
+#include "support/rarities.h"
 
 namespace welter::testing {
 namespace {
@@ -139,6 +140,22 @@ TEST_F(AlembicWrite, AttributesOfEveryScopeAndTypeComeBack) {
     EXPECT_EQ(read.attributes, mesh.attributes);
     EXPECT_EQ(read.face_sets, mesh.face_sets);
     EXPECT_EQ(read.velocities, mesh.velocities);
+}
+
+TEST_F(AlembicWrite, CurvesSubdivisionLensesAndAttributesThatChangeComeBack) { expect_rarities(*written(Rarities())); }
+
+TEST_F(AlembicWrite, EveryHalfComesBack) {
+    std::vector<float> halves;
+    for (int bits = 0; bits < 0x7C00; ++bits) {
+        const int exponent = bits >> 10, fraction = bits & 1023;
+        halves.push_back(exponent == 0 ? std::ldexp(float(fraction), -24)
+                                       : -std::ldexp(float(1024 + fraction), exponent - 25));
+    }
+    Mesh mesh = tile(0);
+    mesh.attributes = {
+        {.name = "all", .width = int(halves.size()), .values = Array(halves), .form = {NarrowType::f16, 1}}};
+    scene.add_mesh(no_object, "m", {mesh});
+    expect_same_attributes(mesh.attributes, written(scene)->mesh(0, 0).attributes);
 }
 
 /// The first object shows from 1 s on and has an attribute; the third is always hidden.

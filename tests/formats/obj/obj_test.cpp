@@ -58,6 +58,17 @@ TEST_F(Obj, VerticesAloneArePoints) {
     EXPECT_CONTAINS(log.text, "has no faces, and is read as points");
 }
 
+TEST_F(Obj, PolylinesAreCurvesUnlessTheyAreEdgesOfAMesh) {
+    const ScenePtr scene = read(square + "o path\nl 1 2 3\nl 4/1 -4/2\no floor\nf 1 2 3\nl 3 4\n");
+    const Curves path = scene->curves(object_at(*scene, "/path"), 0);
+    EXPECT_EQ(path.counts, (Indices{3, 2}));
+    EXPECT_EQ(scene->objects().size(), 2U);
+    EXPECT_CONTAINS(log.text, "ground.obj:10: the loose edges of a mesh are skipped");
+    save(*scene, folder.path() / "out.obj");
+    EXPECT_TRUE(load(folder.path() / "out.obj")->curves(1, 0) == path);
+    EXPECT_CONTAINS(error_of(square + "l 1\n"), ":5: a polyline has 1 points");
+}
+
 TEST_F(Obj, ReadsTextAsPeopleSaveIt) {
     const Mesh mesh = read(
                           "\xEF\xBB\xBFMy ground\r\n\r\n  V\t0,5 +0 0\r\nv\xC2\xA0"
