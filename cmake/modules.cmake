@@ -1,5 +1,7 @@
 include(GoogleTest)
 
+option(WELTER_SEPARATE_SOURCES "Compile each source alone and with no precompiled header, as lint needs" OFF)
+
 # welter_precompile(NAME HEADERS ... LIBRARIES ...): a target whose parsed headers others can reuse.
 function(welter_precompile name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "HEADERS;LIBRARIES")
@@ -15,6 +17,18 @@ welter_precompile(welter_light_headers)
 foreach(target welter_test_headers welter_light_headers)
   target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
+
+# Compiles `target` with the parsed headers of `headers`, and its sources eight at a time as one, which parses and
+# instantiates what they share once. So a name in an anonymous namespace must be unlike all others of its target.
+function(welter_compile_quickly target headers)
+  if(WELTER_SEPARATE_SOURCES)
+    return()
+  endif()
+  target_precompile_headers(${target} REUSE_FROM ${headers})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+  # GCC takes an included source for a header.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+endfunction()
 
 # Lets `target`, and what links to it, include the current source folder as "<folder>/...", and no folder beside it.
 function(welter_expose_folder target folder scope)
@@ -35,7 +49,7 @@ function(welter_module)
   set_target_properties(welter_${name} PROPERTIES LINKER_LANGUAGE CXX)
   welter_expose_folder(welter_${name} "${folder}" PUBLIC)
   target_link_libraries(welter_${name} ${ARGN})
-  target_precompile_headers(welter_${name} REUSE_FROM welter_headers)
+  welter_compile_quickly(welter_${name} welter_headers)
 endfunction()
 
 # welter_tests(FOLDER LIBRARY...): the program <folder's name>_tests, from the tests in tests/FOLDER.
@@ -48,7 +62,7 @@ function(welter_tests folder)
   add_executable(${name}_tests EXCLUDE_FROM_ALL ${sources})
   target_link_libraries(${name}_tests PRIVATE welter_test_support GTest::gtest_main ${ARGN})
   target_compile_options(${name}_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-  target_precompile_headers(${name}_tests REUSE_FROM welter_test_headers)
+  welter_compile_quickly(${name}_tests welter_test_headers)
   add_dependencies(tests ${name}_tests)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()

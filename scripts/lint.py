@@ -1,7 +1,6 @@
 """Checks the format, lint and types of the project's sources. Run it through ./task lint."""
 
 import argparse
-import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from os import cpu_count
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCE_FOLDERS = ("src", "tests", "bench", "examples", "scripts")
+SOURCE_FOLDERS = ("src", "runtime", "tests", "bench", "examples", "scripts")
 
 
 def passes(*command: str | Path) -> bool:
@@ -22,17 +21,18 @@ def passes(*command: str | Path) -> bool:
 
 
 def plain_commands(build: Path) -> Path:
-    """The folder of a copy of the build's commands without precompiled headers, which only its compiler can read."""
+    """A second build tree, configured but never built, whose commands take each source alone."""
     folder = build / "lint"
-    folder.mkdir(exist_ok=True)
-    commands = (build / "compile_commands.json").read_text()
-    plain = re.sub(r" -fpch-preprocess| -Winvalid-pch -include .*?cmake_pch\.hxx(\\\")?", "", commands)
-    (folder / "compile_commands.json").write_text(plain)
+    flags = ("-DWELTER_SEPARATE_SOURCES=ON", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON")
+    if not passes("cmake", "--preset", "release", "-B", folder, *flags):
+        sys.exit("lint: CMake could not configure " + str(folder))
     return folder
 
 
 def tidy(files: list[Path], build: Path) -> bool:
     """Runs clang-tidy on translation units, several at a time."""
+    if not files:
+        return True
     build = plain_commands(build)
     # CMake leaves out the environment's headers, which its compiler finds by itself.
     command = ("clang-tidy", "--quiet", f"--extra-arg=-idirafter{Path(sys.prefix) / 'include'}", "-p", build)
@@ -50,7 +50,7 @@ def main() -> int:
 
     everything = [f for folder in SOURCE_FOLDERS for f in sorted((ROOT / folder).rglob("*"))]
     files = [f.resolve() for f in arguments.files] or everything
-    cpp = [f for f in files if f.suffix in (".cpp", ".h")]
+    cpp = [f for f in files if f.suffix in (".cpp", ".c", ".h")]
     python = [f for f in files if f.suffix == ".py"]
     typed = [f for f in python if not f.is_relative_to(ROOT / "tests")]
 
@@ -64,7 +64,7 @@ def main() -> int:
         "ruff format": lambda: not python or passes("ruff", "format", "--check", *python),
         "ruff": lambda: not python or passes("ruff", "check", *python),
         "mypy": lambda: not typed or passes("mypy", *typed),
-        "clang-tidy": lambda: tidy([f for f in cpp if f.suffix == ".cpp"], arguments.build),
+        "clang-tidy": lambda: tidy([f for f in cpp if f.suffix != ".h"], arguments.build),
     }
     clean = True
     for name, check in checks.items():

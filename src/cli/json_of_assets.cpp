@@ -3,12 +3,12 @@
 namespace welter::cli {
 namespace {
 
-Json json_of(const Findings& findings) {
+Json findings_of(const Findings& findings) {
     return list_of(findings,
                    [](const Finding& finding) { return Json{{"kind", finding.kind}, {"message", finding.message}}; });
 }
 
-Json json_of(const Release& release) {
+Json release_of(const Release& release) {
     return {{"name", release.name},
             {"version", release.version},
             {"asset", release.name + "@" + std::to_string(release.version)},
@@ -45,7 +45,8 @@ Json json_of(const Fitted& fitted) {
 }
 
 Json json_of(const Checked& checked) {
-    return {{"input", checked.input}, {"kind", checked.result.subject}, {"problems", json_of(checked.result.findings)}};
+    return {
+        {"input", checked.input}, {"kind", checked.result.subject}, {"problems", findings_of(checked.result.findings)}};
 }
 
 Json json_of(const Tried& tried) {
@@ -80,18 +81,18 @@ Json json_of(const Tried& tried) {
             {"bodies", bodies},
             {"overlaps", list_of(report.overlaps, overlap)},
             {"trials", list_of(report.trials, trial)},
-            {"problems", json_of(report.findings)}};
+            {"problems", findings_of(report.findings)}};
 }
 
 Json json_of(const Released& released) {
-    Json json = json_of(released.release);
+    Json json = release_of(released.release);
     json["library"] = released.library.string();
     return json;
 }
 
 Json json_of(const Shelved& shelved) {
     return {{"library", shelved.library.string()},
-            {"assets", list_of(shelved.releases, [](const Release& each) { return json_of(each); })}};
+            {"assets", list_of(shelved.releases, [](const Release& each) { return release_of(each); })}};
 }
 
 }  // namespace welter::cli

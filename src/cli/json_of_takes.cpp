@@ -3,7 +3,7 @@
 namespace welter::cli {
 namespace {
 
-constexpr std::size_t most_links = 16;
+constexpr std::size_t most_links_in_json = 16;
 
 Json cause_of(const LayerDiff& layer, const std::optional<Cause>& cause) {
     if (!cause) return {};
@@ -29,7 +29,7 @@ Json agent_of(const LayerDiff& layer, std::size_t place) {
             {"look", agent.look},
             {"held", agent.is_held},
             {"cause", cause_of(layer, agent.cause)},
-            {"chain", agent.cause ? Json(chain_text(layer, place, most_links)) : Json()}};
+            {"chain", agent.cause ? Json(chain_text(layer, place, most_links_in_json)) : Json()}};
 }
 
 Json layer_of(const LayerDiff& layer) {

@@ -8,6 +8,9 @@
 /// Assets and crowds that tests and benchmarks share.
 namespace welter::testing {
 
+/// The default gravity. m/s².
+inline constexpr double g = 9.81;
+
 inline Shape box_shape(const Vec3d& size) { return {.kind = ShapeKind::box, .size = size}; }
 inline Shape sphere_shape(double radius) { return {.kind = ShapeKind::sphere, .radius = radius}; }
 inline Shape capsule_shape(double radius, double length) {

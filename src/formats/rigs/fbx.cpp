@@ -28,10 +28,10 @@ Affine upright_of(const aiScene& scene, const Place& place) {
     return {transposed(axes), {}};
 }
 
-class AnimationReader {
+class FbxAnimationReader {
 public:
-    AnimationReader(const aiAnimation& source, const NodeTree& tree, const std::map<std::string, int>& by_name,
-                    const FbxTake& take)
+    FbxAnimationReader(const aiAnimation& source, const NodeTree& tree, const std::map<std::string, int>& by_name,
+                       const FbxTake& take)
         : source_(source), tree_(tree), by_name_(by_name), take_(take) {
         animation_ = {source.mName.C_Str(), take.start, take.start};
         animation_.end = time_of(source.mDuration);
@@ -147,7 +147,7 @@ NodeTree read_fbx(const std::filesystem::path& path, const ReadOptions& options,
     tree.upright = options.up ? from_file_space(1, *options.up) : upright_of(scene, place);
     const std::map<std::string, int> by_name = nodes_by_name(tree);
     for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        AnimationReader reader(*animation, tree, by_name, takes[animation->mName.C_Str()]);
+        FbxAnimationReader reader(*animation, tree, by_name, takes[animation->mName.C_Str()]);
         tree.animations.push_back(reader.read(metres_per_unit));
     }
     return tree;

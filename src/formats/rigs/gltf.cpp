@@ -8,9 +8,9 @@ namespace welter::rigs {
 namespace {
 
 /// Reads keys straight from the file, since assimp loses the interpolation of morph weights.
-class AnimationReader {
+class GltfAnimationReader {
 public:
-    AnimationReader(const GltfFile& file, const NodeTree& tree, double metres_per_unit)
+    GltfAnimationReader(const GltfFile& file, const NodeTree& tree, double metres_per_unit)
         : file_(file), tree_(tree), by_name_(nodes_by_name(tree)), metres_per_unit_(metres_per_unit) {}
 
     [[nodiscard]] Animation read(const Json& source, std::size_t number) const {
@@ -120,7 +120,7 @@ NodeTree read_tree(const GltfFile& file, const ReadOptions& options, Reporter& r
     const double metres_per_unit = options.unit.value_or(1);
     NodeTree tree = AssimpFile(plain_glb(file), "glb", file.place(), reporter).nodes(metres_per_unit);
     tree.upright = from_file_space(1, options.up.value_or(UpAxis::y));
-    const AnimationReader animations(file, tree, metres_per_unit);
+    const GltfAnimationReader animations(file, tree, metres_per_unit);
     for (const Json& animation : list_of(file.json(), "animations")) {
         tree.animations.push_back(animations.read(animation, tree.animations.size()));
     }

@@ -22,7 +22,7 @@ constexpr LayerKind layer_kinds[] = {
     {"crowd", read_crowd_layer},
 };
 
-const LayerKind& read_kind(const Value& table) {
+const LayerKind& read_layer_kind(const Value& table) {
     Keys words{{"a layer"}, {}};
     for (const LayerKind& kind : layer_kinds) words.known.emplace_back(kind.name);
     std::ignore = table.entries();
@@ -116,7 +116,7 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
                         fmt::join(again, chain_.end(), " -> "), *again));
     }
     const Value& table = tables_.entries()[index];
-    const LayerKind& kind = read_kind(table);
+    const LayerKind& kind = read_layer_kind(table);
     chain_.push_back(names_[index]);
     std::shared_ptr<Layer> layer = kind.read(table, *this);
     chain_.pop_back();

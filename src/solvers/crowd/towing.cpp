@@ -7,7 +7,7 @@ namespace welter {
 namespace {
 
 constexpr float tolerance = 1e-4F;
-constexpr int passes = 300;
+constexpr int drawing_passes = 300;
 
 class Hitch {
 public:
@@ -52,11 +52,11 @@ public:
             const Rigidd pose = placement * physique_.rest[index].as<double>();
             body = {pose.position, normalized(Quatf(pose.rotation))};
         });
-        draw_together(assembly_, tolerance, passes);
+        draw_together(assembly_, tolerance, drawing_passes);
         for (int attempt = 0; attempt < 4 && snaps; ++attempt) {
             const double depth = deepest_foot();
             for_towed([&](BodyState& body, std::size_t /*index*/) { body.position.y += depth; });
-            draw_together(assembly_, tolerance, passes);
+            draw_together(assembly_, tolerance, drawing_passes);
         }
     }
 
@@ -68,7 +68,7 @@ public:
             body.position += Vec3d(body.velocity) * duration;
             body.rotation = normalized(Quatf{body.spin * float(duration / 2), 1} * body.rotation);
         }
-        draw_together(next, tolerance, passes);
+        draw_together(next, tolerance, drawing_passes);
         for_towed([&](BodyState& body, std::size_t index) {
             body.velocity = Vec3f((next.bodies[index].position - body.position) / duration);
             body.spin = (next.bodies[index].rotation * inverse(body.rotation)).turn() / float(duration);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "../sample_scenes.h"
 #include "formats/rigs/rigs.h"
 #include "support/files.h"
 
@@ -16,13 +17,6 @@ inline ::testing::AssertionResult is_near(const Vec3d& found, const Vec3d& wante
     if (length(found - wanted) <= tolerance) return ::testing::AssertionSuccess();
     return ::testing::AssertionFailure() << "found " << found.x << ", " << found.y << ", " << found.z << " for "
                                          << wanted.x << ", " << wanted.y << ", " << wanted.z;
-}
-
-inline ObjectId object_at(const Scene& scene, const std::string& path) {
-    for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
-        if (scene.path(id) == path) return id;
-    }
-    throw std::runtime_error("no object " + path);
 }
 
 inline Vec3d world_point(const Scene& scene, const std::string& path, std::size_t point, double time) {

@@ -6,8 +6,6 @@
 namespace welter::testing {
 namespace {
 
-constexpr double g = 9.81;
-
 /// 100 kg a metre under the point of the world that holds it.
 CrowdSettings hanging(ConstraintKind kind, int substeps = 16, const std::optional<Cue>& cue = {}) {
     const auto weight = lone_body(sphere_shape(0.2), 100);

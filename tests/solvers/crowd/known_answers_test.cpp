@@ -3,8 +3,6 @@
 namespace welter::testing {
 namespace {
 
-constexpr double g = 9.81;
-
 /// Every case runs at the origin and 10 km from it.
 class KnownAnswer : public ::testing::TestWithParam<double> {
 protected:

@@ -4,8 +4,6 @@
 namespace welter::testing {
 namespace {
 
-constexpr double g = 9.81;
-
 ColliderSource slope(double radians, int cells = 60) {
     ColliderSource source = still_ground(flat(cells, 0.7), Affine::from(Rigidd{{}, Quatd::about({1, 0, 0}, radians)}));
     source.friction = 1;
