@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(welter VERSION 0.1.0 LANGUAGES CXX)
+project(welter VERSION 0.1.0 LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,6 +23,11 @@ enable_testing()
 include(cmake/modules.cmake)
 
 # A module may use only those above it.
+add_subdirectory(runtime)
+# The baker shares the player's arithmetic, which it includes as "runtime/...".
+add_library(welter_runtime INTERFACE)
+target_link_libraries(welter_runtime INTERFACE wlt)
+welter_expose_folder(welter_runtime runtime INTERFACE runtime)
 add_subdirectory(src/core)
 add_subdirectory(src/scene)
 add_subdirectory(src/geometry)
@@ -30,6 +35,7 @@ add_subdirectory(src/formats)
 add_subdirectory(src/solvers/rigid)
 add_subdirectory(src/solvers/crowd)
 add_subdirectory(src/solvers/fit)
+add_subdirectory(src/bake)
 add_subdirectory(src/playblast)
 add_subdirectory(src/store)
 add_subdirectory(src/shot)

@@ -30,12 +30,13 @@ function(welter_compile_quickly target headers)
   target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
 endfunction()
 
-# Lets `target`, and what links to it, include the current source folder as "<folder>/...", and no folder beside it.
+# Lets `target`, and what links to it, include a folder as "<folder>/...", and none beside it. That is the current one,
+# or a fourth argument within it.
 function(welter_expose_folder target folder scope)
   set(root "${PROJECT_BINARY_DIR}/include/${target}")
   cmake_path(GET folder PARENT_PATH parent)
   file(MAKE_DIRECTORY "${root}/${parent}")
-  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}" "${root}/${folder}" SYMBOLIC)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${ARGN}" "${root}/${folder}" SYMBOLIC)
   target_include_directories(${target} ${scope} "${root}")
 endfunction()
 

@@ -41,6 +41,14 @@ public:
         app_.add_option(name, into_.input, help)->type_name("")->required(required);
         return *this;
     }
+    Flags& inputs(const std::string& name, const std::string& help) {
+        app_.add_option(name, into_.inputs, help)->type_name("")->required();
+        return *this;
+    }
+    Flags& bare(const std::string& name, const std::string& help, const std::function<void(Arguments&)>& set) {
+        app_.add_flag_callback(name, [&into = into_, set] { set(into); }, help);
+        return *this;
+    }
     Flags& other_take(const std::string& names, const std::string& type, const std::string& help) {
         const auto set = [&into = into_](const std::string& text) {
             if (text.empty())
@@ -242,6 +250,42 @@ void declare_playblast(CLI::App& app, Arguments& into) {
             "  welter playblast ledge.toml@2 -o look.png --frames 1060 --camera auto");
 }
 
+void declare_bake(CLI::App& app, Arguments& into) {
+    Flags(app, "bake", Command::bake, "Make real-time caches for a game", into)
+        .inputs("INPUT", "Geometry files, or SHOT or SHOT@TAKE")
+        .output("-o,--output", "The cache to write, such as blood.wlt, or a folder for one of each input")
+        .value("--error", "LENGTH",
+               "The farthest that a vertex may move, such as 0.5mm; by default 1/2000 of the diagonal",
+               [](auto& to, auto& flag, auto& text) { to.baking.error = distance_value(flag, text); })
+        .value("--budget", "BYTES", "In place of --error: the best quality that fits each cache in this, such as 2MB",
+               [](auto& to, auto& flag, auto& text) { to.baking.budget = bytes_value(flag, text); })
+        .value("--channel", "ATTRIBUTE", "Store this in one byte a vertex, such as mask or Cd.r",
+               [](auto& to, auto& flag, auto& text) {
+                   if (text.empty()) throw InputError(flag, "is empty; name an attribute");
+                   to.baking.channel = text;
+               })
+        .value("--channel-range", "LOW:HIGH",
+               "Its values at 0 and 255; by default 0:1, or its own range if that is wider",
+               [](auto& to, auto& flag, auto& text) { to.baking.channel_range = range_value(flag, text); })
+        .value("--normals", "auto|keep|derive", "Store the source's normals, or derive them while playing",
+               [](auto& to, auto& flag, auto& text) {
+                   to.baking.normals = NormalChoice(choice_value(flag, text, {"auto", "keep", "derive"}));
+               })
+        .bare("--no-motion", "No in-betweens for changing topology, and no velocities for points",
+              [](auto& to) { to.baking.has_motion = false; })
+        .selection()
+        .frames("Only these frames")
+        .fps("Bake at this rate, which is also that of a sequence's numbers")
+        .output_space()
+        .clip()
+        .input_space()
+        .store()
+        .examples(
+            "  welter bake blood.abc -o blood.wlt --channel mask --error 0.5mm\n"
+            "  welter bake spurts/*.abc -o caches --budget 2MB --fps 15\n"
+            "  welter bake ledge.toml@3 -o army.wlt --layer army --unit cm --up z");
+}
+
 void declare_asset(CLI::App& app, Arguments& into) {
     CLI::App& asset = *app.add_subcommand("asset", "Make, try and publish physical assets: fit, test, release, list");
     accept_json(asset);
@@ -317,7 +361,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
     app.set_version_flag("--version", WELTER_VERSION);
     accept_json(app);
     for (const auto declare : {declare_run, declare_check, declare_export, declare_info, declare_takes, declare_convert,
-                               declare_playblast, declare_asset}) {
+                               declare_playblast, declare_bake, declare_asset}) {
         declare(app, arguments);
     }
     app.footer(

@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "bake/bake.h"
 #include "formats/formats.h"
 #include "playblast/playblast.h"
 #include "store/selection.h"
@@ -20,6 +21,7 @@ enum class Command {
     gc,
     convert,
     playblast,
+    bake,
     check,
     asset_fit,
     asset_test,
@@ -34,6 +36,8 @@ struct Arguments {
     std::string help;
     /// A shot, SHOT@TAKE or a file, as typed.
     std::string input;
+    /// For a command that takes several.
+    std::vector<std::string> inputs;
     /// The take to compare with, as typed: SHOT@TAKE, or a number or name among the input's.
     std::string other_take;
     std::filesystem::path output;
@@ -61,6 +65,8 @@ struct Arguments {
 
     /// All but its frames and rate.
     PlayblastSettings picture;
+    /// All but its times, rate, space and place.
+    BakeSettings baking;
     /// Of a fitted asset. Metres.
     std::optional<double> height;
 };

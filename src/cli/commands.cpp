@@ -148,6 +148,8 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return convert(arguments, reporter);
         case Command::playblast:
             return draw(arguments, reporter);
+        case Command::bake:
+            return bake_all(arguments, reporter);
         case Command::asset_fit:
             return fit(arguments, reporter);
         case Command::check:

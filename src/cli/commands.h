@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "cli/asset_commands.h"
+#include "cli/bake_command.h"
 #include "cli/take_commands.h"
 #include "scene/summary.h"
 #include "shot/run.h"
@@ -65,7 +66,7 @@ struct Drawn {
 
 /// What a command has to tell.
 using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared,
-                             Listed, Kept, Collected, Checked, Tried, Released, Shelved>;
+                             Listed, Kept, Collected, Checked, Tried, Released, Shelved, Baked>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

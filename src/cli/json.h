@@ -39,5 +39,6 @@ template <class T>
 [[nodiscard]] Json json_of(const Tried& tried);
 [[nodiscard]] Json json_of(const Released& released);
 [[nodiscard]] Json json_of(const Shelved& shelved);
+[[nodiscard]] Json json_of(const Baked& baked);
 
 }  // namespace welter::cli

@@ -46,6 +46,7 @@ void add(Lines& lines, const Checked& checked);
 void add(Lines& lines, const Tried& tried);
 void add(Lines& lines, const Released& released);
 void add(Lines& lines, const Shelved& shelved);
+void add(Lines& lines, const Baked& baked);
 
 /// The peak loads of constraints by name, over several agents or trials.
 class LoadTable {

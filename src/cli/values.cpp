@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/text.h"
 #include "playblast/playblast.h"
 
@@ -18,6 +20,12 @@ std::optional<int> whole_number(std::string_view text, int least, int most) {
     const std::optional<double> number = parse_number(trimmed(text));
     if (!number || *number != std::floor(*number) || *number < least || *number > most) return std::nullopt;
     return int(*number);
+}
+
+/// A number, or 0 if there is none, and the letters after it in lower case.
+std::pair<double, std::string> number_and_unit(const std::string& text) {
+    const std::size_t end = text.find_last_of("0123456789.") + 1;
+    return {parse_number(trimmed(text.substr(0, end))).value_or(0), lower_case(trimmed(text.substr(end)))};
 }
 
 }  // namespace
@@ -61,6 +69,40 @@ double length_value(const Place& flag, const std::string& text) {
     const double length = parse_number(trimmed(text)).value_or(0);
     if (length <= 0) refuse(flag, text, "a positive number of metres, such as 1.8");
     return length;
+}
+
+double distance_value(const Place& flag, const std::string& text) {
+    const auto [number, unit] = number_and_unit(text);
+    const double metres = number * (unit.empty() ? 1 : parse_unit(unit).value_or(0));
+    if (!(metres > 0 && metres < 1e12))
+        refuse(flag, text, "a positive length such as 0.5mm or 2cm, or a number of metres");
+    return metres;
+}
+
+std::uint64_t bytes_value(const Place& flag, const std::string& text) {
+    const std::map<std::string, double> sizes{{"", 1},         {"b", 1},        {"k", 1e3},     {"kb", 1e3},
+                                              {"m", 1e6},      {"mb", 1e6},     {"g", 1e9},     {"gb", 1e9},
+                                              {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}};
+    const auto [number, unit] = number_and_unit(text);
+    const double bytes = sizes.contains(unit) ? std::round(number * sizes.at(unit)) : 0;
+    if (!(bytes >= 1 && bytes < 1e18)) refuse(flag, text, "a size such as 2MB or 500kB, or a number of bytes");
+    return std::uint64_t(bytes);
+}
+
+std::array<double, 2> range_value(const Place& flag, const std::string& text) {
+    const std::size_t colon = text.find(':');
+    const auto low = parse_number(trimmed(text.substr(0, colon)));
+    const auto high = colon == text.npos ? low : parse_number(trimmed(text.substr(colon + 1)));
+    if (!low || !high || *low == *high || std::max(std::abs(*low), std::abs(*high)) > 1e30) {
+        refuse(flag, text, "two different numbers, such as 0:1");
+    }
+    return {*low, *high};
+}
+
+int choice_value(const Place& flag, const std::string& text, const std::vector<std::string>& choices) {
+    const auto found = std::ranges::find(choices, lower_case(trimmed(text)));
+    if (found == choices.end()) refuse(flag, text, "one of " + listed(choices));
+    return int(found - choices.begin());
 }
 
 double unit_value(const Place& flag, const std::string& text) {

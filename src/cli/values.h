@@ -1,7 +1,9 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/error.h"
 #include "core/time.h"
@@ -20,6 +22,14 @@ namespace welter::cli {
 [[nodiscard]] int count_value(const Place& flag, const std::string& text, int most);
 /// Metres, > 0.
 [[nodiscard]] double length_value(const Place& flag, const std::string& text);
+/// Metres, > 0, from "0.5mm", "2 cm" or a bare number of metres.
+[[nodiscard]] double distance_value(const Place& flag, const std::string& text);
+/// "2MB", "500 kB", "1.5MiB" or a bare number of bytes.
+[[nodiscard]] std::uint64_t bytes_value(const Place& flag, const std::string& text);
+/// Two different numbers, as in "0:1".
+[[nodiscard]] std::array<double, 2> range_value(const Place& flag, const std::string& text);
+/// Its place among `choices`, in any letter case.
+[[nodiscard]] int choice_value(const Place& flag, const std::string& text, const std::vector<std::string>& choices);
 [[nodiscard]] double unit_value(const Place& flag, const std::string& text);
 [[nodiscard]] UpAxis up_value(const Place& flag, const std::string& text);
 

@@ -1,2 +1,2 @@
 find_package(assimp REQUIRED)
-welter_module(PUBLIC welter_scene PRIVATE assimp::assimp nlohmann_json::nlohmann_json)
+welter_module(PUBLIC welter_scene welter_runtime PRIVATE assimp::assimp nlohmann_json::nlohmann_json)

@@ -10,6 +10,7 @@
 #include "formats/rigid_model.h"
 #include "formats/rigs/rigs.h"
 #include "formats/sequence.h"
+#include "formats/wlt/wlt.h"
 #include "scene/views.h"
 
 namespace welter {
@@ -35,6 +36,11 @@ ScenePtr read_obj_scene(const Path& path, const ReadOptions& options, Reporter& 
     return in_our_space(read_obj(path, std::nullopt, reporter), options);
 }
 
+ScenePtr read_wlt_scene(const Path& path, const ReadOptions& options, Reporter& /*reporter*/) {
+    const auto [scene, space] = read_wlt(path);
+    return in_our_space(scene, {options.unit.value_or(space.unit), options.up.value_or(space.up)});
+}
+
 struct Format {
     std::string_view extension;
     ScenePtr (*read_scene)(const Path&, const ReadOptions&, Reporter&) = nullptr;
@@ -51,6 +57,7 @@ constexpr std::array formats{
     Format{".glb", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".fbx", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".bvh", read_bvh_scene, read_bvh_model},
+    Format{".wlt", read_wlt_scene},
 };
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
@@ -66,6 +73,7 @@ const Format& format_of(const Path& path, Use use) {
         known.emplace_back(format.extension);
     }
     if (use == Use::read) std::ignore = InputFile(path).size();  // That it is missing matters more.
+    if (extension == ".wlt") throw InputError({path}, "is a real-time cache; make it with `welter bake`");
     const std::string what = extension.empty() ? "files with no extension" : extension + " files";
     throw InputError({path}, fmt::format("this release of welter cannot {} {}; use one of {}",
                                          use == Use::read ? "read" : "write", what, listed(known)));
@@ -194,13 +202,11 @@ void check_writable_format(const Path& path) { format_of(path, Use::write); }
 
 void write_scene(const Scene& scene, const Path& path, const WriteOptions& options, Reporter& reporter) {
     const Format& format = format_of(path, Use::write);
-    const ScenePtr borrowed(ScenePtr(), &scene);
-    const Affine turn{transposed(from_file_space(1, options.up).linear), {}};
-    const ScenePtr in_file_space = placed(rescaled(borrowed, 1 / options.unit), turn);
+    const ScenePtr converted = in_file_space(ScenePtr(ScenePtr(), &scene), options.unit, options.up);
     if (const std::optional<NumberedPath> sequence = NumberedPath::from(path)) {
-        write_sequence(*in_file_space, *sequence, options, reporter);
+        write_sequence(*converted, *sequence, options, reporter);
     } else {
-        format.write(*in_file_space, path, options, reporter);
+        format.write(*converted, path, options, reporter);
     }
 }
 

@@ -40,14 +40,20 @@ SkinnedMesh SkinnedMesh::rigid(std::string name, Mesh mesh, const Binding& bindi
 }
 
 std::vector<Vec3f> SkinnedMesh::posed(std::span<const Rigidf> joints, float scale) const {
+    std::vector<Affine> matrices;
+    matrices.reserve(bindings.size());
+    for (const Binding& binding : bindings) matrices.push_back(Affine::from(joints[binding.joint]) * binding.to_joint);
+    return blended(matrices, scale);
+}
+
+std::vector<Vec3f> SkinnedMesh::blended(std::span<const Affine> by_binding, float scale) const {
     struct Matrix {
         Mat3f linear;
         Vec3f position;
     };
     std::vector<Matrix> matrices;
     matrices.reserve(bindings.size());
-    for (const Binding& binding : bindings) {
-        const Affine matrix = Affine::from(joints[binding.joint]) * binding.to_joint;
+    for (const Affine& matrix : by_binding) {
         matrices.push_back({matrix.linear.as<float>() * scale, Vec3f(matrix.position) * scale});
     }
     std::vector<Vec3f> points(mesh.positions.size());

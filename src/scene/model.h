@@ -79,6 +79,8 @@ struct SkinnedMesh {
 
     /// The points, given every joint of the skeleton in one space, in that space and then scaled about its origin.
     [[nodiscard]] std::vector<Vec3f> posed(std::span<const Rigidf> joints, float scale = 1) const;
+    /// The same, given a matrix for each binding that starts from the mesh's space.
+    [[nodiscard]] std::vector<Vec3f> blended(std::span<const Affine> by_binding, float scale = 1) const;
 };
 
 /// A character or a prop: a skeleton, with any skin and clips that came with it. Metres, Y up.

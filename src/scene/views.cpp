@@ -290,6 +290,10 @@ ScenePtr rescaled(ScenePtr scene, double factor) {
     return std::make_shared<RescaledScene>(std::move(scene), factor);
 }
 
+ScenePtr in_file_space(ScenePtr scene, double unit, UpAxis up) {
+    return placed(rescaled(std::move(scene), 1 / unit), {transposed(from_file_space(1, up).linear), {}});
+}
+
 ScenePtr retimed(ScenePtr scene, const Timing& timing) {
     if (timing.source_start == timing.shot_start && timing.speed == 1 && !timing.loop) return scene;
     return std::make_shared<RetimedScene>(scene, timing);

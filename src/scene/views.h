@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/units.h"
 #include "scene/scene.h"
 
 /// Scenes made of other scenes. A view copies no samples: it asks its source when it is asked. One that would change
@@ -18,6 +19,9 @@ namespace welter {
 /// The scene with every length times `factor` (> 0), in its points and translations and with no scale added to any
 /// transform: a change of unit.
 [[nodiscard]] ScenePtr rescaled(ScenePtr scene, double factor);
+
+/// The scene as a file with that unit, in metres, and that up axis holds it.
+[[nodiscard]] ScenePtr in_file_space(ScenePtr scene, double unit, UpAxis up);
 
 /// How a source's time runs against the shot's. All times are seconds.
 struct Timing {

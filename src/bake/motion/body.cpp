@@ -7,8 +7,8 @@
 namespace welter::baking {
 namespace {
 
-#define edges_between_samples 2
-#define edges_across_cell 3.5
+constexpr double edges_between_samples = 2;
+constexpr double edges_across_cell = 3.5;
 constexpr std::uint32_t body_tiers = 7;
 constexpr std::uint32_t no_sample = ~0U;
 
@@ -19,12 +19,15 @@ bool is_tame(const Vec3f& vector) { return length_squared(vector) < 1e30F; }
 struct Surroundings {
     Vectors normals;
     std::vector<float> longest_edges;
+    /// The sum of the sides that face it: along an open edge, and else about zero.
+    Vectors rims;
     /// The median; > 0.
     double usual_edge = 1;
 };
 
 Surroundings surroundings_of(const TriangleMesh& mesh) {
-    Surroundings around{Vectors(mesh.positions.size()), std::vector<float>(mesh.positions.size())};
+    Surroundings around{Vectors(mesh.positions.size()), std::vector<float>(mesh.positions.size()),
+                        Vectors(mesh.positions.size())};
     std::vector<Vec3d> areas(mesh.positions.size());
     std::vector<double> edges;
     for (const Triple& triangle : mesh.triangles) {
@@ -32,6 +35,9 @@ Surroundings surroundings_of(const TriangleMesh& mesh) {
         const Vec3d a(mesh.positions[triangle[0]]), b(mesh.positions[triangle[1]]), c(mesh.positions[triangle[2]]);
         const Vec3d sides{length(b - a), length(c - b), length(a - c)}, area = cross(b - a, c - a);
         if (sides != Vec3d{}) edges.push_back((sides.x + sides.y + sides.z) / 3);
+        around.rims[triangle[0]] += Vec3f(c - b);
+        around.rims[triangle[1]] += Vec3f(a - c);
+        around.rims[triangle[2]] += Vec3f(b - a);
         for (const std::uint32_t i : triangle) {
             areas[i] += area;
             around.longest_edges[i] = std::max(around.longest_edges[i], float(std::max({sides.x, sides.y, sides.z})));
@@ -52,8 +58,8 @@ Surroundings surroundings_of(const TriangleMesh& mesh) {
     return around;
 }
 
-/// Gathers the positions that share a cube and face the same way along the surface's two sides. Returns each one's
-/// group, and the groups' count in `count`.
+/// Gathers the positions that share a cube, keeping the two sides of a sheet apart. Returns each one's group, and gives
+/// a member of each group to `firsts`.
 std::vector<std::uint32_t> group_positions(const Array<Vec3f>& positions, const Vectors& normals, double width,
                                            std::vector<std::uint32_t>& firsts) {
     std::unordered_map<std::uint64_t, std::array<std::uint32_t, 2>> cubes(positions.size() / 2);
@@ -109,6 +115,52 @@ std::vector<std::uint32_t> parts_of_groups(const Array<Triple>& triangles, std::
     return parts;
 }
 
+std::vector<Part> measure_parts(const TriangleMesh& mesh, std::span<const std::uint32_t> groups,
+                                std::span<const std::uint32_t> part_of_group) {
+    const std::size_t count = part_of_group.empty() ? 0 : std::ranges::max(part_of_group) + 1;
+    std::vector<Vec3d> moments(count);
+    std::vector<double> areas(count);
+    for (const auto& [i, j, k] : mesh.triangles) {
+        if (std::max({groups[i], groups[j], groups[k]}) == no_sample) continue;
+        const Vec3d a(mesh.positions[i]), b(mesh.positions[j]), c(mesh.positions[k]);
+        const double area = length(cross(b - a, c - a)) / 2;
+        moments[part_of_group[groups[i]]] += (a + b + c) * (area / 3);
+        areas[part_of_group[groups[i]]] += area;
+    }
+    std::vector<Part> parts(count);
+    for (std::size_t i = 0; i < groups.size(); ++i) {
+        if (groups[i] != no_sample) parts[part_of_group[groups[i]]].center = mesh.positions[i];
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+        if (areas[i] > 0) parts[i] = {Vec3f(moments[i] / areas[i]), float(std::sqrt(areas[i] / (4 * pi)))};
+    }
+    return parts;
+}
+
+/// A position to sample, and the normal to give it.
+struct SampleChoice {
+    std::uint32_t position;
+    Vec3f normal;
+};
+
+/// One for each group that an open edge runs through. The two sides of a mere seam cancel out.
+std::vector<SampleChoice> rim_samples(const Surroundings& around, std::span<const std::uint32_t> groups,
+                                      std::vector<std::uint32_t> members) {
+    Vectors sums(members.size());
+    for (std::uint32_t i = 0; i < groups.size(); ++i) {
+        if (groups[i] == no_sample) continue;
+        sums[groups[i]] += around.rims[i];
+        if (length_squared(around.rims[i]) > length_squared(around.rims[members[groups[i]]])) members[groups[i]] = i;
+    }
+    std::vector<SampleChoice> choices;
+    for (std::size_t group = 0; group < members.size(); ++group) {
+        const std::uint32_t i = members[group];
+        if (length(sums[group]) > 0.5 * around.usual_edge)
+            choices.push_back({i, normalized(cross(around.normals[i], sums[group]), {})});
+    }
+    return choices;
+}
+
 }  // namespace
 
 Body body_of(const Snapshot& frame) {
@@ -118,15 +170,21 @@ Body body_of(const Snapshot& frame) {
     std::vector<std::uint32_t> members;
     const std::vector<std::uint32_t> groups = group_positions(mesh.positions, around.normals, body.spacing, members);
     choose_middles(mesh.positions, groups, members);
-    body.parts = parts_of_groups(mesh.triangles, groups, members.size());
+    const std::vector<std::uint32_t> part_of_group = parts_of_groups(mesh.triangles, groups, members.size());
+    body.parts = measure_parts(mesh, groups, part_of_group);
+
+    std::vector<SampleChoice> choices = rim_samples(around, groups, members);
+    choices.reserve(choices.size() + members.size());
+    for (const std::uint32_t i : members) choices.push_back({i, around.normals[i]});
     const bool has_velocities = frame.velocities.size() == mesh.positions.size();
     std::vector<Vec3d> places;
-    places.reserve(members.size());
-    for (const std::uint32_t i : members) {
+    places.reserve(choices.size());
+    for (const auto& [i, normal] : choices) {
         places.emplace_back(mesh.positions[i]);
         body.positions.push_back(mesh.positions[i]);
-        body.normals.push_back(around.normals[i]);
+        body.normals.push_back(normal);
         body.radii.push_back(0.75F * std::max(body.spacing, around.longest_edges[i]));
+        body.part_numbers.push_back(part_of_group[groups[i]]);
         if (has_velocities) body.velocities.push_back(is_tame(frame.velocities[i]) ? frame.velocities[i] : Vec3f{});
     }
     if (std::ranges::all_of(body.velocities, [](const Vec3f& velocity) { return velocity == Vec3f{}; }))

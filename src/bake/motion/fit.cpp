@@ -11,7 +11,7 @@ namespace {
 
 using FrameSource = std::function<Snapshot(std::size_t)>;
 
-/// Frames are worked through in runs of this many, so that each is prepared once and can help the next.
+/// Frames are worked through in runs of this many, so that each is seldom prepared twice.
 constexpr std::size_t run_length = 8;
 
 /// A field at a frame's nodes, for the time before the frame and for that after.
@@ -24,16 +24,14 @@ struct Sides {
 
 bool can_meet(const Body& a, const Body& b) { return a.size() > 0 && b.size() > 0 && b.time - a.time > 1e-9; }
 
-/// Calls `work` with each frame's number, the frame, the next or an empty one, and vectors that the calls for one run
-/// share.
+/// Calls `work` with each frame's number, the frame, and the next or an empty one.
 void for_each_interval(std::size_t count, const std::function<Body(std::size_t)>& body_at,
-                       const std::function<void(std::size_t, const Body&, const Body&, Vectors&)>& work) {
+                       const std::function<void(std::size_t, const Body&, const Body&)>& work) {
     tbb::parallel_for(std::size_t(0), count, run_length, [&](std::size_t first) {
         Body body = body_at(first);
-        Vectors shared;
         for (std::size_t i = first; i < std::min(first + run_length, count); ++i) {
             Body next = i + 1 < count ? body_at(i + 1) : Body{};
-            work(i, body, next, shared);
+            work(i, body, next);
             body = std::move(next);
         }
     });
@@ -41,20 +39,20 @@ void for_each_interval(std::size_t count, const std::function<Body(std::size_t)>
 
 /// The velocity at each node of each frame that has a neighbour, from the shapes alone.
 std::vector<Vectors> estimate_velocities(std::size_t count, const FrameSource& frame,
-                                         const std::vector<bool>& is_wanted) {
+                                         const std::vector<bool>& is_wanted, std::span<const PartedFrame> parts) {
+    const auto links = link_parts(parts);
     std::vector<Sides> means(count);
     const auto is_needed = [&](std::size_t i) {
         return is_wanted[i] || (i > 0 && is_wanted[i - 1]) || (i + 1 < count && is_wanted[i + 1]);
     };
     for_each_interval(
         count, [&](std::size_t i) { return is_needed(i) ? body_of(frame(i)) : Body{}; },
-        [&](std::size_t i, const Body& body, const Body& next, Vectors& hint) {
-            if (!can_meet(body, next)) return hint.clear();
-            Both<Vectors> velocities = track({&body, &next}, hint);
+        [&](std::size_t i, const Body& body, const Body& next) {
+            if (!can_meet(body, next)) return;
+            const Both<Vectors> velocities = track({&body, &next}, links[i]);
             means[i].after = fit_to_points(body.lattice, velocities[0]);
             means[i + 1].before = fit_to_points(next.lattice, velocities[1]);
             means[i].time_after = means[i + 1].time_before = (next.time - body.time) / 2;
-            hint = std::move(velocities[1]);
         });
     std::vector<Vectors> velocities(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -90,12 +88,19 @@ void correct_field(MotionField& field, const Sides& corrections) {
 }  // namespace
 
 std::vector<MotionPtr> fit_motion(std::size_t count, const FrameSource& frame, const std::function<void()>& done) {
-    const float scale = velocity_scale(count, frame);
     std::vector<char> lacks(count, 1);
-    if (scale != 0) {
-        tbb::parallel_for(std::size_t(0), count, [&](std::size_t i) { lacks[i] = char(lacks_velocities(frame(i))); });
-    }
-    const std::vector<Vectors> estimates = estimate_velocities(count, frame, {lacks.begin(), lacks.end()});
+    std::vector<PartedFrame> parts(count);
+    tbb::parallel_for(std::size_t(0), count, [&](std::size_t i) {
+        Body body = body_of(frame(i));
+        lacks[i] = char(body.velocities.empty());
+        parts[i] = {body.time, std::move(body.parts)};
+    });
+    std::vector<std::size_t> intervals;
+    for (std::size_t i = 0; i + 1 < count; ++i)
+        if (!lacks[i] && !lacks[i + 1]) intervals.push_back(i);
+    const float scale = velocity_scale(intervals, frame);
+    if (scale == 0) lacks.assign(count, 1);
+    const std::vector<Vectors> estimates = estimate_velocities(count, frame, {lacks.begin(), lacks.end()}, parts);
     const auto body_at = [&](std::size_t i) {
         Body body = body_of(frame(i));
         for (Vec3f& velocity : body.velocities) velocity *= scale;
@@ -106,16 +111,14 @@ std::vector<MotionPtr> fit_motion(std::size_t count, const FrameSource& frame, c
 
     std::vector<MotionField> fields(count);
     std::vector<Sides> corrections(count);
-    for_each_interval(count, body_at, [&](std::size_t i, const Body& body, const Body& next, Vectors&) {
+    for_each_interval(count, body_at, [&](std::size_t i, const Body& body, const Body& next) {
         fields[i] = {body.cell, 1.0 / 48, body.lattice.nodes, fit_to_points(body.lattice, body.velocities)};
         if (can_meet(body, next)) {
             const double half = (next.time - body.time) / 2;
             Both<Vectors> moves{body.velocities, next.velocities};
             for (Vec3f& move : moves[0]) move *= float(half);
             for (Vec3f& move : moves[1]) move *= float(-half);
-            std::vector<Round> rounds;
-            for (int n = 4, r = 0; r < n; ++r)
-                rounds.push_back({float(1 * std::pow(2, n - 1 - r)), float(1), float(1), 1});
+            constexpr std::array<Round, 6> rounds{{{16, 2}, {8, 2}, {4, 2}, {2, 2}, {1, 2}, {0.5F, 2}}};
             Both<Vectors> found = meet({&body, &next}, moves, Start::velocities, rounds);
             corrections[i].after = std::move(found[0]);
             corrections[i + 1].before = std::move(found[1]);

@@ -25,29 +25,44 @@ struct Party {
     }
 };
 
-/// Asks sample `i` of `a` and sample `j` of `b` to meet.
-void wish_to_meet(Party& a, std::uint32_t i, Party& b, std::uint32_t j, Start start, float tolerance, float weight,
-                  float slack) {
-    const Vec3f apart = (b.body.positions[j] - a.body.positions[i]) + (b.move(j) - a.move(i));
-    // The mean of the normals is square to the chord between any two points of a sphere.
-    const Vec3f normal = normalized(a.body.normals[i] + b.body.normals[j], {});
-    const Vec3f across = normal * dot(apart, normal), aside = apart - across;
-    const float beyond = length(aside) - (normal == Vec3f{} ? 0 : slack * b.body.radii[j]);
-    const Vec3f gap = beyond > 0 ? across + normalized(aside) * beyond : across;
-    const Vec3f direction = beyond > 0 ? normalized(gap) : normal;
+/// How one round weighs a match.
+struct Terms {
+    Start start;
+    /// The gap at which a match counts half.
+    float tolerance;
+    /// How many samples each stands for.
+    float stride;
+    /// How firmly the samples keep to their velocities, against a weight of 1 for meeting.
+    float loyalty;
+};
 
-    // A cubic path's middle lies this far from that of its chord.
-    const Vec3f bend = start == Start::velocities ? (a.first_moves[i] + b.first_moves[j]) * 0.25F : Vec3f{};
+/// Asks sample `i` of `a` and sample `j` of `b` to meet.
+void wish_to_meet(Party& a, std::uint32_t i, Party& b, std::uint32_t j, const Terms& terms) {
+    const Vec3f apart = (b.body.positions[j] - a.body.positions[i]) + (b.move(j) - a.move(i));
+    const auto [gap, direction] =
+        gap_to_surface(apart, a.body.normals[i] + b.body.normals[j], b.body.radii[j] * std::sqrt(terms.stride));
     const Vec3f half_chord = (gap + a.move(i) - b.move(j)) * 0.5F;
-    const float misfit = length_squared(gap) / squared(tolerance);
-    weight *= std::pow(1 + misfit, -float(start == Start::velocities ? 1 : 1));
-    a.wishes[i].add_along(direction, bend + half_chord - a.first_moves[i], weight);
-    b.wishes[j].add_along(direction, bend - half_chord - b.first_moves[j], weight * 1);
-    if (start == Start::velocities) {
-        a.wishes[i].add(-bend, weight * 0.05);
+    Vec3f bend;
+    float trust = 1 / (1 + length_squared(gap) / squared(terms.tolerance));
+    if (terms.start == Start::velocities) {
+        // A cubic path's middle lies this far from that of its chord.
+        bend = (a.first_moves[i] + b.first_moves[j]) * 0.25F;
+        // Liquid that is new in this interval lies no farther from its source than it has travelled.
+        const float reach = terms.tolerance + length(a.first_moves[i]);
+        trust = squared(1 / (1 + length_squared(gap) / squared(reach)));
+        a.wishes[i].add(bend * -trust, terms.stride * terms.loyalty);
     } else {
-        a.wishes[i].add(half_chord - a.first_moves[i], weight * 0.02);
+        a.wishes[i].add(half_chord - a.first_moves[i], terms.stride * trust * 0.02);
     }
+    a.wishes[i].add_along(direction, bend + half_chord - a.first_moves[i], terms.stride * trust);
+    b.wishes[j].add_along(direction, bend - half_chord - b.first_moves[j], terms.stride * trust);
+}
+
+/// Where the moves are small beside the mesh's edges, gaps tell more of the meshing than of the motion.
+float loyalty_to(const Vectors& moves, float spacing) {
+    Errors sizes;
+    for (const Vec3f& move : moves) sizes.add(length(move));
+    return float(0.05 + 1 / (0.1 + squared(sizes.rms() / (0.07 * spacing))));
 }
 
 }  // namespace
@@ -56,6 +71,7 @@ Both<Vectors> meet(const Both<const Body*>& bodies, const Both<Vectors>& moves, 
                    std::span<const Round> rounds) {
     Both<Party> parties{Party{*bodies[0], moves[0]}, Party{*bodies[1], moves[1]}};
     const float spacing = std::max(bodies[0]->spacing, bodies[1]->spacing);
+    const float loyalty = loyalty_to(moves[0], spacing);
     for (const Round& round : rounds) {
         const auto stride = std::uint32_t(
             std::clamp<std::size_t>(std::min(bodies[0]->size(), bodies[1]->size()) / 300, 1, round.stride));
@@ -67,8 +83,8 @@ Both<Vectors> meet(const Both<const Body*>& bodies, const Both<Vectors>& moves, 
         for (const int side : {0, 1}) {
             const MarkFinder finder(marks[1 - side]);
             for (const Mark& mark : marks[side]) {
-                wish_to_meet(parties[side], mark.index, parties[1 - side], finder.nearest(mark), start,
-                             round.tolerance * spacing, float(stride), std::sqrt(float(stride)) * 1);
+                wish_to_meet(parties[side], mark.index, parties[1 - side], finder.nearest(mark),
+                             {start, round.tolerance * spacing, float(stride), loyalty});
             }
         }
         for (Party& party : parties) {

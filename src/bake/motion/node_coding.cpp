@@ -19,9 +19,7 @@ std::int32_t thrifty_round(double ideal, double weight) {
 
 }  // namespace
 
-std::int32_t NodeCoder::stride(std::uint32_t tier) {
-    return std::max(int(8), int(finest_stride * std::pow(0.7, tier)));
-}
+std::int32_t NodeCoder::stride(std::uint32_t tier) { return std::max(8, int(finest_stride * std::pow(0.7, tier))); }
 
 NodeCoder::NodeCoder(const Lattice& lattice) : lattice_(lattice), masses_(lattice.nodes.count()), starts_(1) {
     std::vector<std::vector<Overlap>> rows(masses_.size());
@@ -80,7 +78,7 @@ double NodeCoder::write(Writer& out, const Target& target, double unit) const {
     LevelWriter levels;
     for (std::uint32_t tier = nodes.tiers(); tier-- > 0;) {
         const std::uint32_t first = nodes.starts[tier], end = nodes.starts[tier + 1];
-        const double step = stride(tier), worth = 3 * squared(step / finest_stride) * std::pow(1, tier);
+        const double step = stride(tier), worth = 3 * squared(step / finest_stride);
         for (std::uint32_t i = first; i < end; ++i) {
             values[i] = each(values[lattice_.parents[i].low] + values[lattice_.parents[i].high],
                              [](double x) { return std::floor(x / 2); });

@@ -1,7 +1,5 @@
 #include "bake/motion/tracking.h"
 
-#include "bake/motion/mark_finder.h"
-
 namespace welter::baking {
 namespace {
 
@@ -24,30 +22,38 @@ std::vector<Round> rounds_between(const Round& first, const Round& last, int cou
     return rounds;
 }
 
-/// The moves of the second frame that mirror those of the first.
-Vectors mirrored_moves(const Both<const Body*>& bodies, const Vectors& moves) {
-    const float spacing = bodies[0]->spacing;
-    std::vector<Mark> marks(moves.size());
-    for (std::uint32_t i = 0; i < marks.size(); ++i)
-        marks[i] = {bodies[0]->positions[i] + moves[i] * 2, bodies[0]->normals[i] * spacing, i};
-    const MarkFinder finder(std::move(marks));
-    Vectors mirrored(bodies[1]->size());
-    for (std::size_t i = 0; i < mirrored.size(); ++i)
-        mirrored[i] = -moves[finder.nearest({bodies[1]->positions[i], bodies[1]->normals[i] * spacing})];
-    return mirrored;
+/// Gives linked parts the moves of their links, where their own are far from those.
+void follow_links(const Both<const Body*>& bodies, std::span<const PartLink> links, float half, Both<Vectors>& moves) {
+    for (const int side : {0, 1}) {
+        const Body& body = *bodies[side];
+        std::vector<Vec3d> sums(body.parts.size());
+        std::vector<double> counts(body.parts.size());
+        for (std::size_t i = 0; i < body.size(); ++i) {
+            sums[body.part_numbers[i]] += Vec3d(moves[side][i]);
+            ++counts[body.part_numbers[i]];
+        }
+        std::vector<std::optional<Vec3f>> linked(body.parts.size());
+        for (const PartLink& link : links) {
+            const std::uint32_t part = side == 0 ? link.from : link.to;
+            const Vec3f move = link.velocity * (side == 0 ? half : -half);
+            const float radius = body.parts[part].radius;
+            if (length(move - Vec3f(sums[part] / counts[part])) > 0.25 * radius) linked[part] = move;
+        }
+        for (std::size_t i = 0; i < body.size(); ++i)
+            moves[side][i] = linked[body.part_numbers[i]].value_or(moves[side][i]);
+    }
 }
 
 }  // namespace
 
-Both<Vectors> track(const Both<const Body*>& bodies, const Vectors& hint) {
+Both<Vectors> track(const Both<const Body*>& bodies, std::span<const PartLink> links) {
     const auto half = float((bodies[1]->time - bodies[0]->time) / 2);
     Both<Vectors> moves{Vectors(bodies[0]->size()), Vectors(bodies[1]->size())};
-    if (!hint.empty() && 0) {
-        for (std::size_t i = 0; i < hint.size(); ++i) moves[0][i] = hint[i] * half;
-        moves[1] = mirrored_moves(bodies, moves[0]);
-    }
-    bring_together(bodies, moves,
-                   rounds_between({float(1e5), float(8), float(4), 8}, {float(10), float(1), float(1.5), 2}, 12));
+    // From nearly rigid to supple, and again once the droplets have been put on their paths.
+    const Round supple{10, 1, 1.5F, 2};
+    bring_together(bodies, moves, rounds_between({1e5F, 8, 4, 8}, supple, 12));
+    follow_links(bodies, links, half, moves);
+    bring_together(bodies, moves, rounds_between({100, 2, 1.5F, 2}, supple, 4));
     for (const int side : {0, 1}) {
         for (Vec3f& move : moves[side]) move = move / (side == 0 ? half : -half);
     }

@@ -4,8 +4,7 @@
 
 namespace welter::baking {
 
-/// Finds from their shapes alone the mean velocity of each sample between two frames, neither empty, the second
-/// later. `hint` is the same for the first frame in the interval before, or empty.
-[[nodiscard]] Both<Vectors> track(const Both<const Body*>& bodies, const Vectors& hint);
+/// Finds from their shapes alone the mean velocity of each sample between two frames, neither empty, the second later.
+[[nodiscard]] Both<Vectors> track(const Both<const Body*>& bodies, std::span<const PartLink> links);
 
 }  // namespace welter::baking

@@ -65,17 +65,17 @@ Attempt best_within(double budget, const Travel& travel, const Lattice& lattice,
     const NodeCoder coder(lattice);
     const std::array targets{coder.target(travel.moves[0]), coder.target(travel.moves[1])};
     const auto attempt = [&](double quantum) {
-        const double unit = quantum / NodeCoder::finest_stride, unit2 = unit * 1;
+        const double unit = quantum / NodeCoder::finest_stride;
         Writer out;
         out.number(lattice.nodes.tiers());
         out.number(lattice.nodes.count());
         out.number(scale);
         out.put(float(std::min(unit / travel.reach, 1e19)));
-        out.put(float(std::min(2 * unit2 / squared(travel.reach), 1e19)));
+        out.put(float(std::min(2 * unit / squared(travel.reach), 1e19)));
         for (std::uint32_t tier = 0; tier < lattice.nodes.tiers(); ++tier)
             out.put(std::uint8_t(NodeCoder::stride(tier)));
         double error = coder.write(out, targets[0], unit);
-        error += coder.write(out, targets[1], unit2);
+        error += coder.write(out, targets[1], unit);
         return Attempt{out.take(), error};
     };
     Attempt best;
@@ -101,7 +101,7 @@ void write_motion(Writer& out, const MotionField& field, std::span<const wlt::In
     const Travel travel = travel_of(field, grid, step);
     const double budget = std::max(double(mesh_bytes) / 5, least_motion_bytes);
     // Finer than the positions would be waste, but for the motion vectors of a slow liquid.
-    const double finest = std::max(std::clamp(travel.rms / 16, step / 16, step * 1), travel.largest / (1 << 17));
+    const double finest = std::max(std::clamp(travel.rms / 16, step / 16, step), travel.largest / (1 << 17));
     // Standing still.
     Attempt best{{std::byte(0)}, 2 * squared(travel.rms) * double(grid.size())};
     double last = infinity;

@@ -160,7 +160,8 @@ private:
         return known[node] = transform;
     }
 
-    /// To the node's space; all zero if that is flat. Joints here may scale, which those of `SkinnedMesh::posed` cannot.
+    /// To the node's space; all zero if that is flat. Joints here may scale, which those of `SkinnedMesh::posed`
+    /// cannot.
     [[nodiscard]] std::vector<Affine> skin_matrices(int node, double time) const {
         const SkinnedMesh& skin = tree_.nodes[node].shape->skin;
         std::map<int, Affine> known;

@@ -1,0 +1,128 @@
+#include "bake/bake.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+#include <set>
+
+#include "bake/baker.h"
+#include "core/text.h"
+#include "scene/views.h"
+
+namespace welter {
+namespace {
+
+using baking::Subject;
+
+/// Nothing if no subject has the channel.
+std::optional<std::array<double, 2>> channel_range_of(const std::vector<Subject>& subjects,
+                                                      const BakeSettings& settings, Reporter& reporter) {
+    if (settings.channel.empty()) return std::nullopt;
+    double least = infinity, greatest = -infinity;
+    bool is_whole = true;
+    std::set<std::string> names;
+    for (const Subject& subject : subjects) {
+        least = std::min(least, subject.channel_values[0]);
+        greatest = std::max(greatest, subject.channel_values[1]);
+        is_whole &= subject.has_whole_channel;
+        names.insert(subject.attribute_names.begin(), subject.attribute_names.end());
+    }
+    const std::string& file = settings.place.file;
+    if (least > greatest) {
+        const std::vector<std::string> known(names.begin(), names.end());
+        reporter.warn(fmt::format("{}: nothing has the attribute \"{}\", so there is no channel; {}", file,
+                                  settings.channel,
+                                  known.empty() ? "it has no attributes" : "it has " + listed(known)));
+        return std::nullopt;
+    }
+    const auto lies_within = [&](double low, double high) {
+        const double slack = std::abs(high - low) / 510;
+        return least >= std::min(low, high) - slack && greatest <= std::max(low, high) + slack;
+    };
+    const std::string runs = fmt::format("{}: \"{}\" runs from {:g} to {:g}", file, settings.channel, least, greatest);
+    if (const auto& given = settings.channel_range) {
+        if (!lies_within((*given)[0], (*given)[1]))
+            reporter.warn(fmt::format("{}, and is clamped to {:g}:{:g}", runs, (*given)[0], (*given)[1]));
+        return given;
+    }
+    if (lies_within(0, 1)) return std::array{0.0, 1.0};
+    const std::array range = is_whole && lies_within(0, 255) ? std::array{0.0, 255.0}
+                             : least < greatest ? std::array{least, greatest}
+                                                : std::array{std::min(least, 0.0), std::max(greatest, 0.0)};
+    reporter.note(fmt::format("{}, so the channel's range is {:g}:{:g}; choose another with --channel-range", runs,
+                              range[0], range[1]));
+    return range;
+}
+
+void to_metres(baking::Errors& errors, double unit) {
+    errors.squares *= unit * unit;
+    errors.largest *= unit;
+}
+
+BakeReport report_on(const baking::Baker& baker, const baking::Attempt& attempt, std::vector<Fidelity> measured,
+                     double unit) {
+    BakeReport report{attempt.fineness.error * unit, baker.bounds().empty() ? 0 : length(baker.bounds().size()) * unit};
+    report.streams = attempt.assembly.streams;
+    for (std::size_t i = 0; i < measured.size(); ++i) {
+        const baking::BakedObject& object = attempt.objects[i];
+        to_metres(measured[i].error, unit);
+        to_metres(measured[i].half_error, unit);
+        report.objects.push_back({object.path, object.kind,
+                                  std::max(object.times.size(), object.placement.track.times.size()),
+                                  (object.flags & WLT_HAS_NORMALS) != 0, attempt.assembly.by_object[i], measured[i]});
+        report.frames = std::max(report.frames, report.objects.back().frames);
+        report.fidelity += measured[i];
+    }
+    return report;
+}
+
+}  // namespace
+
+StreamBytes& StreamBytes::operator+=(const StreamBytes& more) {
+    std::ranges::transform(bytes, more.bytes, bytes.begin(), std::plus());
+    return *this;
+}
+
+std::uint64_t StreamBytes::total() const { return std::accumulate(bytes.begin(), bytes.end(), std::uint64_t(0)); }
+
+Fidelity& Fidelity::operator+=(const Fidelity& more) {
+    vertices += more.vertices;
+    triangles += more.triangles;
+    error += more.error;
+    half_error += more.half_error;
+    is_simplified |= more.is_simplified;
+    return *this;
+}
+
+Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter) {
+    const ScenePtr source = in_file_space(ScenePtr(ScenePtr(), &scene), settings.unit, settings.up);
+    std::vector<Subject> subjects = baking::survey(*source, settings, reporter);
+    if (std::ranges::all_of(subjects, [](const Subject& subject) { return subject.bounds.empty(); })) {
+        throw InputError(settings.place, "has no meshes or points to bake; check the file, --objects and --frames");
+    }
+    const auto range = channel_range_of(subjects, settings, reporter);
+    baking::FileFacts facts{settings.rate.fps(), settings.unit, settings.up};
+    if (range) std::tie(facts.channel, facts.channel_range) = std::pair(settings.channel, *range);
+    baking::Baker baker(std::move(subjects), facts, settings.place, reporter);
+    const double error = settings.error ? *settings.error / settings.unit
+                                        : std::max(length(baker.bounds().size()) / 2000, baker.finest_error());
+
+    // The bound is checked on the file itself. Only rounding near the limit of floats should ever break it.
+    for (;;) {
+        baking::Attempt attempt =
+            settings.budget ? fit_budget(baker, *settings.budget, settings.place) : baker.attempt({error});
+        std::vector<Fidelity> measured = baker.measure(attempt);
+        bool holds = true;
+        for (std::size_t i = 0; i < measured.size() && !settings.budget; ++i) {
+            if (measured[i].error.largest <= error) continue;
+            baker.demote(i, attempt.objects[i].kind);
+            holds = false;
+        }
+        if (!holds) continue;
+        BakeReport report = report_on(baker, attempt, std::move(measured), settings.unit);
+        report.channel_range = range;
+        return {std::move(attempt.assembly.file), std::move(report)};
+    }
+}
+
+}  // namespace welter
