@@ -1,7 +1,7 @@
-// Times the rigid solver beside Jolt and Bullet, notes beside full runs, and teams beside ragdolls.
-// The method is in docs/figures.md.
+// Times welter beside its peers, and beside itself. The method is in docs/figures.md.
 #include <CLI/CLI.hpp>
 
+#include "caches/caches.h"
 #include "notes.h"
 #include "support/crowds.h"
 #include "teams.h"
@@ -56,7 +56,9 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams"};
+    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams", "caches"};
+    std::vector<std::filesystem::path> liquids;
+    std::string channel = "mask";
 
     [[nodiscard]] bool wants(const std::string& part) const { return std::ranges::count(parts, part) > 0; }
 };
@@ -109,17 +111,21 @@ void compare(const std::string& scene, const Options& options) {
 int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
-        "Times the rigid solver beside Jolt and Bullet, notes beside full runs, and teams beside ragdolls. Tables go "
-        "to standard output, "
-        "progress to standard error.");
+        "Times the rigid solver beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, and caches "
+        "beside Draco and meshoptimizer. Tables go to standard output, progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "none"}));
+        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "none"}));
+    app.add_option("--liquids", options.liquids, "Files to bake, each one mesh of changing topology")
+        ->check(CLI::ExistingFile);
+    app.add_option("--channel", options.channel, "Their attribute from 0 to 1");
     CLI11_PARSE(app, argc, argv);
     if (options.wants("notes")) welter::bench::time_notes(WELTER_PROGRAM, options.agents);
     if (options.wants("teams")) welter::bench::time_teams(std::max(2, options.agents / 6), options.agents);
-    if (std::ranges::all_of(options.parts, [](const std::string& part) { return part == "notes" || part == "teams"; }))
+    if (options.wants("caches")) welter::bench::time_caches(options.liquids, options.channel);
+    if (!std::ranges::any_of(std::array{"threads", "size", "peers", "none"},
+                             [&](const char* part) { return options.wants(part); }))
         return 0;
     for (const std::string& scene : options.scenes) welter::bench::compare(scene, options);
     return 0;
