@@ -1,6 +1,6 @@
 include(GoogleTest)
 
-option(WELTER_SEPARATE_SOURCES "Compile each source alone and with no precompiled header, as lint needs" OFF)
+option(WELTER_SEPARATE_SOURCES "Compile each source alone and with no precompiled header" OFF)
 
 # welter_precompile(NAME HEADERS ... LIBRARIES ...): a target whose parsed headers others can reuse.
 function(welter_precompile name)

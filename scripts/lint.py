@@ -1,6 +1,8 @@
 """Checks the format, lint and types of the project's sources. Run it through ./task lint."""
 
 import argparse
+import json
+import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -20,24 +22,33 @@ def passes(*command: str | Path) -> bool:
     return done.returncode == 0
 
 
-def plain_commands(build: Path) -> Path:
-    """A second build tree, configured but never built, whose commands take each source alone."""
+def lint_commands(build: Path, *, is_whole: bool) -> Path:
+    """A second build tree, configured but never built. Only for the whole project does it join sources."""
     folder = build / "lint"
-    flags = ("-DWELTER_SEPARATE_SOURCES=ON", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON")
+    flags = (f"-DWELTER_SEPARATE_SOURCES={not is_whole}", "-DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON")
     if not passes("cmake", "--preset", "release", "-B", folder, *flags):
         sys.exit("lint: CMake could not configure " + str(folder))
     return folder
 
 
-def tidy(files: list[Path], build: Path) -> bool:
+def joined(files: list[Path], build: Path) -> list[Path]:
+    """The units in which the build joins sources, which parse their headers once, and the files that are in none."""
+    commands = json.loads((build / "compile_commands.json").read_text())
+    units = [Path(command["file"]) for command in commands if Path(command["file"]).parent.name == "Unity"]
+    included = {Path(name) for unit in units for name in re.findall(r'#include "(.*)"', unit.read_text())}
+    return units + [f for f in files if f not in included]
+
+
+def tidy(files: list[Path], build: Path, *, is_whole: bool) -> bool:
     """Runs clang-tidy on translation units, several at a time."""
     if not files:
         return True
-    build = plain_commands(build)
+    build = lint_commands(build, is_whole=is_whole)
     # CMake leaves out the environment's headers, which its compiler finds by itself.
-    command = ("clang-tidy", "--quiet", f"--extra-arg=-idirafter{Path(sys.prefix) / 'include'}", "-p", build)
+    headers = f"--extra-arg=-idirafter{Path(sys.prefix) / 'include'}"
+    command = ("clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}", headers, "-p", build)
     with ThreadPoolExecutor(cpu_count()) as pool:
-        results = list(pool.map(lambda f: passes(*command, f), files))
+        results = list(pool.map(lambda f: passes(*command, f), joined(files, build) if is_whole else files))
     return all(results)
 
 
@@ -64,7 +75,7 @@ def main() -> int:
         "ruff format": lambda: not python or passes("ruff", "format", "--check", *python),
         "ruff": lambda: not python or passes("ruff", "check", *python),
         "mypy": lambda: not typed or passes("mypy", *typed),
-        "clang-tidy": lambda: tidy([f for f in cpp if f.suffix != ".h"], arguments.build),
+        "clang-tidy": lambda: tidy([f for f in cpp if f.suffix != ".h"], arguments.build, is_whole=not arguments.files),
     }
     clean = True
     for name, check in checks.items():

@@ -1,6 +1,13 @@
 add_custom_target(tests)
 add_subdirectory(support)
 
+# The player's tests always run under the sanitizers, which see any read out of bounds.
+wlt_library(wlt_watched EXCLUDE_FROM_ALL)
+target_compile_options(wlt_watched PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+target_link_options(wlt_watched INTERFACE -fsanitize=address,undefined)
+welter_expose_folder(wlt_watched runtime INTERFACE ../runtime)
+welter_tests(runtime wlt_watched)
+
 welter_tests(core welter_core)
 welter_tests(scene welter_scene)
 welter_tests(geometry welter_geometry)
@@ -8,7 +15,7 @@ welter_tests(formats welter_formats nlohmann_json::nlohmann_json)
 welter_tests(solvers/rigid welter_crowd)
 welter_tests(solvers/crowd welter_crowd welter_formats)
 welter_tests(solvers/fit welter_fit welter_formats)
-welter_tests(bake welter_bake)
+welter_tests(bake welter_bake welter_geometry)
 welter_tests(playblast welter_playblast)
 welter_tests(store welter_store)
 welter_tests(shot welter_shot)

@@ -77,9 +77,14 @@ void ParticlePlayer::write(const Request& request, const Frame& frame, const Par
     const Particle* const particles = frame.particles;
     const uint32_t count = frame.count;
     const float weight = frame.number == moment.before ? float(moment.weight) : 0;
+    // Whatever the unit of age is, a particle on its last frame grows older as the first that lives on does.
+    uint32_t survivor = 0;
+    while (survivor + 1 < count && later[survivor] == nullptr) ++survivor;
     const auto value = [&](uint32_t i, uint32_t column) {
         const int32_t own = particles[i].columns[column];
-        const float change = later[i] != nullptr ? float(minus(later[i]->columns[column], own)) : 0;
+        const uint32_t like = later[i] == nullptr && column == age_column ? survivor : i;
+        const float change =
+            later[like] != nullptr ? float(minus(later[like]->columns[column], particles[like].columns[column])) : 0;
         return (float(own) + change * weight) * steps_[column];
     };
     const auto fill_column = [&](const wlt_stream& stream, uint32_t column) {
