@@ -10,7 +10,7 @@ welter_tests(runtime wlt_watched)
 
 welter_tests(core welter_core)
 welter_tests(scene welter_scene)
-welter_tests(geometry welter_geometry)
+welter_tests(geometry welter_geometry welter_formats)
 welter_tests(formats welter_formats nlohmann_json::nlohmann_json)
 welter_tests(solvers/rigid welter_crowd)
 welter_tests(solvers/crowd welter_crowd welter_formats)
