@@ -114,7 +114,7 @@ Codec draco_codec(const Liquid& liquid, int speed) {
                         positions.GetAddressOfMappedIndex(draco::PointIndex(i)), sizeof(Vec3f));
             upload.channel[i] = *channel.GetAddressOfMappedIndex(draco::PointIndex(i));
         }
-        std::memcpy(upload.indices.data(), &mesh->face(draco::FaceIndex(0)),
+        std::memcpy(upload.indices.data(), static_cast<const void*>(&mesh->face(draco::FaceIndex(0))),
                     upload.triangle_count * sizeof(baking::Triple));
         derive(upload);
     };

@@ -14,6 +14,8 @@ namespace {
 
 using baking::Subject;
 
+constexpr const char* nothing_to_bake = "has no meshes or points to bake; check the file, --objects and --frames";
+
 /// Nothing if no subject has the channel.
 std::optional<std::array<double, 2>> channel_range_of(const std::vector<Subject>& subjects,
                                                       const BakeSettings& settings, Reporter& reporter) {
@@ -52,6 +54,30 @@ std::optional<std::array<double, 2>> channel_range_of(const std::vector<Subject>
     reporter.note(fmt::format("{}, so the channel's range is {:g}:{:g}; choose another with --channel-range", runs,
                               range[0], range[1]));
     return range;
+}
+
+/// That of the scene's own samples, if they are what is baked and are evenly spaced.
+double rate_of(const Scene& scene, const BakeSettings& settings) {
+    const std::vector<double> times = scene.all_sample_times();
+    if (!settings.times.empty() || times.size() < 2) return settings.rate.fps();
+    const double period = (times.back() - times.front()) / double(times.size() - 1);
+    for (std::size_t i = 0; i < times.size(); ++i) {
+        if (std::abs(times[0] + double(i) * period - times[i]) > time_tolerance) return settings.rate.fps();
+    }
+    const double whole = std::round(1 / period);
+    return whole >= 1 && std::abs(whole * period - 1) < 1e-4 ? whole : settings.rate.fps();
+}
+
+void warn_of_small(const std::vector<Subject>& subjects, double error, const BakeSettings& settings, Reporter& reporter) {
+    std::vector<std::string> small;
+    for (const Subject& subject : subjects) {
+        if (subject.kind == WLT_POINTS || subject.bounds.empty()) continue;
+        const Affine to_world = subject.scene->world(subject.id, subject.times[0]);
+        if (20 * error > length(transformed(to_world, subject.bounds).size())) small.push_back(subject.path);
+    }
+    if (small.empty()) return;
+    reporter.warn(fmt::format("{}: the default error of {:.3g} mm is over a twentieth of {}; give a smaller --error",
+                              settings.place.file, 1000 * error * settings.unit, listed(small, 3)));
 }
 
 void to_metres(baking::Errors& errors, double unit) {
@@ -94,23 +120,30 @@ Fidelity& Fidelity::operator+=(const Fidelity& more) {
     return *this;
 }
 
+void check_bakeable(const Scene& scene, const Place& place) {
+    const auto is_held = [](const Object& object) { return object.kind == ObjectKind::mesh || object.kind == ObjectKind::points; };
+    if (std::ranges::none_of(scene.objects(), is_held)) throw InputError(place, nothing_to_bake);
+}
+
 Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter) {
     const ScenePtr source = in_file_space(ScenePtr(ScenePtr(), &scene), settings.unit, settings.up);
     std::vector<Subject> subjects = baking::survey(*source, settings, reporter);
     if (std::ranges::all_of(subjects, [](const Subject& subject) { return subject.bounds.empty(); })) {
-        throw InputError(settings.place, "has no meshes or points to bake; check the file, --objects and --frames");
+        throw InputError(settings.place, nothing_to_bake);
     }
     const auto range = channel_range_of(subjects, settings, reporter);
-    baking::FileFacts facts{settings.rate.fps(), settings.unit, settings.up};
+    baking::FileFacts facts{rate_of(*source, settings), settings.unit, settings.up};
     if (range) std::tie(facts.channel, facts.channel_range) = std::pair(settings.channel, *range);
     baking::Baker baker(std::move(subjects), facts, settings.place, reporter);
     const double error = settings.error ? *settings.error / settings.unit
                                         : std::max(length(baker.bounds().size()) / 2000, baker.finest_error());
 
+    if (!settings.error && !settings.budget) warn_of_small(baker.subjects(), error, settings, reporter);
+
     // The bound is checked on the file itself. Only rounding near the limit of floats should ever break it.
     for (;;) {
         baking::Attempt attempt =
-            settings.budget ? fit_budget(baker, *settings.budget, settings.place) : baker.attempt({error});
+            settings.budget ? fit_budget(baker, *settings.budget, settings.normals == NormalChoice::automatic, settings.place) : baker.attempt({error});
         std::vector<Fidelity> measured = baker.measure(attempt);
         bool holds = true;
         for (std::size_t i = 0; i < measured.size() && !settings.budget; ++i) {

@@ -113,6 +113,9 @@ struct Cache {
     BakeReport report;
 };
 
+/// Throws InputError if a scene has neither meshes nor points, so that a batch can fail before it starts.
+void check_bakeable(const Scene& scene, const Place& place);
+
 /// The same bytes on any number of threads. Throws InputError if there is nothing to bake, if the error is finer than
 /// the scene's numbers allow, or if nothing fits the budget.
 [[nodiscard]] Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter);

@@ -16,6 +16,11 @@ std::size_t frame_total(const std::vector<Subject>& subjects) {
 
 bool needs_motion(const Subject& subject) { return subject.kind == WLT_CHANGING && subject.has(WLT_HAS_MOTION); }
 
+/// A still square, such as stands for an endless floor, says nothing of the size of the action.
+bool is_backdrop(const Subject& subject) {
+    return subject.kind == WLT_RIGID && !subject.scene->moves(subject.id) && subject.positions(0).size() <= 4;
+}
+
 void bake_shape(const Job& job, BakedObject& object) {
     const wlt_kind kind = job.subject.kind;
     if (kind == WLT_POINTS) return bake_particles(job, object);
@@ -35,10 +40,12 @@ Baker::Baker(std::vector<Subject> subjects, FileFacts facts, Place place, Report
       place_(std::move(place)),
       reporter_(reporter) {
     std::size_t frames = 0;
+    Boundsd backdrops;
     for (const Subject& subject : subjects_) {
-        bounds_.add(subject.world_bounds);
+        (is_backdrop(subject) ? backdrops : bounds_).add(subject.world_bounds);
         if (needs_motion(subject)) frames += subject.times.size();
     }
+    if (bounds_.empty()) bounds_ = backdrops;
     Progress progress(reporter, "following the motion of " + place_.file, frames);
     tbb::parallel_for(std::size_t(0), subjects_.size(), [&](std::size_t i) {
         const Subject& subject = subjects_[i];
@@ -155,6 +162,12 @@ Baker Baker::thinned(std::size_t frames) const {
         thin.subjects_[i].times = std::move(times);
     }
     return thin;
+}
+
+bool Baker::drop_normals() {
+    const bool had_any = std::ranges::any_of(subjects_, [](const Subject& subject) { return subject.has(WLT_HAS_NORMALS); });
+    for (Subject& subject : subjects_) subject.flags &= ~std::uint32_t(WLT_HAS_NORMALS);
+    return had_any;
 }
 
 void Baker::demote(std::size_t index, wlt_kind kind) {

@@ -24,7 +24,7 @@ public:
     Baker(std::vector<Subject> subjects, FileFacts facts, Place place, Reporter& reporter);
 
     [[nodiscard]] const std::vector<Subject>& subjects() const { return subjects_; }
-    /// Around all of them, in the world.
+    /// Around all of them but floors, in the world.
     [[nodiscard]] const Boundsd& bounds() const { return bounds_; }
     /// The least error worth asking for: about that of the source's own floats.
     [[nodiscard]] double finest_error() const;
@@ -40,6 +40,8 @@ public:
     /// Has a subject that came out as `kind`, and strayed too far, baked in a plainer way from now on. Throws
     /// InputError if there is none.
     void demote(std::size_t subject, wlt_kind kind);
+    /// Has all normals derived from now on. Returns whether any were stored.
+    bool drop_normals();
 
 private:
     /// The subjects under one transform share a placement.
@@ -64,6 +66,6 @@ private:
 }
 
 /// The best that fits. Throws InputError if nothing does.
-[[nodiscard]] Attempt fit_budget(const Baker& baker, std::uint64_t budget, const Place& place);
+[[nodiscard]] Attempt fit_budget(Baker& baker, std::uint64_t budget, bool may_drop_normals, const Place& place);
 
 }  // namespace welter::baking

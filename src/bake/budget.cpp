@@ -25,7 +25,7 @@ struct Search {
             /// The logarithm of how far over the budget it was.
             double excess;
         };
-        const double finest = baker.finest_error(), coarsest = std::max(finest, length(baker.bounds().size()) / 8);
+        const double finest = baker.finest_error(), coarsest = std::max(finest, length(baker.bounds().size()) / 4);
         std::optional<End> fine, coarse;
         std::optional<Attempt> best;
         for (int round = 0;; ++round) {
@@ -87,18 +87,26 @@ Fineness likely_fineness(const Baker& baker, double budget) {
     return best;
 }
 
+/// Over the budget if nothing fits.
+Attempt best_attempt(const Baker& baker, double budget) {
+    const Fineness likely = likely_fineness(baker, budget);
+    const auto size_of = [](const Attempt& attempt) { return double(attempt.assembly.file.size()); };
+    Attempt attempt = Search{baker, budget, likely.simplification, 0.98, size_of}.run(likely.error);
+    if (size_of(attempt) <= budget || likely.simplification > 0 || std::ranges::none_of(baker.subjects(), can_simplify))
+        return attempt;
+    return Search{baker, budget, 1, 0.98, size_of}.run(likely.error);
+}
+
 }  // namespace
 
-Attempt fit_budget(const Baker& baker, std::uint64_t budget, const Place& place) {
-    const Fineness likely = likely_fineness(baker, double(budget));
-    const auto size_of = [](const Attempt& attempt) { return double(attempt.assembly.file.size()); };
-    Attempt attempt = Search{baker, double(budget), likely.simplification, 0.98, size_of}.run(likely.error);
-    if (attempt.assembly.file.size() > budget && likely.simplification == 0 &&
-        std::ranges::any_of(baker.subjects(), can_simplify)) {
-        attempt = Search{baker, double(budget), 1, 0.98, size_of}.run(likely.error);
-    }
+Attempt fit_budget(Baker& baker, std::uint64_t budget, bool may_drop_normals, const Place& place) {
+    Attempt attempt = best_attempt(baker, double(budget));
+    // Stored normals are worth less than positions at the default error, and cost more as those get coarser.
+    const bool is_poor = attempt.assembly.file.size() > budget || attempt.fineness.simplification > 0 ||
+                         attempt.fineness.error > length(baker.bounds().size()) / 2000;
+    if (is_poor && may_drop_normals && baker.drop_normals()) attempt = best_attempt(baker, double(budget));
     if (attempt.assembly.file.size() <= budget) return attempt;
-    throw InputError(place, fmt::format("takes {} bytes even at the lowest quality, and the budget is {}; raise "
+throw InputError(place, fmt::format("takes {} bytes even at the lowest quality, and the budget is {}; raise "
                                         "--budget, or bake less with --frames, --fps or --objects",
                                         attempt.assembly.file.size(), budget));
 }

@@ -19,7 +19,7 @@ float grid_step(double error, const Boundsd& bounds) {
     // Near the limit of floats, a power of two adds no rounding of its own.
     const double step = rounding < error / 8 ? (error - rounding) * widest : power_of_two_below(error * widest);
     if (reach > step * 0x1p30 || reach > 1e30) {
-        throw Unbakeable("lies too far from its own origin for so small an error; raise --error");
+        throw Unbakeable("reaches more than a billion such errors from its own origin; raise --error");
     }
     return float(step);
 }

@@ -55,6 +55,7 @@ struct Differences {
     bool normals = false;
     bool uvs = false;
     bool face_sets = false;
+    bool loses_uvs = false;
 };
 
 bool differ(const Attribute* a, const Attribute* b) { return a == nullptr || b == nullptr ? a != b : *a != *b; }
@@ -89,6 +90,7 @@ public:
         subject.parts.assign(parts_.begin(), parts_.end());
         if (subject.parts.empty()) subject.parts = {""};
         if (subject.kind != WLT_CHANGING && uvs_of(first_) != nullptr) subject.flags |= WLT_HAS_UVS;
+        differences.loses_uvs = subject.kind == WLT_CHANGING && uvs_of(first_) != nullptr;
         if (subject.kind == WLT_CHANGING && settings.has_motion) subject.flags |= WLT_HAS_MOTION;
         if (has_normals_ && stores_normals()) subject.flags |= WLT_HAS_NORMALS;
         if (subject.kind == WLT_RIGID && !subject.channel_moves) subject.times = {subject.world_times[0]};
@@ -204,6 +206,7 @@ std::vector<Subject> survey(const Scene& scene, const BakeSettings& settings, Re
             naming(settings.place, subjects[i], [&] { return Look(subjects[i], settings, progress).differences; });
     });
     for (std::size_t i = 0; i < subjects.size(); ++i) {
+        if (differences[i].loses_uvs) losses["these change their faces, and so lose their UVs"].push_back(subjects[i].path);
         if (subjects[i].kind == WLT_CHANGING || subjects[i].kind == WLT_POINTS) continue;
         if (differences[i].uvs) losses["these keep the UVs of their first frame"].push_back(subjects[i].path);
         if (differences[i].face_sets)

@@ -20,11 +20,33 @@ struct Mover {
     std::vector<Quatd> turns;
 };
 
+/// A player moves the pivot straight from frame to frame. So it is the hinge, if there is one that matters: the point
+/// whose path bends least. Otherwise it is the middle, about which turns cost fewest bits.
+Vec3d pivot_for(const Poses& poses, std::size_t index, const Boundsd& extent, double error) {
+    const Vec3d middle = extent.center();
+    Mat3d normal = Mat3d{} * 0.0;
+    Vec3d pull;
+    double bends = 0, worst = 0;
+    for (std::size_t frame = 2; frame < poses.size(); ++frame) {
+        const Affine &a = poses[frame - 2][index], &b = poses[frame - 1][index], &c = poses[frame][index];
+        const Mat3d turn = a.linear + c.linear - b.linear * 2.0;
+        const Vec3d bend = a * middle + c * middle - b * middle * 2.0;
+        normal = normal + transposed(turn) * turn;
+        pull += transposed(turn) * bend;
+        bends += length_squared(bend);
+        worst = std::max(worst, length(bend) / 8);
+    }
+    const double trace = normal.x.x + normal.y.y + normal.z.z;
+    if (worst <= error || trace < 1e-12) return middle;
+    const Vec3d offset = inverse(normal + Mat3d{} * (1e-6 * trace)) * pull;
+    return dot(offset, pull) > 0.9 * bends && length(offset) < 100 * length(extent.size()) ? middle - offset : middle;
+}
+
 /// Half of the error goes to the place, and half to the turn and the stretch.
 Mover study_mover(const Poses& poses, std::size_t index, const Boundsd& extent, double scale, double error) {
     Mover joint;
     if (!extent.empty()) {
-        joint.pivot = Vec3f(extent.center());
+        joint.pivot = Vec3f(pivot_for(poses, index, extent, error));
         joint.radius = scale * length(max(extent.high - Vec3d(joint.pivot), Vec3d(joint.pivot) - extent.low));
     }
     // Rounding a quaternion to n steps turns by up to 2 / n. Normals need some precision however small the part is.

@@ -66,7 +66,8 @@ Baked bake_all(const Arguments& arguments, Reporter& reporter) {
     settings.unit = arguments.writing.unit;
     settings.up = arguments.writing.up;
     const std::vector<Arguments> all = split_by_input(arguments);
-    for (const Arguments& one : std::span(all).subspan(1)) footage_to_bake(one, reporter);
+    for (const Arguments& one : std::span(all).subspan(1))
+        check_bakeable(*footage_to_bake(one, reporter).scene, {one.input});
 
     Baked baked;
     for (const Arguments& one : all) {

@@ -81,7 +81,7 @@ TakeDescription describe_take(const Arguments& arguments) {
 FileDescription describe_file(const Arguments& arguments, Reporter& reporter) {
     const fs::path file = arguments.input;
     FileDescription description{file, summarize(*read_scene(file, read_options(arguments), reporter), reporter)};
-    description.rate = arguments.rate.value_or(likely_rate(description.scene.times));
+    description.rate = arguments.rate.value_or(file_rate(arguments.input, description.scene.times));
     description.space = inferred_space(file, read_options(arguments));
     if (is_rig_format(file)) {
         try {

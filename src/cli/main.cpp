@@ -51,11 +51,15 @@ ExitStatus run_program(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace welter::cli
 
-int main(int count, char** words) {
+int main(int count, char** words) try {
     using namespace welter::cli;
     catch_interruptions();
     const int status = run_program({words + 1, words + count});
     // Ending by the signal tells a calling script to stop too.
     if (interruption() != 0) std::raise(interruption());
     return status;
+} catch (const std::exception& error) {
+    // Reporting a failure has itself failed.
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
 }

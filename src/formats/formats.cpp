@@ -10,7 +10,9 @@
 #include "formats/rigid_model.h"
 #include "formats/rigs/rigs.h"
 #include "formats/sequence.h"
+#include "formats/wlt/playback.h"
 #include "formats/wlt/wlt.h"
+#include "scene/summary.h"
 #include "scene/views.h"
 
 namespace welter {
@@ -177,6 +179,11 @@ bool is_rig_format(const Path& path) {
 std::optional<FileSpace> inferred_space(const Path& path, const ReadOptions& options) {
     if (extension_of(path) != ".bvh" || as_sequence(path)) return std::nullopt;
     return read_bvh_space(path, options);
+}
+
+FrameRate file_rate(const Path& path, std::span<const double> times) {
+    if (extension_of(path) != ".wlt" || as_sequence(path)) return likely_rate(times);
+    return {CacheFile(path).info().frames_per_second, 1};
 }
 
 Model read_model(const Path& path, const ReadOptions& options, Reporter& reporter) {

@@ -54,6 +54,9 @@ struct FileSpace {
 /// The space in which a file is read with `options`, if its format leaves that to be inferred, as BVH does.
 [[nodiscard]] std::optional<FileSpace> inferred_space(const std::filesystem::path& path, const ReadOptions& options);
 
+/// The rate at which the frames of a file with samples at `times` count: its own, if it is a cache.
+[[nodiscard]] FrameRate file_rate(const std::filesystem::path& path, std::span<const double> times);
+
 /// The clip called `name` as `ReadOptions::clip` describes, or null.
 [[nodiscard]] const Clip* find_clip(const std::vector<Clip>& clips, std::string_view name);
 

@@ -86,7 +86,8 @@ TEST(Bake, keeps_empty_frames_wherever_they_are) {
         scene.add_moving(no_object, "none", 5, [](double) { return Points{}; });
         const Baked baked(scene, {.error = 1e-5, .channel = "mask"});
         expect_within(baked, scene, 1e-5, true);
-        for (double time = 0; time < 0.14; time += 0.007) {
+        for (int tick = 0; tick < 20; ++tick) {
+const double time = 0.007 * tick;
             EXPECT_EQ(baked.play(time).positions.empty(), is_empty(time)) << time;
             EXPECT_TRUE(baked.play(time, 2).positions.empty());
         }
@@ -135,6 +136,34 @@ TEST(Bake, fills_a_budget_and_is_better_for_a_larger_one) {
         EXPECT_LT(miss, std::exchange(worse, miss) / 2) << budget;
     }
     EXPECT_CONTAINS(input_error_of([&] { const Baked baked(scene, {.budget = 100}); }), "raise --budget");
+}
+
+TEST(Bake, gives_up_normals_for_a_budget_and_never_the_mesh) {
+    Mesh mesh = flag_at(0, 30);
+    Dice dice(1);
+    std::vector<float> normals(3 * mesh.corners.size());
+    for (float& value : normals) value = float(dice.between(0.9, 1));
+    mesh.attributes = {{"N", Scope::corner, Meaning::normal, 3, Array<float>(normals)}};
+    const EffectScene scene = scene_of(1, [&](double) { return mesh; });
+    for (const std::uint64_t budget : {900, 3000}) {
+        const Baked baked(scene, {.budget = budget});
+        EXPECT_FALSE(baked.report.objects[0].has_stored_normals);
+        EXPECT_LT(baked.report.fidelity.error.rms(), 30.0 / double(budget));
+    }
+}
+
+TEST(Bake, takes_no_default_error_from_a_great_floor) {
+    EffectScene scene = scene_of(1, [](double) { return flat_cube(1); });
+    scene.add_mesh(no_object, "floor", {sheet(1, 1, [](double u, double v) { return Vec3d(2000 * u - 1000, 0, 2000 * v - 1000); })});
+    EXPECT_NEAR(Baked(scene).report.error_bound, std::sqrt(3) / 2000, 1e-9);
+}
+
+TEST(Bake, keeps_a_fast_door_on_its_hinge_between_frames) {
+    const Vec3d hinge(3, 0, 1);
+    EffectScene scene = scene_of(8, [&](double time) { return Affine::from(Rigidd{{}, Quatd::about({0, 1, 0}, 60 * time)}) * Affine::translation(-hinge); });
+    scene.add_mesh(0, "door", {flat_cube(1)});
+    const Baked baked(scene, {.error = 1e-3});
+    for (const double time : {0.01, 0.05, 0.12}) EXPECT_LT(length(baked.play(time).transform * hinge), 2e-3);
 }
 
 TEST(Bake, refuses_an_error_that_floats_cannot_keep_and_a_scene_with_nothing_in_it) {

@@ -100,7 +100,7 @@ TEST(Streams, keep_all_that_a_particle_has_and_fly_it_between_frames) {
 
 TEST(Streams, give_velocities_that_agree_with_the_motion_of_every_mesh) {
     // Those of a spinning piece are the mean over the frame, and so 1% off.
-    const Baked baked(all_kinds(6), {.error = 1e-4});
+    const Baked baked(all_kinds(30), {.error = 1e-4});
     for (const std::size_t object : {0, 1, 3, 4}) {
         const Played before = baked.play(0.074, object), now = baked.play(0.075, object),
                      after = baked.play(0.076, object);

@@ -56,6 +56,12 @@ def test_a_cache_reads_back_in_metres_with_its_channel_and_its_in_betweens(liqui
     assert "Cd.r" in [each["name"] for each in mesh["attributes"]]
 
 
+def test_a_cache_counts_frames_at_its_own_rate(liquid):
+    liquid.run("bake", "wave.####.obj", "-o", "a.wlt", "--fps", "15", "--frames", "2-5")
+    info = liquid.json("info", "a.wlt")
+    assert (info["fps"], info["frames"]) == (15, pytest.approx([2, 5]))
+
+
 def test_a_detached_wheel_and_limb_come_through(project):
     shutil.copytree(KEPT, project.folder, dirs_exist_ok=True)
     project.run("run", "cart.toml", "--library", "library", "--frames", "1-40")

@@ -17,7 +17,7 @@ std::vector<Round> rounds_between(const Round& first, const Round& last, int cou
         const auto mix = [t = float(i) / float(count - 1)](float a, float b) { return a * std::pow(b / a, t); };
         rounds[i] = {mix(first.stiffness, last.stiffness), mix(first.tolerance, last.tolerance),
                      mix(first.choosiness, last.choosiness),
-                     std::uint32_t(0.5 + mix(float(first.stride), float(last.stride)))};
+                     std::uint32_t(std::lround(mix(float(first.stride), float(last.stride))))};
     }
     return rounds;
 }

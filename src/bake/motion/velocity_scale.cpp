@@ -73,11 +73,14 @@ float velocity_scale(std::span<const std::size_t> intervals, const std::function
         best = scale;
     };
     constexpr double rung = 1.2;
-    for (double scale = 0.02 / travel; scale < 200 / travel; scale *= rung) {
-        consider(scale);
-        consider(-scale);
+    // From 0.02 to 200 times the travel, and then to within 0.6%.
+    double tried = 0.02 / travel, factor = rung;
+    for (int i = 0; i < 51; ++i, tried *= rung) {
+        consider(tried);
+        consider(-tried);
     }
-    for (double factor = std::sqrt(rung); factor > 1.004; factor = std::sqrt(factor)) {
+    for (int i = 0; i < 5; ++i) {
+        factor = std::sqrt(factor);
         for (const double scale : {best * factor, best / factor}) consider(scale);
     }
     if (least < 0.6 * held) return given < 1.5 * least ? 1 : float(best);

@@ -105,9 +105,9 @@ void write_motion(Writer& out, const MotionField& field, std::span<const wlt::In
     // Standing still.
     Attempt best{{std::byte(0)}, 2 * squared(travel.rms) * double(grid.size())};
     double last = infinity;
-    for (double scale = std::min(step / field.cell, 0.49) * 0x1p32; travel.largest > step / 64 && scale >= 0.25;
-         scale /= 2) {
-        const auto stored = std::uint32_t(scale + 0.5);
+    const double finest_scale = std::min(step / field.cell, 0.49) * 0x1p32;
+    for (int halvings = 0; travel.largest > step / 64 && std::ldexp(finest_scale, -halvings) >= 0.25; ++halvings) {
+        const auto stored = std::uint32_t(std::lround(std::ldexp(finest_scale, -halvings)));
         const std::optional<Lattice> lattice = stored_lattice(grid, stored);
         if (!lattice) continue;
         Attempt made = best_within(budget, travel, *lattice, stored, finest);
