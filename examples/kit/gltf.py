@@ -41,8 +41,8 @@ class Glb:
         (self._roots if parent is None else self._lists["nodes"][parent].setdefault("children", [])).append(node)
         return node
 
-    def add_mesh(self, name: str, mesh: Mesh, position: ArrayLike = (0, 0, 0)) -> int:
-        return self.add_node(name, position, mesh=self._mesh(name, mesh, {}))
+    def add_mesh(self, name: str, mesh: Mesh, position: ArrayLike = (0, 0, 0), parent: int | None = None) -> int:
+        return self.add_node(name, position, parent, mesh=self._mesh(name, mesh, {}))
 
     def add_skinned(self, name: str, mesh: Mesh, weights: Floats, joints: dict[int, Floats]) -> None:
         """`joints` gives each joint's node and its place at rest, unturned; `weights` has a column for each."""

@@ -68,7 +68,8 @@ double rate_of(const Scene& scene, const BakeSettings& settings) {
     return whole >= 1 && std::abs(whole * period - 1) < 1e-4 ? whole : settings.rate.fps();
 }
 
-void warn_of_small(const std::vector<Subject>& subjects, double error, const BakeSettings& settings, Reporter& reporter) {
+void warn_of_small(const std::vector<Subject>& subjects, double error, const BakeSettings& settings,
+                   Reporter& reporter) {
     std::vector<std::string> small;
     for (const Subject& subject : subjects) {
         if (subject.kind == WLT_POINTS || subject.bounds.empty()) continue;
@@ -121,7 +122,9 @@ Fidelity& Fidelity::operator+=(const Fidelity& more) {
 }
 
 void check_bakeable(const Scene& scene, const Place& place) {
-    const auto is_held = [](const Object& object) { return object.kind == ObjectKind::mesh || object.kind == ObjectKind::points; };
+    const auto is_held = [](const Object& object) {
+        return object.kind == ObjectKind::mesh || object.kind == ObjectKind::points;
+    };
     if (std::ranges::none_of(scene.objects(), is_held)) throw InputError(place, nothing_to_bake);
 }
 
@@ -143,7 +146,9 @@ Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter)
     // The bound is checked on the file itself. Only rounding near the limit of floats should ever break it.
     for (;;) {
         baking::Attempt attempt =
-            settings.budget ? fit_budget(baker, *settings.budget, settings.normals == NormalChoice::automatic, settings.place) : baker.attempt({error});
+            settings.budget
+                ? fit_budget(baker, *settings.budget, settings.normals == NormalChoice::automatic, settings.place)
+                : baker.attempt({error});
         std::vector<Fidelity> measured = baker.measure(attempt);
         bool holds = true;
         for (std::size_t i = 0; i < measured.size() && !settings.budget; ++i) {

@@ -165,7 +165,8 @@ Baker Baker::thinned(std::size_t frames) const {
 }
 
 bool Baker::drop_normals() {
-    const bool had_any = std::ranges::any_of(subjects_, [](const Subject& subject) { return subject.has(WLT_HAS_NORMALS); });
+    const bool had_any =
+        std::ranges::any_of(subjects_, [](const Subject& subject) { return subject.has(WLT_HAS_NORMALS); });
     for (Subject& subject : subjects_) subject.flags &= ~std::uint32_t(WLT_HAS_NORMALS);
     return had_any;
 }

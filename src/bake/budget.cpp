@@ -106,7 +106,7 @@ Attempt fit_budget(Baker& baker, std::uint64_t budget, bool may_drop_normals, co
                          attempt.fineness.error > length(baker.bounds().size()) / 2000;
     if (is_poor && may_drop_normals && baker.drop_normals()) attempt = best_attempt(baker, double(budget));
     if (attempt.assembly.file.size() <= budget) return attempt;
-throw InputError(place, fmt::format("takes {} bytes even at the lowest quality, and the budget is {}; raise "
+    throw InputError(place, fmt::format("takes {} bytes even at the lowest quality, and the budget is {}; raise "
                                         "--budget, or bake less with --frames, --fps or --objects",
                                         attempt.assembly.file.size(), budget));
 }

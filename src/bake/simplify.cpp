@@ -8,7 +8,8 @@ namespace {
 double area_of(const std::vector<std::uint32_t>& corners, const std::vector<Vec3f>& places) {
     double twice = 0;
     for (std::size_t i = 0; i < corners.size(); i += 3)
-        twice += length(cross(places[corners[i + 1]] - places[corners[i]], places[corners[i + 2]] - places[corners[i]]));
+        twice +=
+            length(cross(places[corners[i + 1]] - places[corners[i]], places[corners[i + 2]] - places[corners[i]]));
     return twice / 2;
 }
 
@@ -31,7 +32,7 @@ std::vector<LooseTriangle> simplified(const Layout& layout, const Array<Vec3f>& 
         const auto with = [&](unsigned flags) {
             std::vector<std::uint32_t> fewer(corners.size());
             fewer.resize(meshopt_simplify(fewer.data(), corners.data(), corners.size(), &places[0].x, places.size(),
-                                        sizeof(Vec3f), 0, float(allowance), flags));
+                                          sizeof(Vec3f), 0, float(allowance), flags));
             return fewer;
         };
         // Droplets may go, but never most of the surface.

@@ -206,7 +206,8 @@ std::vector<Subject> survey(const Scene& scene, const BakeSettings& settings, Re
             naming(settings.place, subjects[i], [&] { return Look(subjects[i], settings, progress).differences; });
     });
     for (std::size_t i = 0; i < subjects.size(); ++i) {
-        if (differences[i].loses_uvs) losses["these change their faces, and so lose their UVs"].push_back(subjects[i].path);
+        if (differences[i].loses_uvs)
+            losses["these change their faces, and so lose their UVs"].push_back(subjects[i].path);
         if (subjects[i].kind == WLT_CHANGING || subjects[i].kind == WLT_POINTS) continue;
         if (differences[i].uvs) losses["these keep the UVs of their first frame"].push_back(subjects[i].path);
         if (differences[i].face_sets)

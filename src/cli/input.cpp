@@ -109,7 +109,8 @@ Footage footage_of_file(const Arguments& arguments, Reporter& reporter) {
     const Place place{arguments.input};
     const ScenePtr whole = read_scene(arguments.input, read_options(arguments), reporter);
     const std::vector<double> times = whole->all_sample_times();
-    Footage footage{selected(whole, arguments.selection, place), arguments.rate.value_or(file_rate(arguments.input, times))};
+    Footage footage{selected(whole, arguments.selection, place),
+                    arguments.rate.value_or(file_rate(arguments.input, times))};
     const bool resampled = arguments.frames || arguments.rate || arguments.command == Command::playblast;
     if (!resampled) return footage;
     if (arguments.frames) {

@@ -36,7 +36,8 @@ void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
     if (reuse.simulated_frames) {
         const char* verb = !is_dry ? "simulated" : (reuse.stale.empty() ? "out of date:" : "out of date: at least");
         lines.add("    {} {} of {} in frames {} to {}, {:.3g}% of the work{}", verb, reuse.simulated_agents,
-                  counted(layer.agents, "agent"), reuse.simulated_frames->first, reuse.simulated_frames->last,
+                  layer.elements > 0 ? counted(layer.elements, "element") : counted(layer.agents, "agent"),
+                  reuse.simulated_frames->first, reuse.simulated_frames->last,
                   100.0 * double(reuse.simulated_agent_frames) / double(std::max<std::int64_t>(reuse.agent_frames, 1)),
                   rest);
     } else if (!reuse.takes.empty()) {
@@ -128,7 +129,7 @@ void add_reuse(Lines& lines, const LayerResult& layer, bool is_dry) {
                   std::floor(agent.frame));
     lines.add_rest("      ", reuse.stale.size(), most_stale);
     if (layer.locked_agents > 0)
-        lines.add("    {} locked{}", counted(layer.locked_agents, "agent"),
+        lines.add("    {} locked{}", counted(layer.locked_agents, layer.elements > 0 ? "element" : "agent"),
                   is_dry ? "" : fmt::format(", of which {} had to replay", layer.replayed_agents));
 }
 

@@ -19,6 +19,10 @@ std::string text_of(const Vec3d& v) { return fmt::format("[{:.3f}, {:.3f}, {:.3f
 
 void add_quality(Lines& lines, const Quality& quality) {
     const auto figure = [&](const char* name) { return quality.contains(name) ? quality.at(name) : 0; };
+    if (figure("solves") > 0) {
+        lines.add("    {:.0f} solves of {:.1f} iterations on average, of which {:.0f} stopped short", figure("solves"),
+                  figure("iterations") / figure("solves"), figure("unconverged_solves"));
+    }
     if (figure("joint_frames") == 0) return;
     const double share = 1 - figure("joint_frames_over_5mm") / figure("joint_frames");
     lines.add("    joints: {:.2f}% within 5 mm, the worst {:.1f} mm open", std::floor(share * 1e4) / 100,
@@ -48,6 +52,9 @@ void add(Lines& lines, const Ran& ran) {
             if (!is_dry) facts.push_back(counted(layer.triggers, "trigger"));
             if (!is_dry && layer.breaks > 0) facts.push_back(counted(layer.breaks, "break"));
         }
+        if (layer.elements > 0) facts.push_back(counted(layer.elements, "element"));
+        if (layer.tetrahedra > 0) facts.push_back(counted(layer.tetrahedra, "tetrahedron", "tetrahedra"));
+        if (layer.suckers > 0) facts.push_back(counted(layer.suckers, "sucker"));
         if (!is_dry) facts.push_back(duration_text(layer.seconds));
         if (layer.reuse.is_total) facts.push_back(total_reuse_text(layer.reuse, is_dry));
         lines.add("  {} ({}): {}", layer.name, layer.kind, fmt::join(facts, ", "));

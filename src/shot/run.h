@@ -50,6 +50,10 @@ struct LayerResult {
     std::string kind;
     std::size_t agents = 0;
     std::size_t bodies = 0;
+    /// Of strips, flesh or suckers, which `reuse` and the counts of locks take as agents.
+    std::size_t elements = 0;
+    std::size_t tetrahedra = 0;
+    std::size_t suckers = 0;
     /// Those recorded.
     FrameRange frames;
     /// On the wall clock, recording included.

@@ -20,13 +20,13 @@ struct LayerRoot {
     std::optional<Hash> history;
 };
 
-enum class MemoForm : std::uint32_t { note, scene, model };
+enum class MemoForm : std::uint32_t { note, scene, model, bytes };
 
 /// Something that was worked out from a shot's inputs, kept so that a later run need not work it out again.
 struct Memo {
     /// Stands for all that it was made from.
     Hash key;
-    /// What `chunk` is: nothing, the root of a scene layer, or a model.
+    /// What `chunk` is: nothing, the root of a scene layer, a model, or bytes that name no chunk.
     MemoForm form = MemoForm::note;
     Hash chunk;
     /// Whatever else its maker wants back. It names no chunk.

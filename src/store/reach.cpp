@@ -36,6 +36,7 @@ void walk(const Chunks& chunks, const LayerRoot& layer, const ChunkVisitor& visi
 
 void walk(const Chunks& chunks, const Memo& memo, const ChunkVisitor& visit) {
     if (memo.form == MemoForm::scene) walk_scene_layer(chunks, memo.chunk, visit);
+    if (memo.form == MemoForm::bytes) visit(memo.chunk, true);
     if (memo.form == MemoForm::model) walk_model_memo(chunks, memo.chunk, visit);
 }
 

@@ -87,7 +87,7 @@ TEST(Bake, keeps_empty_frames_wherever_they_are) {
         const Baked baked(scene, {.error = 1e-5, .channel = "mask"});
         expect_within(baked, scene, 1e-5, true);
         for (int tick = 0; tick < 20; ++tick) {
-const double time = 0.007 * tick;
+            const double time = 0.007 * tick;
             EXPECT_EQ(baked.play(time).positions.empty(), is_empty(time)) << time;
             EXPECT_TRUE(baked.play(time, 2).positions.empty());
         }
@@ -154,13 +154,16 @@ TEST(Bake, gives_up_normals_for_a_budget_and_never_the_mesh) {
 
 TEST(Bake, takes_no_default_error_from_a_great_floor) {
     EffectScene scene = scene_of(1, [](double) { return flat_cube(1); });
-    scene.add_mesh(no_object, "floor", {sheet(1, 1, [](double u, double v) { return Vec3d(2000 * u - 1000, 0, 2000 * v - 1000); })});
+    scene.add_mesh(no_object, "floor",
+                   {sheet(1, 1, [](double u, double v) { return Vec3d(2000 * u - 1000, 0, 2000 * v - 1000); })});
     EXPECT_NEAR(Baked(scene).report.error_bound, std::sqrt(3) / 2000, 1e-9);
 }
 
 TEST(Bake, keeps_a_fast_door_on_its_hinge_between_frames) {
     const Vec3d hinge(3, 0, 1);
-    EffectScene scene = scene_of(8, [&](double time) { return Affine::from(Rigidd{{}, Quatd::about({0, 1, 0}, 60 * time)}) * Affine::translation(-hinge); });
+    EffectScene scene = scene_of(8, [&](double time) {
+        return Affine::from(Rigidd{{}, Quatd::about({0, 1, 0}, 60 * time)}) * Affine::translation(-hinge);
+    });
     scene.add_mesh(0, "door", {flat_cube(1)});
     const Baked baked(scene, {.error = 1e-3});
     for (const double time : {0.01, 0.05, 0.12}) EXPECT_LT(length(baked.play(time).transform * hinge), 2e-3);

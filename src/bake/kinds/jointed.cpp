@@ -1,7 +1,7 @@
 // Skins, and rigid pieces within one mesh: a rest mesh and a track of matrices.
-#include <ranges>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+#include <ranges>
 
 #include <atomic>
 #include <numeric>

@@ -28,6 +28,7 @@ ColliderSet::Resolved ColliderSet::resolve(LayerRun& run) const {
         const auto& [friction, restitution, floor] = surface;
         const KeyedScene source = input.resolve(run);
         resolved.sources.push_back({source.scene, friction, restitution, floor});
+        resolved.names.push_back(name);
         // A floor's square follows the agents about, and is only for show.
         all.put(floor ? Hash{} : source.key);
         all.put(std::array{friction, restitution, floor.value_or(infinity)});

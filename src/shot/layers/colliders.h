@@ -11,6 +11,8 @@ public:
     /// Once the layers that they name have run.
     struct Resolved {
         std::vector<ColliderSource> sources;
+        /// For each, as the shot names it.
+        std::vector<std::string> names;
         /// Stands for all in them that bears on motion. Nothing in a dry run if any of them is out of date.
         std::optional<Hash> key;
         /// The names of those that are out of date.

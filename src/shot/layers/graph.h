@@ -35,6 +35,7 @@ public:
     [[nodiscard]] const ShotSettings& settings() const { return settings_; }
     [[nodiscard]] Reporter& reporter() const { return reporter_; }
     [[nodiscard]] const Past& past() const;
+    [[nodiscard]] Inputs& inputs() const { return inputs_; }
     [[nodiscard]] AssetCache& assets() { return assets_; }
     /// The frames from the shot's initial state to its last.
     [[nodiscard]] FrameRange frames() const { return {settings_.start_frame, settings_.frames.last}; }

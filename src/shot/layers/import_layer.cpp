@@ -10,24 +10,6 @@
 namespace welter {
 namespace {
 
-/// The one topmost object that fits `part`, or if that is empty the only mesh.
-ObjectId find_object(const ScenePtr& scene, const std::string& part, const Value& where) {
-    if (!part.empty()) std::ignore = picked_or_fail(scene, part, where);
-    ObjectId found = no_object;
-    std::vector<std::string> paths;
-    for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
-        const Object& object = scene->objects()[id];
-        const std::string path = scene->path(id);
-        const bool fits = part.empty() ? object.kind == ObjectKind::mesh
-                                       : matches_glob(part, object.name) || matches_glob("/" + part, path);
-        if (!fits || (!paths.empty() && path.starts_with(paths.back() + "/"))) continue;
-        paths.push_back(path);
-        found = id;
-    }
-    if (paths.size() != 1) where.reject(fmt::format("name one object of the layer: {}", listed(paths)));
-    return found;
-}
-
 /// What the layers of a file and of a plane share.
 class ImportLayer : public Layer {
 public:
@@ -175,6 +157,23 @@ Value flattened(const Value& layer) {
 }
 
 }  // namespace
+
+ObjectId find_object(const ScenePtr& scene, const std::string& part, const Value& where) {
+    if (!part.empty()) std::ignore = picked_or_fail(scene, part, where);
+    ObjectId found = no_object;
+    std::vector<std::string> paths;
+    for (ObjectId id = 0; id < ObjectId(scene->objects().size()); ++id) {
+        const Object& object = scene->objects()[id];
+        const std::string path = scene->path(id);
+        const bool fits = part.empty() ? object.kind == ObjectKind::mesh
+                                       : matches_glob(part, object.name) || matches_glob("/" + part, path);
+        if (!fits || (!paths.empty() && path.starts_with(paths.back() + "/"))) continue;
+        paths.push_back(path);
+        found = id;
+    }
+    if (paths.size() != 1) where.reject(fmt::format("name one object of the layer: {}", listed(paths)));
+    return found;
+}
 
 std::shared_ptr<Layer> read_import_layer(const Value& layer, LayerGraph& graph) {
     static const Keys keys =

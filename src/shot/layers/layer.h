@@ -80,8 +80,14 @@ public:
 /// `surface` with the `friction` and `restitution` that a table gives.
 [[nodiscard]] Surface read_surface(const Value& table, Surface surface);
 
+/// The one topmost object that fits `part`, or if that is empty the only mesh. Throws InputError at `where` otherwise.
+[[nodiscard]] ObjectId find_object(const ScenePtr& scene, const std::string& part, const Value& where);
+
 /// The readers of each kind, which ask `graph` for the layers that theirs names.
 [[nodiscard]] std::shared_ptr<Layer> read_import_layer(const Value& table, LayerGraph& graph);
 [[nodiscard]] std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_strip_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_flesh_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_suckers_layer(const Value& table, LayerGraph& graph);
 
 }  // namespace welter

@@ -13,16 +13,6 @@
 namespace welter {
 namespace {
 
-int read_take(const Value& lock, const Store& store) {
-    static const Keys keys{{"a lock"}, {"take", "agents", "frames"}};
-    if (!lock.is_table()) lock.reject("give a table, such as { take = 3, agents = [\"rider_*\"] }");
-    keys.check(lock);
-    const Value& take = required(lock, "take", "3");
-    if (!take.is_number() && take.text().empty()) take.reject("give a take's number or name");
-    return find_take(store, take.is_number() ? fmt::to_string(read_integer(take, {1, 1e9})) : take.text(),
-                     take.place());
-}
-
 std::shared_ptr<ApprovedLayer> open_layer(const Past& past, int number, const std::string& name,
                                           const FrameRate& rate) {
     const Take take(past, number);
@@ -108,12 +98,22 @@ FrameRange read_frames(const Value& lock, const ApprovedLayer& layer) {
 
 }  // namespace
 
+int read_locked_take(const Value& lock, const Store& store) {
+    static const Keys keys{{"a lock"}, {"take", "agents", "frames"}};
+    if (!lock.is_table()) lock.reject("give a table, such as { take = 3, agents = [\"rider_*\"] }");
+    keys.check(lock);
+    const Value& take = required(lock, "take", "3");
+    if (!take.is_number() && take.text().empty()) take.reject("give a take's number or name");
+    return find_take(store, take.is_number() ? fmt::to_string(read_integer(take, {1, 1e9})) : take.text(),
+                     take.place());
+}
+
 std::vector<Lock> read_locks(const Value& list, const std::string& layer, const FrameRate& rate, const Past& past,
                              Reporter& reporter) {
     std::vector<Lock> locks;
     std::map<int, std::shared_ptr<ApprovedLayer>> layers;
     for (const Value& lock : list.items()) {
-        const int take = read_take(lock, past.store());
+        const int take = read_locked_take(lock, past.store());
         std::shared_ptr<ApprovedLayer>& approved = layers[take];
         if (!approved) {
             approved = lock.blamed([&] { return open_layer(past, take, layer, rate); });
@@ -129,11 +129,16 @@ std::vector<int> locked_takes(const Store& store) {
     if (!std::filesystem::exists(store.shot(), ignored)) return {};
     const Value file = parse_toml(read_text(store.shot(), largest_settings_file), store.shot());
     std::vector<int> takes;
+    const auto add = [&](const Value& table) {
+        const Value* list = table.find("lock");
+        for (const Value& lock : list != nullptr ? list->items() : std::span<const Value>{})
+            takes.push_back(read_locked_take(lock, store));
+    };
     const Value* layers = file.find("layers");
     for (const Value& layer : layers != nullptr ? layers->entries() : std::span<const Value>{}) {
-        const Value* list = layer.find("lock");
-        for (const Value& lock : list != nullptr ? list->items() : std::span<const Value>{})
-            takes.push_back(read_take(lock, store));
+        add(layer);
+        const Value* elements = layer.find("elements");
+        if (elements != nullptr) std::ranges::for_each(elements->entries(), add);
     }
     return takes;
 }

@@ -5,6 +5,9 @@
 
 namespace welter {
 
+/// The number of the take that one lock names, once its keys are checked.
+[[nodiscard]] int read_locked_take(const Value& lock, const Store& store);
+
 /// The key `lock` of the layer called `layer`. Throws InputError if a take is missing or damaged, lacks the layer or
 /// has another rate. Warns of a lock that holds nothing.
 [[nodiscard]] std::vector<Lock> read_locks(const Value& list, const std::string& layer, const FrameRate& rate,

@@ -1,9 +1,8 @@
 #include "shot/layers/regions.h"
 
-#include "formats/fingerprint.h"
 #include "shot/inputs/key.h"
+#include "shot/inputs/prints.h"
 #include "shot/values/quantities.h"
-#include "store/sampled_scene.h"
 
 namespace welter {
 namespace {
@@ -15,19 +14,7 @@ Boundsd read_box(const Value& value) {
     return box;
 }
 
-/// Stands for an object's own data, and that of its ancestors, during some times.
-Hash print_of(const Scene& scene, ObjectId id, const TimeSpan& span, bool with_shape) {
-    const ObjectId parent = scene.objects()[id].parent;
-    Hash print = parent != no_object ? print_of(scene, parent, span, false) : Hash{};
-    const std::vector<double> times = needed_times(scene.sample_times(id), span);
-    for (const double time : times.empty() ? std::vector{span.first} : times) {
-        const Fingerprint shape = with_shape ? fingerprint_of(scene, id, time) : Fingerprint{};
-        print = key_of(print, time, scene.local(id, time), shape.topology, shape.values, shape.visible);
-    }
-    return print;
-}
-
-Hash print_of(const ScenePtr& meshes, const Region::Attachment& ride, const TimeSpan& span) {
+Hash region_print(const ScenePtr& meshes, const Region::Attachment& ride, const TimeSpan& span) {
     Hash print;
     if (ride.scene)
         print = key_of(ride.scene->world(ride.object, ride.time), print_of(*ride.scene, ride.object, span, false));
@@ -96,8 +83,9 @@ std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
             sphere != nullptr ? key_of(sphere->center, sphere->radius) : key_of(std::get<Boundsd>(region.shape));
         regions.push_back(
             {Region(mesh.scene && is_known ? Region::Shape(mesh.scene) : region.shape, region.falloff, ride),
-             key_of(shape, region.falloff, region.part),
-             [=](const TimeSpan& span) { return is_known ? print_of(mesh.scene, ride, span) : key_of("unknown"); }});
+             key_of(shape, region.falloff, region.part), [=](const TimeSpan& span) {
+                 return is_known ? region_print(mesh.scene, ride, span) : key_of("unknown");
+             }});
     }
     return regions;
 }

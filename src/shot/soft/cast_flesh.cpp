@@ -1,0 +1,62 @@
+#include <fmt/format.h>
+
+#include "shot/inputs/key.h"
+#include "shot/soft/casting.h"
+#include "solvers/soft/flesh.h"
+#include "solvers/soft/hull.h"
+
+namespace welter::passes {
+namespace {
+
+/// Those of its name, or else those that lie in it.
+std::vector<soft::Shape> strips_for(const Part& part, const soft::Shape& envelope, const soft::BindTime& bind) {
+    std::vector<NamedShape> strips = named_shapes(part.scenes.at("skeleton"), ObjectKind::mesh, bind.time, true);
+    // A layer of strips may have their skins too.
+    const auto is_other = [&](const NamedShape& each) {
+        return find_attribute(each.shape.scene->mesh(each.shape.id, bind.time).attributes, soft::rest_attribute) ==
+               nullptr;
+    };
+    if (!std::ranges::all_of(strips, is_other)) std::erase_if(strips, is_other);
+    std::vector<soft::Shape> own;
+    for (const NamedShape& strip : strips) {
+        if (strip.name == part.role->name) own.push_back(strip.shape);
+    }
+    if (!own.empty()) return own;
+    const soft::Vectors points = envelope.points(bind.time);
+    const std::vector<soft::Triple> triangles = soft::triangles_of(envelope.scene->mesh(envelope.id, bind.time));
+    for (const auto& [name, strip, curve] : strips) {
+        if (soft::share_inside(bind.is_at_rest ? strip.rest_points(bind.time) : strip.points(bind.time), points,
+                               triangles) > 0.3)
+            own.push_back(strip);
+    }
+    if (!own.empty()) return own;
+    part.value("skeleton")
+        .fail(fmt::format("no strip has the name of {} or lies inside it {}; set bind_frame to a frame on which they "
+                          "fit, or give that element skeleton = false",
+                          part.role->name, bind.is_at_rest ? "at rest" : "on the frame at which they are bound"));
+}
+
+}  // namespace
+
+void cast_flesh(std::span<Part> parts, const Beginning& beginning) {
+    for (Part& part : parts) {
+        const soft::Shape envelope = part.namesake("envelope", ObjectKind::mesh, beginning.time).shape;
+        const Value* frame = part.role->table.find("bind_frame");
+        // The file may move at other times than those of the shot.
+        const std::shared_ptr<const Feed>& feed = part.role->inputs.at("envelope").feed;
+        const bool is_still = feed ? !feed->animation : envelope.is_still();
+        const soft::BindTime bind{frame != nullptr ? beginning.rate.time_of(frame->number()) : beginning.time,
+                                  frame == nullptr && is_still};
+        const std::vector<soft::Shape> skeleton =
+            part.scenes.contains("skeleton") ? strips_for(part, envelope, bind) : std::vector<soft::Shape>();
+        part.drivers = skeleton;
+        part.drivers.push_back(envelope);
+        for (const soft::Shape& driver : part.drivers) part.note(driver, bind.time);
+        part.print = key_of(part.print, bind.is_at_rest, envelope.object().change);
+        part.make = [=, &part] {
+            return soft::make_flesh(part.role->name, envelope, skeleton, bind, part.settings, beginning.time);
+        };
+    }
+}
+
+}  // namespace welter::passes

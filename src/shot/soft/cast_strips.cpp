@@ -1,0 +1,114 @@
+#include <fmt/format.h>
+
+#include "shot/inputs/key.h"
+#include "shot/soft/casting.h"
+#include "solvers/soft/arm.h"
+#include "solvers/soft/strip.h"
+
+namespace welter::passes {
+namespace {
+
+/// From the first joint that is named down to the last, through any that are named between.
+std::vector<ObjectId> chain_in(const Scene& scene, const Value& chain) {
+    if (!chain.is_list() || chain.items().size() < 2)
+        chain.reject("name its first and last joint, as in [\"Tentacle1\", \"Tentacle15\"]");
+    const std::vector<ObjectId> joints = objects_of_kind(scene, ObjectKind::transform);
+    std::vector<std::string> names;
+    names.reserve(joints.size());
+    for (const ObjectId id : joints) names.push_back(scene.objects()[id].name);
+    std::vector<ObjectId> named;
+    for (const Value& item : chain.items()) {
+        const std::string& text = item.text();
+        const auto has_path = [&](ObjectId id) {
+            return scene.path(id).ends_with(text.starts_with('/') ? text : "/" + text);
+        };
+        const auto count = std::ranges::count_if(joints, has_path);
+        if (count > 1)
+            item.fail(fmt::format("{} joints are called '{}'; give more of its path, as in '{}'", count, text,
+                                  scene.path(*std::ranges::find_if(joints, has_path))));
+        named.push_back(count == 1 ? *std::ranges::find_if(joints, has_path)
+                                   : joints[index_of_name(text, names, "joint", item)]);
+    }
+    std::vector<ObjectId> path{named.back()};
+    while (path.back() != named.front() && path.back() != no_object)
+        path.push_back(scene.objects()[path.back()].parent);
+    if (path.size() < 2 || !std::ranges::all_of(named, [&](ObjectId id) { return std::ranges::count(path, id) > 0; }))
+        chain.reject("name joints from root to tip, each somewhere under the one before");
+    std::ranges::reverse(path);
+    return path;
+}
+
+/// The joints as the rig's file has them at rest, with the scale that they have in the shot; or none.
+std::vector<Affine> rest_joints(const soft::Spine& spine, const Role& role, double time) {
+    if (!role.rig) return {};
+    const std::vector<Rigidf> pose = role.rig->skeleton.rest_pose();
+    const Affine& placement = role.inputs.at("animation").source.placement();
+    std::vector<Affine> joints = spine.joints(time);
+    for (std::size_t i = 0; i < joints.size(); ++i) {
+        const int joint = role.rig->skeleton.find(spine.scene->objects()[spine.objects[i]].name);
+        if (joint < 0) return {};
+        const Affine rest = placement * Affine::from(pose[joint]);
+        joints[i] = {Mat3d::from(rotation_of(rest.linear) * inverse(rotation_of(joints[i].linear))) * joints[i].linear,
+                     rest.position};
+    }
+    return joints;
+}
+
+std::optional<soft::Spine> spine_in(const Part& part, const std::string& key, double time) {
+    if (!part.scenes.contains(key)) return std::nullopt;
+    const ScenePtr& scene = part.scenes.at(key);
+    if (const Value* chain = part.role->table.find("chain")) return soft::Spine{scene, chain_in(*scene, *chain)};
+    if (named_shapes(part.scenes.at("animation"), ObjectKind::curves, time).empty()) return std::nullopt;
+    const NamedShape found = part.namesake(key, ObjectKind::curves, time);
+    return soft::Spine{scene, {found.shape.id}, found.curve};
+}
+
+void cast_cloth(Part& part, double time) {
+    if (const Value* width = part.role->table.find("width"))
+        width->fail("a strip that is a mesh has its own width; remove it, or give a chain");
+    part.drivers = {part.namesake("animation", ObjectKind::mesh, time).shape};
+    std::optional<soft::Shape> guide;
+    if (part.scenes.contains("rest_shape"))
+        part.drivers.push_back(guide.emplace(part.namesake("rest_shape", ObjectKind::mesh, time).shape));
+    part.make = [&part, guide, time] {
+        return soft::make_strip(part.role->name, part.drivers[0], guide, part.settings, time);
+    };
+}
+
+void cast_arm(Part& part, soft::Spine spine, const std::optional<soft::Skin>& skin, double time) {
+    spine.rest = rest_joints(spine, *part.role, time);
+    const std::optional<soft::Spine> guide = spine_in(part, "rest_shape", time);
+    part.drivers = {{spine.scene, spine.objects.back()}};
+    if (guide) part.drivers.push_back({guide->scene, guide->objects.back()});
+    if (skin) part.drivers.push_back(skin->shape);
+    part.print =
+        key_of(part.print, spine.curve, guide ? guide->curve : SIZE_MAX, hash_of(std::as_bytes(std::span(spine.rest))),
+               skin ? hash_of(std::as_bytes(std::span(skin->faces))) : Hash{});
+    part.make = [=, &part] { return soft::make_arm(part.role->name, spine, skin, guide, part.settings, time); };
+}
+
+}  // namespace
+
+void cast_strips(std::span<Part> parts, const Beginning& beginning) {
+    // Arms from one source may share a skin.
+    std::map<std::string, std::pair<std::vector<Part*>, std::vector<soft::Spine>>> sources;
+    for (Part& part : parts) {
+        if (const std::optional<soft::Spine> spine = spine_in(part, "animation", beginning.time)) {
+            auto& [arms, spines] = sources[part.value("animation").identity()];
+            arms.push_back(&part);
+            spines.push_back(*spine);
+        } else {
+            cast_cloth(part, beginning.time);
+        }
+    }
+    for (const auto& [identity, source] : sources) {
+        const auto& [arms, spines] = source;
+        std::vector<soft::Shape> meshes;
+        for (const NamedShape& mesh : named_shapes(spines[0].scene, ObjectKind::mesh, beginning.time))
+            meshes.push_back(mesh.shape);
+        const std::vector<std::optional<soft::Skin>> skins = soft::find_skins(spines, meshes, beginning.time);
+        for (std::size_t i = 0; i < arms.size(); ++i) cast_arm(*arms[i], spines[i], skins[i], beginning.time);
+    }
+}
+
+}  // namespace welter::passes

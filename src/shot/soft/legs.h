@@ -1,0 +1,78 @@
+#pragma once
+
+#include "shot/soft/casting.h"
+#include "shot/soft/reel.h"
+
+namespace welter::passes {
+
+/// When a layer is simulated.
+struct Schedule {
+    soft::Clock clock;
+    /// Frames, increasing, from the clock's first to a whole one. Every whole frame is among them.
+    std::vector<double> samples;
+
+    [[nodiscard]] int last_frame() const { return int(samples.back()); }
+    /// Those after the first frame up to the last; and the first too, if the layer starts there.
+    [[nodiscard]] std::span<const double> samples_in(const FrameRange& leg) const;
+    /// The times for which a passage has samples and events.
+    [[nodiscard]] TimeSpan span_of(const FrameRange& leg) const;
+};
+
+/// An element that is simulated.
+struct Runner {
+    const Part* part = nullptr;
+    /// Where it carries on from; zero on the layer's first frame.
+    Hash state;
+    /// Its part's, and the elements that push it without being pushed.
+    std::vector<soft::ObstacleSource> obstacles;
+};
+
+/// What some runners did together between two checkpoints.
+struct Outcome {
+    std::vector<Passage> passages;
+    std::vector<std::uint64_t> tetrahedra;
+    soft::World::Tally tally;
+    /// The take that had it, 0 for a draft; or nothing if it was simulated.
+    std::optional<int> take;
+    /// If a solve failed, why. The passages then end early, and may be none.
+    std::exception_ptr failure;
+};
+
+/// Finds legs in earlier takes, or else simulates and records them. A leg is known by where its runners start, by all
+/// that drives them, and by the obstacles within their reach.
+class Legs {
+public:
+    Legs(const Schedule& schedule, std::span<const Part> parts, std::string layer, LayerRun& run);
+    ~Legs();
+
+    /// Nothing if it would have to be simulated in a dry run. `frame_done` is called after each frame that is.
+    [[nodiscard]] std::optional<Outcome> get(const FrameRange& leg, std::span<const Runner> runners,
+                                             const std::function<void(int)>& frame_done);
+    /// Makes every part's element, which finds any fault in its input. Warns of pins that hold nothing.
+    void make_all();
+    [[nodiscard]] const ChunksPtr& chunks() const;
+
+private:
+    [[nodiscard]] Hash start_key(const FrameRange& leg, std::span<const Runner> runners) const;
+    [[nodiscard]] Hash full_key(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
+                                std::span<const Boundsd> reaches);
+    [[nodiscard]] std::optional<Outcome> recall(const Hash& start, const FrameRange& leg,
+                                                std::span<const Runner> runners);
+    [[nodiscard]] Outcome simulate(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
+                                   const std::function<void(int)>& frame_done);
+    void set_world(const FrameRange& leg, std::span<const Runner> runners);
+
+    const Schedule& schedule_;
+    std::span<const Part> parts_;
+    std::string layer_;
+    LayerRun& run_;
+    /// As `parts_`, once they are needed.
+    std::vector<soft::Element> elements_;
+    std::unique_ptr<soft::World> world_;
+    /// Stands for who is in that, what they meet, and where they are.
+    Hash world_key_;
+    /// By obstacle and leg: around all that it sweeps, and its print.
+    std::map<Hash, std::pair<Boundsd, std::optional<Hash>>> sweeps_;
+};
+
+}  // namespace welter::passes

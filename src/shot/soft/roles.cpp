@@ -1,0 +1,149 @@
+#include "shot/soft/roles.h"
+
+#include <fmt/format.h>
+
+#include "core/text.h"
+#include "shot/inputs/inputs.h"
+#include "shot/values/quantities.h"
+
+namespace welter::passes {
+
+std::vector<NamedShape> named_shapes(const ScenePtr& scene, ObjectKind kind, double time, bool takes_hidden) {
+    const std::vector<Object>& objects = scene->objects();
+    std::map<ObjectId, int> shown_under;
+    for (const ObjectId id : objects_of_kind(*scene, kind))
+        shown_under[objects[id].parent] += int(scene->visible(id, time));
+    std::vector<NamedShape> shapes;
+    SiblingNames names;
+    for (const ObjectId id : objects_of_kind(*scene, kind)) {
+        if (!takes_hidden && !scene->visible(id, time)) continue;
+        const ObjectId parent = objects[id].parent;
+        const std::string& name = objects[parent != no_object && shown_under[parent] <= 1 ? parent : id].name;
+        const std::size_t count = kind == ObjectKind::curves ? scene->curves(id, time).counts.size() : 1;
+        for (std::size_t i = 0; i < count; ++i)
+            shapes.push_back({count > 1 ? fmt::format("{}_{}", name, i + 1) : name, {scene, id}, i});
+    }
+    for (NamedShape& shape : shapes) {
+        if (!takes_hidden) shape.name = names.claim(no_object, shape.name);
+    }
+    return shapes;
+}
+
+const char* main_key(Kind kind) { return std::array{"animation", "envelope", "on"}[std::size_t(kind)]; }
+
+Input Roles::input(const Value& value, const FrameRange& frames, LayerGraph& graph) {
+    const std::string key = fmt::format("{} {} {}", frames.first, frames.last, value.identity());
+    if (const auto known = inputs_.find(key); known != inputs_.end()) return known->second;
+    if (value.is_table()) source_keys().check(value);
+    return inputs_.emplace(key, graph.input(value, frames)).first->second;
+}
+
+std::vector<std::string> Roles::names_in(const Value& layer, LayerGraph& graph) {
+    std::vector<std::string> names;
+    const Value* tables = layer.find("elements");
+    const std::span<const Value> own = tables != nullptr ? tables->entries() : std::span<const Value>();
+    const auto has_chain = [](const Value& table) { return table.find("chain") != nullptr; };
+    const Value* source = layer.find(main_key(kind_));
+    if (source != nullptr && std::ranges::none_of(own, has_chain)) {
+        const ScenePtr scene = input(*source, frames_, graph).outline;
+        const double time = graph.settings().rate.time_of(frames_.first);
+        std::vector<NamedShape> shapes =
+            kind_ == Kind::strip ? named_shapes(scene, ObjectKind::curves, time) : std::vector<NamedShape>();
+        if (shapes.empty()) shapes = named_shapes(scene, ObjectKind::mesh, time);
+        if (has_chain(layer) && shapes.size() != 1) shapes = {{layer.key()}};
+        if (shapes.empty())
+            source->reject(kind_ == Kind::strip ? "name something with a mesh or a curve, or give a chain of its joints"
+                                                : "name something that has a mesh");
+        for (const NamedShape& shape : shapes) names.push_back(shape.name);
+    }
+    for (const Value& table : own) {
+        const auto is_it = [&](const std::string& name) { return same_word(name, table.key()); };
+        if (is_glob(table.key()) || std::ranges::any_of(names, is_it) ||
+            (!has_chain(table) && table.find(main_key(kind_)) == nullptr))
+            continue;
+        if (table.key().empty() || table.key().find('/') != std::string::npos)
+            table.fail(fmt::format("an element cannot be called '{}'; give it a name without /", table.key()));
+        names.push_back(table.key());
+    }
+    if (names.empty())
+        std::ignore = required(layer, main_key(kind_), kind_ == Kind::suckers ? "\"flesh\"" : "\"arms.abc\"");
+    for (const Value& table : own) {
+        element_keys(kind_).check(table);
+        if (!is_glob(table.key())) {
+            std::ignore = index_of_name(table.key(), names, "element", table);
+        } else if (has_chain(table)) {
+            table.fail("a chain makes one element; give its table a name that is no glob");
+        } else if (std::ranges::none_of(names,
+                                        [&](const std::string& name) { return matches_glob(table.key(), name); })) {
+            graph.reporter().warn(
+                fmt::format("{}: no element fits '{}'; they are {}", table.place().text(), table.key(), listed(names)));
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+Role Roles::read_role(const std::string& name, const Value& table, LayerGraph& graph) {
+    Role role{name, table};
+    std::ignore = required(table, main_key(kind_), "\"arms.abc\"");
+    FrameRange frames = frames_;
+    if (const Value* bind = table.find("bind_frame")) {
+        const int frame = read_integer(*bind, any_frame);
+        frames = {std::min(frames.first, frame), std::max(frames.last, frame)};
+    }
+    for (const char* key : {"animation", "rest_shape", "envelope", "skeleton", "on", "mesh", "model"}) {
+        const Value* value = table.find(key);
+        if (value != nullptr && value->as_flag() != false) role.inputs.emplace(key, input(*value, frames, graph));
+    }
+    if (const Value* list = table.find("colliders")) {
+        if (!colliders_.contains(list->identity())) colliders_[list->identity()] = ColliderSet(*list, frames_, graph);
+        role.colliders = colliders_[list->identity()];
+    }
+    const RegionReader note = [&](const Value& region) {
+        region_places_[region.identity()] = regions_.add(region, graph, frames_);
+        return Region(Boundsd{});
+    };
+    std::ignore = read_settings(table, note);
+    if (const Value* region = table.find("region")) std::ignore = read_areas(*region, note);
+
+    const Input& main = role.inputs.at(main_key(kind_));
+    if (main.feed) {
+        Boundsd bounds;
+        const double time = graph.settings().rate.time_of(frames_.first);
+        for (const ObjectId id : objects_of_kind(*main.outline, ObjectKind::mesh))
+            bounds.add(main.outline->world(id, time) * bounds_of(main.outline->positions(id, time)).center());
+        if (is_finite(bounds.size())) role.colliders.mark_touched(bounds);
+    }
+    if (table.find("chain") != nullptr && main.feed && main.feed->span && is_rig_format(main.source.name().path())) {
+        const Value& file = main.source.name();
+        const ReadOptions options{main.source.options().unit, main.source.options().up};
+        role.rig = graph.inputs().model(file, key_of_options(options), [&](Reporter& reporter) {
+            return file.blamed([&] { return read_model(file.path(), options, reporter); });
+        });
+    }
+    return role;
+}
+
+Roles::Roles(Kind kind, const Value& layer, const FrameRange& frames, LayerGraph& graph)
+    : kind_(kind), frames_(frames) {
+    static const std::vector<std::string> layers_own{"kind", "export", "elements", "order", "steps", "frames", "lock"};
+    const Value* tables = layer.find("elements");
+    for (const std::string& name : names_in(layer, graph)) {
+        Value table = layer.without(layers_own);
+        for (const Value& each : tables != nullptr ? tables->entries() : std::span<const Value>()) {
+            if (is_glob(each.key()) && matches_glob(each.key(), name)) table = table.merged(each);
+        }
+        if (const Value* own = tables != nullptr ? tables->find(name) : nullptr) table = table.merged(*own);
+        roles_.push_back(read_role(name, table, graph));
+    }
+}
+
+RegionReader Roles::regions(const std::vector<KeyedRegion>& resolved, double time, ByteWriter& prints) const {
+    return [&, time](const Value& table) {
+        const KeyedRegion& region = resolved[region_places_.at(table.identity())];
+        prints.put(region.print({time, time}));
+        return region.region;
+    };
+}
+
+}  // namespace welter::passes

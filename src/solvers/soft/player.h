@@ -1,0 +1,99 @@
+#pragma once
+
+#include <map>
+
+#include "core/bytes.h"
+#include "scene/scene.h"
+#include "solvers/soft/contacts.h"
+#include "solvers/soft/obstacle.h"
+
+namespace welter::soft {
+
+/// One step of BDF2, which is a step of backward Euler over `lead` seconds from a blend of the last two states.
+struct Step {
+    double start = 0;
+    double end = 0;
+    double frame = 0;
+    /// Its length in seconds, the same for all.
+    double seconds = 0;
+    /// How far the forgiveness of starting depths has faded, from 0 to 1.
+    double fade = 0;
+
+    [[nodiscard]] double lead() const { return 2 * seconds / 3; }
+};
+
+/// A point that has stuck to an obstacle. It has no padding.
+struct Grip {
+    std::uint64_t surface = 0;
+    std::uint32_t triangle = 0;
+    std::uint32_t is_holding = 0;
+    Vec3d weights;
+    /// Of its anchor, above the triangle's front.
+    double height = 0;
+    /// Once it has let go: when it may grip again.
+    double free_time = 0;
+
+    [[nodiscard]] Vec3d anchor(const Surface& on, double share) const {
+        return on.point(triangle, weights, share) + normalized(on.area(triangle, share)) * height;
+    }
+};
+
+/// A body in motion.
+struct Player {
+    /// Something that it may run into.
+    struct Partner {
+        const Surface* surface = nullptr;
+        /// One of these is set.
+        const Obstacle* obstacle = nullptr;
+        Player* player = nullptr;
+        std::vector<Contact> contacts;
+    };
+
+    Player(const Body& new_body, const Step& first);
+    Player(const Player&) = delete;
+    Player& operator=(const Player&) = delete;
+
+    /// Works out the pull of inertia, gravity, springs and damping, and guesses where the nodes go.
+    void begin(const Step& step);
+    /// Brings the end of its surface to where the nodes now are.
+    void place_surface(double time);
+    void finish(const Step& step);
+    [[nodiscard]] Search search(const Partner& partner) const;
+    /// The one with that key, or null.
+    [[nodiscard]] const Partner* partner(std::uint64_t key) const;
+
+    void save(ByteWriter& out) const;
+    /// Contacts with partners that it no longer has are dropped. Throws InputError if the state is of another mesh.
+    void load(ByteReader& in, double time);
+
+    const Body& body;
+    /// For each point of the hull, whether all its nodes are pinned.
+    std::vector<bool> pinned_points;
+    double mode_frequency = 0;
+    Surface surface;
+    /// In order of key.
+    std::vector<Partner> partners;
+
+    // With the contacts, this is all that a step changes.
+    /// Now, and a step earlier.
+    std::array<Vectors, 2> nodes, velocities, targets;
+    std::map<std::uint32_t, Grip> grips;
+    bool started_inside = false;
+
+    // These hold during one step.
+    /// The nodes at its end.
+    Vectors next;
+    /// All but elasticity and contact pulls each node to its anchor, with so many N/m.
+    Vectors anchors;
+    std::vector<double> stiffnesses;
+    /// For a body that nothing holds: the part of those that is damping, and where that alone would leave each node.
+    /// Its pull on the body as a whole is taken back, so that momentum is kept.
+    std::vector<double> drags;
+    Vectors undragged;
+    std::vector<double> stickiness;
+    double contact_stiffness = 0;
+    /// What contacts added to the matrix when it was last factored, in N/m; nothing if it has not been in this step.
+    std::optional<double> factored_with;
+};
+
+}  // namespace welter::soft

@@ -1,0 +1,288 @@
+#include "solvers/soft/world.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <deque>
+#include <utility>
+
+#include "core/disjoint_sets.h"
+#include "solvers/soft/grips.h"
+#include "solvers/soft/group.h"
+
+namespace welter::soft {
+namespace {
+
+/// Seconds over which starting depths are eased out.
+constexpr double forgiving_time = 0.5;
+constexpr double greatest_firmness = 64;
+
+template <class Work>
+void in_parallel(std::size_t count, const Work& work) {
+    if (count == 1) return work(0);
+    tbb::parallel_for(std::size_t(0), count, work);
+}
+
+/// Whether a body's contacts are far enough from being met to be worth another solve. Firms up those that lag.
+bool is_unsettled(Player& player, const Step& step, int round) {
+    const double spacing = player.body.hull.spacing,
+                 near = std::clamp(player.body.thickness / 2, 0.005 * spacing, 0.03 * spacing);
+    bool result = false;
+    for (Player::Partner& partner : player.partners) {
+        for (Contact& contact : partner.contacts) {
+            const double stiffness = stiffness_between(player, partner) * contact.firmness,
+                         depth = contact.kept_gap(step.fade) - contact.distance;
+            if (depth > near && round >= 2) contact.firmness = std::min(3 * contact.firmness, greatest_firmness);
+            result |= depth > near || std::min(-depth, contact.force / stiffness) > near;
+        }
+    }
+    return result;
+}
+
+void keep_friction(Player& player) {
+    for (Player::Partner& partner : player.partners) {
+        const double give =
+            std::sqrt(player.surface.friction * partner.surface->friction) / stiffness_between(player, partner);
+        for (Contact& contact : partner.contacts) {
+            const Vec3d slip = slip_of(contact, player.surface, *partner.surface);
+            contact.slip = normalized(slip) * std::min(length(slip), give * contact.force);
+            contact.firmness = std::max(1.0, 0.9 * contact.firmness);
+        }
+    }
+}
+
+Pose pose_of(const Player& player, const Step& step, double share) {
+    const Hull& hull = player.body.hull;
+    Pose pose{share == 1 ? step.end : step.start + share * step.seconds, player.nodes[0]};
+    for (std::size_t i = 0; i < pose.nodes.size() && share < 1; ++i)
+        pose.nodes[i] = lerp(player.nodes[1][i], pose.nodes[i], share);
+    // Probes are fewer than the artist's points, and a solve leaves them a little inside. This takes out what is left.
+    for (std::uint32_t i = 0; i < hull.proxies.size(); ++i) {
+        Vec3d place = player.surface.point(i, share);
+        for (int pass = 0; pass < 2; ++pass) {
+            const Vec3d before = place;
+            for (const Player::Partner& partner : player.partners) {
+                const auto beside = std::ranges::lower_bound(partner.contacts, hull.proxies[i], {}, &Contact::point);
+                if (player.pinned_points[i] || partner.player == &player || beside == partner.contacts.end() ||
+                    beside->point != hull.proxies[i])
+                    continue;
+                place += player.search(partner).way_out(place, share, *beside, step.fade);
+            }
+            if (place == before) break;
+        }
+        pose.points.push_back(player.started_inside ? lerp(player.surface.point(i, share), place, step.fade) : place);
+        pose.velocities.push_back((player.surface.end[i] - player.surface.start[i]) / step.seconds);
+    }
+    for (const auto& [point, grip] : player.grips) {
+        if (grip.is_holding == 0) continue;
+        const Surface& on = *player.partner(grip.surface)->surface;
+        pose.holds.push_back({point, grip.anchor(on, share), normalized(on.area(grip.triangle, share))});
+    }
+    return pose;
+}
+
+}  // namespace
+
+struct World::State {
+    Clock clock;
+    int frame = 0;
+    std::deque<Obstacle> obstacles;
+    std::deque<Player> players;
+    std::vector<std::vector<Event>> events;
+    std::vector<Boundsd> reaches;
+    Tally tally;
+
+    [[nodiscard]] Step step_at(int index) const {
+        const auto frame_at = [&](int i) { return frame + double(i) / clock.steps; };
+        const double age = std::min(1.0, clock.rate.time_of(frame_at(index + 1) - clock.first_frame) / forgiving_time);
+        return {clock.rate.time_of(frame_at(index)), clock.rate.time_of(frame_at(index + 1)), frame_at(index + 1),
+                clock.rate.time_of(1) / clock.steps, age * age * (3 - 2 * age)};
+    }
+
+    [[nodiscard]] std::size_t index_of(const Player* player) const {
+        return std::ranges::find(players, player, [](const Player& each) { return &each; }) - players.begin();
+    }
+
+    /// For each pair of which either has moved.
+    void find_contacts(const std::vector<char>& has_moved, bool is_solved) {
+        std::vector<std::pair<std::size_t, Player::Partner*>> pairs;
+        for (std::size_t i = 0; i < players.size(); ++i) {
+            Player& player = players[i];
+            Boundsd box = bounds_of(player.surface.start);
+            box.add(bounds_of(player.surface.end));
+            double margin = 0;
+            for (Player::Partner& partner : player.partners) {
+                const Search search = player.search(partner);
+                double own = search.gap + search.slack;
+                for (const Contact& contact : partner.contacts)
+                    own = std::max(own, search.gap + search.slack - contact.distance);
+                margin = std::max(margin, own);
+                if (has_moved[i] == 0 && (partner.player == nullptr || has_moved[index_of(partner.player)] == 0))
+                    continue;
+                if (!partner.contacts.empty() || partner.surface->may_meet(box.grown(own)))
+                    pairs.emplace_back(i, &partner);
+            }
+            reaches[i].add(box.grown(margin + player.body.thickness + player.body.grip.attach_distance +
+                                     2 * player.body.hull.spacing));
+        }
+        in_parallel(pairs.size(), [&](std::size_t i) {
+            const auto [index, partner] = pairs[i];
+            partner->contacts = players[index].search(*partner).again(partner->contacts, is_solved);
+        });
+    }
+
+    /// The bodies that touch, where one of them is unsettled.
+    std::vector<std::vector<Player*>> groups_to_solve(const Step& step, int round) {
+        DisjointSets touching;
+        touching.reset(players.size());
+        const auto is_live = [&](const Contact& contact) {
+            return contact.force > 0 || contact.distance < contact.kept_gap(step.fade);
+        };
+        for (std::uint32_t i = 0; i < players.size(); ++i) {
+            for (const Player::Partner& partner : players[i].partners) {
+                if (partner.player != nullptr && std::ranges::any_of(partner.contacts, is_live))
+                    touching.join(i, std::uint32_t(index_of(partner.player)));
+            }
+        }
+        std::vector<std::vector<Player*>> groups(players.size());
+        std::vector<bool> is_due(players.size(), round == 0);
+        for (std::uint32_t i = 0; i < players.size(); ++i) {
+            groups[touching.find(i)].push_back(&players[i]);
+            if (round > 0 && is_unsettled(players[i], step, round)) is_due[touching.find(i)] = true;
+        }
+        for (std::size_t i = 0; i < groups.size(); ++i) {
+            if (!is_due[i]) groups[i].clear();
+        }
+        std::erase_if(groups, [](const std::vector<Player*>& group) { return group.empty(); });
+        return groups;
+    }
+
+    void check(const Player& player, const Descent& descent, const Step& step) const {
+        const auto is_sound = [](const Vec3d& node) { return length_squared(node) < 1e18; };
+        if (std::isfinite(descent.energy) && std::ranges::all_of(player.next, is_sound)) return;
+        throw SolveError(
+            fmt::format("the solve for {} failed on the way to frame {}, at {:g}; look for a jump in its animation or "
+                        "colliders there, or raise steps",
+                        player.body.name, frame + 1, step.frame));
+    }
+
+    void take_step(const Step& step) {
+        in_parallel(obstacles.size(), [&](std::size_t i) { obstacles[i].set_step(step.start, step.end); });
+        in_parallel(players.size(), [&](std::size_t i) {
+            players[i].begin(step);
+            drop_lost_grips(players[i], step, events[i]);
+        });
+        for (const Player& player : players) check(player, {.energy = inner(player.anchors, player.anchors)}, step);
+        std::vector<char> has_moved(players.size(), 1);
+        const int most_rounds = players[0].body.material->follows_pose() ? 6 : 3;
+        for (int round = 0;; ++round) {
+            in_parallel(players.size(), [&](std::size_t i) {
+                if (has_moved[i] != 0) players[i].place_surface(step.end);
+            });
+            find_contacts(has_moved, round > 0);
+            if (round == most_rounds) break;
+            const std::vector<std::vector<Player*>> groups = groups_to_solve(step, round);
+            if (groups.empty()) break;
+            std::vector<Descent> descents(groups.size());
+            in_parallel(groups.size(), [&](std::size_t i) { descents[i] = solve_group(groups[i], step); });
+            std::ranges::fill(has_moved, 0);
+            for (std::size_t i = 0; i < groups.size(); ++i) {
+                tally = {tally.solves + 1, tally.iterations + descents[i].iterations,
+                         tally.unconverged + (descents[i].has_converged ? 0 : 1)};
+                for (const Player* player : groups[i]) {
+                    check(*player, descents[i], step);
+                    has_moved[index_of(player)] = 1;
+                }
+            }
+        }
+        in_parallel(players.size(), [&](std::size_t i) {
+            keep_friction(players[i]);
+            for (const auto& [point, grip] : players[i].grips) {
+                if (grip.is_holding != 0) reaches[i].add(grip.anchor(*players[i].partner(grip.surface)->surface, 1));
+            }
+            update_grips(players[i], step, events[i]);
+            players[i].finish(step);
+        });
+    }
+};
+
+World::World(const Clock& clock, std::span<const Actor> actors, std::vector<ObstacleSource> obstacles)
+    : state_(std::make_unique<State>(clock, clock.first_frame)) {
+    State& state = *state_;
+    Step first = state.step_at(0);
+    first.frame = clock.first_frame;
+    for (ObstacleSource& source : obstacles)
+        state.obstacles.emplace_back(std::move(source), first.start).set_step(first.start, first.start);
+    for (const Actor& actor : actors) state.players.emplace_back(*actor.body, first);
+    state.events.resize(actors.size());
+    state.reaches.resize(actors.size());
+    in_parallel(actors.size(), [&](std::size_t i) {
+        Player& player = state.players[i];
+        for (const std::size_t index : actors[i].obstacles)
+            player.partners.push_back({&state.obstacles[index].surface(), &state.obstacles[index]});
+        for (Player& other : state.players) {
+            if (&other == &player ? player.body.meets_itself : player.body.meets_others)
+                player.partners.push_back({&other.surface, nullptr, &other});
+        }
+        std::ranges::sort(player.partners, {}, [](const Player::Partner& partner) { return partner.surface->key; });
+        for (Player::Partner& partner : player.partners) {
+            const Search search = player.search(partner);
+            partner.contacts = search.at_first(partner.obstacle != nullptr);
+            player.started_inside |=
+                partner.player != &player &&
+                std::ranges::any_of(partner.contacts, [](const Contact& contact) { return contact.distance < 0; });
+        }
+    });
+}
+
+World::~World() = default;
+
+int World::frame() const { return state_->frame; }
+
+std::vector<std::vector<Pose>> World::advance(std::span<const double> samples) {
+    State& state = *state_;
+    std::vector<std::vector<Pose>> poses(state.players.size());
+    for (int index = 0; index < state.clock.steps; ++index) {
+        const Step step = state.step_at(index);
+        state.take_step(step);
+        for (; !samples.empty() && samples[0] <= step.frame; samples = samples.subspan(1)) {
+            in_parallel(poses.size(), [&](std::size_t i) {
+                poses[i].push_back(pose_of(state.players[i], step, 1 - (step.frame - samples[0]) * state.clock.steps));
+                poses[i].back().time = state.clock.rate.time_of(samples[0]);
+            });
+        }
+    }
+    ++state.frame;
+    return poses;
+}
+
+Pose World::first_pose(std::size_t body) const {
+    const Player& player = state_->players[body];
+    Pose pose{state_->step_at(0).start, player.nodes[0], player.surface.end};
+    pose.points.resize(player.body.hull.proxies.size());
+    for (std::size_t i = 0; i < pose.points.size(); ++i)
+        pose.velocities.push_back(player.body.hull.points[i].of(player.velocities[0]));
+    return pose;
+}
+
+Bytes World::checkpoint(std::size_t body) const {
+    ByteWriter out;
+    state_->players[body].save(out);
+    return out.take();
+}
+
+void World::resume(int frame, std::span<const Bytes> checkpoints) {
+    state_->frame = frame;
+    for (std::size_t i = 0; i < checkpoints.size(); ++i) {
+        ByteReader in(checkpoints[i], {});
+        state_->players[i].load(in, state_->clock.rate.time_of(frame));
+    }
+}
+
+std::vector<Event> World::take_events(std::size_t body) { return std::exchange(state_->events[body], {}); }
+
+Boundsd World::take_reach(std::size_t body) { return std::exchange(state_->reaches[body], {}); }
+
+World::Tally World::take_tally() { return std::exchange(state_->tally, {}); }
+
+}  // namespace welter::soft
