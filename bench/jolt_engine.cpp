@@ -1,7 +1,6 @@
 // clang-format off
 #include <Jolt/Jolt.h>
 // clang-format on
-#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
@@ -14,9 +13,9 @@
 #include <Jolt/Physics/Constraints/HingeConstraint.h>
 #include <Jolt/Physics/Constraints/SwingTwistConstraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
-#include <Jolt/RegisterTypes.h>
 
 #include "engine.h"
+#include "jolt_library.h"
 
 namespace welter::bench {
 namespace {
@@ -25,14 +24,6 @@ constexpr JPH::ObjectLayer still_layer = 0, moving_layer = 1;
 
 JPH::Vec3 to_jolt(const Vec3f& v) { return {v.x, v.y, v.z}; }
 JPH::Quat to_jolt(const Quatf& q) { return JPH::Quat(q.x, q.y, q.z, q.w).Normalized(); }
-
-struct Library {
-    Library() {
-        JPH::RegisterDefaultAllocator();
-        JPH::Factory::sInstance = new JPH::Factory();
-        JPH::RegisterTypes();
-    }
-};
 
 /// Jolt's bodies lie along their capsules, which spares it a rotated shape around each.
 class JoltEngine : public Engine {
@@ -178,7 +169,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Engine> make_jolt(const Stage& stage, const Tuning& tuning) {
-    static const Library library;
+    start_jolt();
     return std::make_unique<JoltEngine>(stage, tuning);
 }
 

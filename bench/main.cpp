@@ -3,6 +3,7 @@
 
 #include "caches/caches.h"
 #include "notes.h"
+#include "soft/soft.h"
 #include "support/crowds.h"
 #include "teams.h"
 #include "trial.h"
@@ -56,7 +57,7 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams", "caches"};
+    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus"};
     std::vector<std::filesystem::path> liquids;
     std::string channel = "mask";
 
@@ -111,12 +112,14 @@ void compare(const std::string& scene, const Options& options) {
 int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
-        "Times the rigid solver beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, and caches "
+        "Times the rigid and soft solvers beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, and "
+        "caches "
         "beside Draco and meshoptimizer. Tables go to standard output, progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "none"}));
+        ->check(
+            CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus", "none"}));
     app.add_option("--liquids", options.liquids, "Files to bake, each one mesh of changing topology")
         ->check(CLI::ExistingFile);
     app.add_option("--channel", options.channel, "Their attribute from 0 to 1");
@@ -124,6 +127,8 @@ int main(int argc, char** argv) try {
     if (options.wants("notes")) welter::bench::time_notes(WELTER_PROGRAM, options.agents);
     if (options.wants("teams")) welter::bench::time_teams(std::max(2, options.agents / 6), options.agents);
     if (options.wants("caches")) welter::bench::time_caches(options.liquids, options.channel);
+    if (options.wants("cantilever")) welter::bench::time_cantilever();
+    if (options.wants("octopus")) welter::bench::time_octopus();
     if (!std::ranges::any_of(std::array{"threads", "size", "peers", "none"},
                              [&](const char* part) { return options.wants(part); }))
         return 0;

@@ -103,7 +103,7 @@ def arm_turns(arm: int, time: float) -> Floats:
     raised = 1 - ease(time - 0.35 * s, 0.1 + 0.25 * (arm % 3), 0.75 + 0.25 * (arm % 3))
     pitch += raised * (95 if is_front else 55) * ease(s, 0.0, 0.4)
     peeled = ease(time + 1.1 * s - 0.12 * (arm % 4), 3.0, 3.9) * (1 - ease(time - 0.3 * s, 3.9, 4.6))
-    pitch += (peeled + 0.8 * raised) * (330 * ease(s, 0.35, 1.25) + 22 * ease(s, 0.1, 0.5))
+    pitch += (peeled + 0.45 * raised) * (330 * ease(s, 0.35, 1.25) + 22 * ease(s, 0.1, 0.5))
     if is_front:
         pitch += (1 - raised) * (1 - peeled) * (48 * ease(s, 0, 0.2) - 85 * ease(s, 0.35, 0.8))
     swing = {1: 50, 2: -18, 5: 55, 6: -22}.get(arm, 0) * ease(time, 0.2, 1.2) * ease(s, 0.1, 0.5)

@@ -8,7 +8,7 @@ from creature import write_creature
 from kit.program import add_picture_flags, find_program, show_results, welter
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 72
+STILL_FRAME = 62
 
 
 def main() -> None:

@@ -59,7 +59,9 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     AgentReader reader(frames, regions, graph);
     std::vector<PlannedAgent> agents;
     for (const auto& [name, tables] : named) {
-        std::vector<Value> levels{layer};
+        std::vector<Value> levels;
+        levels.reserve(3 + globs.size());
+        levels.push_back(layer);
         if (tables.placement != nullptr) levels.push_back(*tables.placement);
         for (std::size_t i = 0; i < globs.size(); ++i) {
             if (!matches_glob(globs[i].key(), name)) continue;

@@ -38,16 +38,39 @@ std::vector<ObjectId> chain_in(const Scene& scene, const Value& chain) {
     return path;
 }
 
-/// The joints as the rig's file has them at rest, with the scale that they have in the shot; or none.
+/// Each joint as a skin was bound to it, which is how its envelope will have been modelled; else as the file has it at
+/// rest.
+std::vector<Affine> bind_pose(const Model& rig, int bound_joint) {
+    std::vector<Affine> pose;
+    for (const Rigidf& joint : rig.skeleton.rest_pose()) pose.push_back(Affine::from(joint));
+    for (const SkinnedMesh& skin : rig.meshes) {
+        if (std::ranges::count(skin.bindings, bound_joint, &SkinnedMesh::Binding::joint) == 0) continue;
+        const SkinnedMesh::Binding top = std::ranges::min(skin.bindings, {}, &SkinnedMesh::Binding::joint);
+        const Affine from_skin = pose[top.joint] * top.to_joint;
+        std::vector<bool> is_bound(pose.size());
+        for (const auto& [joint, to_joint] : skin.bindings) {
+            pose[joint] = from_skin * inverse(to_joint);
+            is_bound[joint] = true;
+        }
+        for (std::size_t i = 0; i < pose.size(); ++i) {
+            const Joint& joint = rig.skeleton.joints[i];
+            if (!is_bound[i] && joint.parent >= 0) pose[i] = pose[joint.parent] * Affine::from(joint.rest);
+        }
+        break;
+    }
+    return pose;
+}
+
+/// The joints of a chain in their bind pose, with the place and the scale that they have in the shot; or none.
 std::vector<Affine> rest_joints(const soft::Spine& spine, const Role& role, double time) {
     if (!role.rig) return {};
-    const std::vector<Rigidf> pose = role.rig->skeleton.rest_pose();
-    const Affine& placement = role.inputs.at("animation").source.placement();
+    std::vector<int> numbers;
+    for (const ObjectId id : spine.objects) numbers.push_back(role.rig->skeleton.find(spine.scene->objects()[id].name));
+    if (std::ranges::count(numbers, -1) > 0) return {};
+    const std::vector<Affine> pose = bind_pose(*role.rig, numbers[numbers.size() / 2]);
     std::vector<Affine> joints = spine.joints(time);
     for (std::size_t i = 0; i < joints.size(); ++i) {
-        const int joint = role.rig->skeleton.find(spine.scene->objects()[spine.objects[i]].name);
-        if (joint < 0) return {};
-        const Affine rest = placement * Affine::from(pose[joint]);
+        const Affine rest = role.inputs.at("animation").source.placement() * pose[numbers[i]];
         joints[i] = {Mat3d::from(rotation_of(rest.linear) * inverse(rotation_of(joints[i].linear))) * joints[i].linear,
                      rest.position};
     }

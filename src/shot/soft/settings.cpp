@@ -135,12 +135,17 @@ std::string lasting_identity(const Value& table) {
     static const std::set<std::string> passing{"keys", "release_frame"};
     static const std::set<std::string> elsewhere{"lock",     "colliders", "animation", "rest_shape", "envelope",
                                                  "skeleton", "on",        "model",     "mesh"};
+    static const std::set<std::string> keyable{"follow",          "damping",       "young", "stretch_stiffness",
+                                               "shear_stiffness", "bend_stiffness"};
+    static const std::vector<std::string> timing{"keys", "value"};
     const auto text = [&](const auto& again, const Value& value, bool is_top) -> std::string {
         if (!value.is_table()) return value.identity();
         std::set<std::string> entries;
         for (const Value& entry : value.entries()) {
             const std::string key = lower_case(entry.key());
-            if (!(is_top && elsewhere.contains(key)))
+            // A number that is the same all over is among the values at each frame, so it can be given keys at no cost.
+            const bool is_even = !entry.is_table() || entry.without(timing).entries().empty();
+            if (!(is_top && (elsewhere.contains(key) || (is_even && keyable.contains(key)))))
                 entries.insert(passing.contains(key) ? key : key + "=" + again(again, entry, false));
         }
         std::string all = "{";

@@ -15,8 +15,7 @@ public:
     explicit Finder(const Search& search)
         : search_(search), own_(search.own), other_(search.other), is_self_(&own_ == &other_) {
         if (!is_self_ || !own_.is_solid) return;
-        normals_ = point_normals(own_.start, own_.triangles);
-        for (Vec3d& normal : normals_) normal = normalized(normal);
+        std::ignore = normal_at(0);
         for (std::uint32_t i = 0; i < own_.triangles.size(); ++i) faces_.push_back(normalized(own_.area(i, 0)));
     }
 
@@ -37,8 +36,10 @@ public:
         const double sure = search_.gap + search_.slack + depth;
         const Vec3d &from = own_.start[point], &to = own_.end[point];
         other_.gather(Boundsd{min(from, to), max(from, to)}.grown(sure), near_);
-        if (!normals_.empty())
+        if (!faces_.empty())
             std::erase_if(near_, [&](std::uint32_t i) { return dot(normals_[point], faces_[i]) > -0.2; });
+        if (is_self_ && search_.hull.skin)
+            std::erase_if(near_, [&](std::uint32_t i) { return is_same_stretch(point, own_.triangles[i][0]); });
         if (near_.empty()) return;
         const Hit best = best_hit(point, share, sure);
         if (best.distance == infinity) return;
@@ -51,8 +52,15 @@ public:
         if (is_solved && deepest != nullptr && is_through && dot(first.normal, deepest->normal) < -0.3)
             return keep_old();
 
+        // Two solids that have crossed would be pushed both ways at once, and knot. They are left to slip apart.
+        if (own_.is_solid && !other_.floor && first.distance < -0.3 * search_.hull.spacing &&
+            dot(first.normal, normal_at(point)) > -0.25)
+            return;
+
         const std::size_t start = found.size();
         found.push_back(first);
+        if (old.empty() && first.distance < -0.15 * search_.hull.spacing)
+            found.back().allowance = first.gap - first.distance;
         if (search_.finds_corners) add_corner(first, share, found);
         for (const Contact& contact : old) {
             const auto likeness = [&](const Contact& other) { return dot(other.normal, contact.normal); };
@@ -64,8 +72,22 @@ public:
     }
 
 private:
+    const Vec3d& normal_at(std::uint32_t point) {
+        if (normals_.empty()) {
+            normals_ = point_normals(own_.start, own_.triangles);
+            for (Vec3d& normal : normals_) normal = normalized(normal);
+        }
+        return normals_[point];
+    }
+
     [[nodiscard]] double plane_distance(const Contact& contact) const {
         return dot(contact.normal, own_.end[contact.point] - other_.point(contact.triangle, contact.weights, 1));
+    }
+
+    /// A skin cannot give, so only parts that are far apart along its strip can be pushed apart.
+    [[nodiscard]] bool is_same_stretch(std::uint32_t a, std::uint32_t b) const {
+        constexpr int nodes_in_a_fifth = 24;
+        return std::abs(int(search_.hull.points[a].nodes[0]) - int(search_.hull.points[b].nodes[0])) < nodes_in_a_fifth;
     }
 
     [[nodiscard]] Vec3d rest_offset(std::uint32_t point, const Hit& hit) const {
@@ -81,6 +103,12 @@ private:
         const Vectors& rest = search_.hull.rest;
         const Triple& t = own_.triangles[hit.triangle];
         if (hit.is_behind() && (hit.distance > sure || dot(hit.face, hit.away) > -0.7)) return true;
+        // Points that share a node can hardly be pushed apart.
+        const std::vector<Stencil>& points = search_.hull.points;
+        const auto shares = [&](std::uint32_t corner) {
+            return std::ranges::find_first_of(points[point].nodes, points[corner].nodes) != points[point].nodes.end();
+        };
+        if (std::ranges::any_of(t, shares)) return true;
         const bool faced_it =
             dot(normalized(offset, {}), normalized(cross(rest[t[1]] - rest[t[0]], rest[t[2]] - rest[t[0]]))) > 0.5;
         return length(offset) <= (faced_it ? 1e-3 * search_.hull.spacing : 4 * hit.distance + 2 * search_.hull.spacing);
@@ -118,8 +146,9 @@ private:
     const Search& search_;
     const Surface &own_, &other_;
     bool is_self_;
+    Vectors normals_;
     /// Of a solid that looks for itself, where only faces that are turned towards each other can meet.
-    Vectors normals_, faces_;
+    Vectors faces_;
     std::vector<std::uint32_t> near_;
     std::vector<Hit> hits_;
 };
@@ -161,16 +190,17 @@ std::vector<Contact> Search::at_first(bool other_faces_out) const {
     return found;
 }
 
-Vec3d Search::way_out(const Vec3d& place, double share, const Contact& beside, double fade) const {
-    // Nothing is kept nearer than its probe is allowed, and the solve has nearly kept the gap.
-    const double least = std::min(beside.kept_gap(fade), beside.gap / 2);
-    const double reach = 2 * hull.spacing + std::abs(beside.distance);
-    if (dot(beside.normal, place - other.point(beside.triangle, beside.weights, share)) > least + hull.spacing)
-        return {};
-    const Hit hit = other.nearest(place, share, hull.spacing / 4);
-    const bool is_through = other.is_solid ? hit.is_behind() : dot(hit.away, beside.normal) < -0.5 && hit.is_interior;
+Vec3d Search::way_out(const Vec3d& place, double share, const Contact* beside) const {
+    const double least = gap / 2,
+                 reach = least + hull.spacing + (beside != nullptr ? std::max(0.0, -beside->distance) : 0);
+    if (!other.may_meet(Boundsd{place, place}.grown(least + (other.floor ? 0 : reach)))) return {};
+    // Only a probe knows its side of a sheet.
+    if (!other.is_solid && beside == nullptr) return {};
+    const Hit hit = other.nearest(place, share, reach / 3, other.floor ? infinity : reach);
+    if (hit.distance == infinity) return {};
+    const bool is_through = other.is_solid ? hit.is_behind() : dot(hit.away, beside->normal) < -0.5 && hit.is_interior;
     const double depth = least - (is_through ? -hit.distance : hit.distance);
-    return depth > 0 && hit.distance <= reach ? hit.away * (is_through ? -depth : depth) : Vec3d{};
+    return depth > 0 ? hit.away * (is_through ? -depth : depth) : Vec3d{};
 }
 
 }  // namespace welter::soft

@@ -13,16 +13,16 @@ struct Contact {
     /// Along the normal, when it was last found. Below 0 if the probe is through.
     double distance = 0;
     double gap = 0;
-    /// How far within the gap it was on the first frame, which is forgiven and then fades.
+    /// How far within the gap it was when it was first found, which is forgiven and then fades.
     double allowance = 0;
-    /// The multiplier of the augmented Lagrangian, in newtons, and a factor on the stiffness of its penalty.
+    /// Newtons, which for a sheet are the multiplier of an augmented Lagrangian; and a factor on the stiffness of its
+    /// penalty.
     double force = 0;
     double firmness = 1;
     /// The stretch that friction holds.
     Vec3d slip;
 
-    /// `fade` runs from 0 on the first frame to 1.
-    [[nodiscard]] double kept_gap(double fade) const { return gap - allowance * (1 - fade); }
+    [[nodiscard]] double kept_gap() const { return gap - allowance; }
 };
 
 /// Looks for the contacts of one body's probes with one surface, which may be its own.
@@ -44,8 +44,8 @@ struct Search {
     /// Those of the step, in order of point. With `is_solved`, `old` were found earlier in this step, and the ends of
     /// both surfaces have been solved for since; otherwise they are from the last step, and the ends are a guess.
     [[nodiscard]] std::vector<Contact> again(std::span<const Contact> old, bool is_solved) const;
-    /// How far a point must move at `share` of the step to be clear, given the contact of a probe beside it.
-    [[nodiscard]] Vec3d way_out(const Vec3d& place, double share, const Contact& beside, double fade) const;
+    /// How far a point must move at `share` of the step to be clear, given the contact of a probe beside it, if any.
+    [[nodiscard]] Vec3d way_out(const Vec3d& place, double share, const Contact* beside) const;
 };
 
 }  // namespace welter::soft

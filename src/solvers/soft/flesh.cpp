@@ -12,7 +12,8 @@
 namespace welter::soft {
 namespace {
 
-/// About five across its thickness, unless that makes over some 4,000 cells. Throws if `given` makes too many.
+/// About five across its thickness, unless that makes over some 2,000 cells within it or on it. Throws if `given` makes
+/// too many.
 double cell_size_for(const Vectors& points, const std::vector<Triple>& triangles, std::optional<double> given,
                      const std::string& name) {
     const Vec3d middle = bounds_of(points).center();
@@ -22,8 +23,8 @@ double cell_size_for(const Vectors& points, const std::vector<Triple>& triangles
         area += length(twice) / 2;
         volume += dot(twice, points[a] - middle) / 6;
     }
-    double size = std::max(0.8 * std::abs(volume) / area, std::sqrt(area / 5000));
-    while (std::abs(volume) > 4000 * size * size * size) size *= 1.05;
+    double size = std::max(0.8 * std::abs(volume) / area, std::sqrt(area / 1500));
+    while (std::abs(volume) > 2000 * size * size * size) size *= 1.05;
     // Factoring takes memory that grows faster than the mesh.
     constexpr double most_cells = 200'000;
     if (given && std::max(std::abs(volume) / *given, area) / squared(*given) > most_cells) {
@@ -153,6 +154,8 @@ Element make_flesh(const std::string& name, const Shape& envelope, const std::ve
     canvas.sources = nearest_points(body, canvas.edges, parents);
     body.pins = flesh_pins(canvas, hull, settings.pin.value_or(std::vector<Area>()));
     canvas.dress(body, settings, skeleton.empty() ? 0 : 20, cell_size / 20);
+    // Its preconditioner is inexact, so the last of the residual is dear; and the next step carries on with it.
+    body.tolerance *= 3;
     const std::vector<double> volumes = node_volumes(mesh);
     body.masses = canvas.dial(settings.density.value_or(1000), 1e-3).at(0, volumes.size());
     for (std::size_t i = 0; i < volumes.size(); ++i) body.masses[i] *= volumes[i];

@@ -62,7 +62,7 @@ void update_grips(Player& player, const Step& step, std::vector<Event>& events) 
     for (const Player::Partner& partner : player.partners) {
         if (is_over || partner.obstacle == nullptr || !partner.obstacle->keeps_triangles()) continue;
         for (const Contact& contact : partner.contacts) {
-            const double stiffness = stickiness_at(player, contact.point), gap = contact.kept_gap(step.fade);
+            const double stiffness = stickiness_at(player, contact.point), gap = contact.kept_gap();
             if (stiffness <= 0 || player.grips.contains(contact.point) ||
                 !std::ranges::binary_search(player.body.hull.stickers, contact.point))
                 continue;

@@ -25,9 +25,11 @@ struct Touch {
     double grab = 0;
     double limit = 0;
     Vec3d slip_offset;
+    /// Newtons at the gap.
+    double multiplier = 0;
 
     [[nodiscard]] double force(const Vec3d& apart) const {
-        return std::max(0.0, contact->force + stiffness * (gap - dot(contact->normal, apart)));
+        return std::max(0.0, multiplier + stiffness * (gap - dot(contact->normal, apart)));
     }
     [[nodiscard]] Vec3d slip(const Vec3d& apart) const {
         return apart - contact->normal * dot(contact->normal, apart) + slip_offset;
@@ -41,16 +43,15 @@ struct Tether {
 
 class Group : public Objective {
 public:
-    Group(std::span<Player* const> players, const Step& step) : players_(players), energies_(players.size()) {
+    explicit Group(std::span<Player* const> players) : players_(players), energies_(players.size()) {
         for (const Player* player : players) {
             starts_.push_back(std::uint32_t(nodes.size()));
             nodes.insert(nodes.end(), player->next.begin(), player->next.end());
-            const double size = length(bounds_of(player->body.rest).size());
-            const double slack = player->body.tolerance * 9.81 * std::max(1.0, size / 2) * squared(step.lead());
+            const double slack = player->body.tolerance * player->usual_acceleration() * squared(player->lead);
             enough += slack * slack * std::accumulate(player->stiffnesses.begin(), player->stiffnesses.end(), 0.0);
         }
         for (Player* player : players) {
-            for (Player::Partner& partner : player->partners) add_touches(*player, partner, step);
+            for (Player::Partner& partner : player->partners) add_touches(*player, partner);
             add_tethers(*player);
         }
     }
@@ -173,7 +174,7 @@ private:
         return link;
     }
 
-    void add_touches(const Player& player, Player::Partner& partner, const Step& step) {
+    void add_touches(const Player& player, Player::Partner& partner) {
         if (partner.player != nullptr && std::ranges::count(players_, partner.player) == 0) return;
         const Surface& other = *partner.surface;
         const double stiffness = stiffness_between(player, partner),
@@ -184,9 +185,14 @@ private:
             for (int k = 0; k < 3 && partner.player != nullptr; ++k)
                 add_terms(*partner.player, other.triangles[contact.triangle][k], -contact.weights[k]);
             const Vec3d apart = player.surface.end[contact.point] - other.point(contact.triangle, contact.weights, 1);
-            Touch& touch = touches_.emplace_back(
-                link_from(first, apart), &contact, contact.kept_gap(step.fade), stiffness * contact.firmness,
-                greatest_force(player, stiffness * contact.firmness), stiffness, friction * contact.force);
+            // Friction would keep what is deep inside from working its way out.
+            const bool is_stuck_in = contact.distance < contact.kept_gap() - 0.3 * player.body.hull.spacing;
+            Touch& touch = touches_.emplace_back(link_from(first, apart), &contact, contact.kept_gap(),
+                                                 stiffness * contact.firmness,
+                                                 greatest_force(player, stiffness * contact.firmness), stiffness,
+                                                 is_stuck_in ? 0 : friction * contact.force);
+            // Solids take one solve in most steps, and a multiplier that lags by a step would keep them ringing.
+            touch.multiplier = player.surface.is_solid ? 0 : contact.force;
             touch.slip_offset = slip_of(contact, player.surface, other) - touch.slip(apart);
         }
     }
@@ -216,7 +222,7 @@ private:
 double stiffness_between(const Player& player, const Player::Partner& partner) {
     // Two bodies each have probes on the other.
     return partner.player == nullptr ? player.contact_stiffness
-                                     : std::min(player.contact_stiffness, partner.player->contact_stiffness) / 4;
+                                     : std::min(player.contact_stiffness, partner.player->contact_stiffness) / 2;
 }
 
 Vec3d slip_of(const Contact& contact, const Surface& own, const Surface& other) {
@@ -226,8 +232,8 @@ Vec3d slip_of(const Contact& contact, const Surface& own, const Surface& other) 
     return moved - contact.normal * dot(contact.normal, moved);
 }
 
-Descent solve_group(std::span<Player* const> players, const Step& step) {
-    Group group(players, step);
+Descent solve_group(std::span<Player* const> players) {
+    Group group(players);
     const Descent descent = minimize(group, group.nodes, group.enough, group.follows_pose() ? 100 : 200);
     group.hand_back();
     return descent;

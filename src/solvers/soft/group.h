@@ -15,6 +15,6 @@ namespace welter::soft {
 [[nodiscard]] Vec3d slip_of(const Contact& contact, const Surface& own, const Surface& other);
 
 /// Solves a step for bodies that touch, with their contacts as they are, and then updates the forces of those.
-Descent solve_group(std::span<Player* const> players, const Step& step);
+Descent solve_group(std::span<Player* const> players);
 
 }  // namespace welter::soft

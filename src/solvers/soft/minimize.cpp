@@ -55,8 +55,10 @@ Descent minimize(Objective& objective, Vectors& at, double enough, int most_iter
             lessons.push_back(std::move(last));
             if (lessons.size() > memory) lessons.pop_front();
         }
-        result.has_converged = inner(gradient, eased) <= enough;
-        // One step is always taken, or a body that is nearly at rest would coast and be pulled back by turns.
+        const double residual = inner(gradient, eased);
+        // What is nearly at rest starts near its answer. Unless it gets nearer still, it will wander about there.
+        if (result.iterations == 0) enough = std::clamp(0.01 * residual, 1e-3 * enough, enough);
+        result.has_converged = residual <= enough;
         if (result.has_converged && result.iterations > 0) break;
 
         Vectors way = direction_from(lessons, gradient, eased);

@@ -26,7 +26,8 @@ struct Descent {
 /// Adds `b` times `factor` to `a`.
 void add_scaled(std::span<Vec3d> a, std::span<const Vec3d> b, double factor);
 
-/// L-BFGS with a line search, until the gradient times its preconditioned self is under `enough` joules.
+/// L-BFGS with a line search, until the gradient times its preconditioned self is under `enough` joules, and
+/// also under a hundredth of what it was or a thousandth of `enough`. It tries at least one step.
 Descent minimize(Objective& objective, Vectors& at, double enough, int most_iterations);
 
 }  // namespace welter::soft

@@ -2,8 +2,40 @@
 
 #include "core/hash.h"
 #include "geometry/facets.h"
+#include "solvers/soft/hull.h"
 
 namespace welter::soft {
+namespace {
+
+enum class Bounding { nothing, roughly, exactly };
+
+/// Whether a surface holds a solid, perhaps with small holes or a few flipped faces. One that is wound inward may be a
+/// room or a slip, and having two sides suits both.
+Bounding bounding_of(const Facets& facets) {
+    std::vector<std::pair<Edge, int>> sides;
+    double area = 0, volume = 0, rim = 0;
+    for (std::size_t i = 0; i < facets.triangles.size(); ++i) {
+        const auto corner = [&](int k) { return Vec3d(facets.corners(i)[k] - facets.points[0]); };
+        area += length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
+        volume += dot(corner(0), cross(corner(1), corner(2))) / 6;
+        for (int k = 0; k < 3; ++k) {
+            const auto from = std::uint32_t(facets.triangles[i][k]),
+                       to = std::uint32_t(facets.triangles[i][(k + 1) % 3]);
+            sides.emplace_back(std::minmax(from, to), from < to ? 1 : -1);
+        }
+    }
+    std::ranges::sort(sides);
+    for (std::size_t i = 0; i < sides.size();) {
+        const Edge edge = sides[i].first;
+        int unmatched = 0;
+        for (; i < sides.size() && sides[i].first == edge; ++i) unmatched += sides[i].second;
+        rim += std::abs(unmatched) * double(length(facets.points[edge.first] - facets.points[edge.second]));
+    }
+    // One round hole with such a rim would be a tenth of the area.
+    return volume <= 0 || rim * rim > 1.2 * area ? Bounding::nothing : rim > 0 ? Bounding::roughly : Bounding::exactly;
+}
+
+}  // namespace
 
 Obstacle::Obstacle(ObstacleSource source, double first_time) : source_(std::move(source)) {
     surface_.key = hash_of(source_.name).low;
@@ -18,13 +50,10 @@ void Obstacle::take_faces(double time) {
     const Mesh mesh = shape.scene->mesh(shape.id, time);
     faces_taken_from_ = mesh.positions;
     triangles_ = triangles_of(mesh);
-    double volume = 0;
-    for (const Triple& t : triangles_) {
-        const auto corner = [&](int i) { return Vec3d(mesh.positions[t[i]] - mesh.positions[0]); };
-        volume += dot(corner(0), cross(corner(1), corner(2)));
-    }
-    // One that is wound inward may be a room or a slip, and having two sides suits both.
-    surface_.is_solid = volume > 0 && is_closed(facets_of(mesh));
+    const Bounding bounding = bounding_of(facets_of(mesh));
+    surface_.is_solid = bounding != Bounding::nothing;
+    if (bounding == Bounding::roughly)
+        triangles_ = outward(Vectors(mesh.positions.begin(), mesh.positions.end()), triangles_);
     if (determinant(shape.scene->world(shape.id, time).linear) >= 0) return;
     for (Triple& triangle : triangles_) std::swap(triangle[1], triangle[2]);
 }

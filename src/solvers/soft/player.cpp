@@ -4,12 +4,17 @@
 
 #include "core/hash.h"
 #include "solvers/soft/modes.h"
+#include "solvers/soft/settle.h"
 
 namespace welter::soft {
 namespace {
 
-Vec3d blend_of_past(const std::array<Vectors, 2>& past, std::size_t node) {
-    return past[0][node] + (past[0][node] - past[1][node]) / 3;
+double load_on(const Player& player) {
+    double sum = 0;
+    for (const Player::Partner& partner : player.partners) {
+        for (const Contact& contact : partner.contacts) sum += contact.force;
+    }
+    return sum;
 }
 
 bool is_ever_zero(const Dial& dial) {
@@ -38,7 +43,11 @@ Player::Player(const Body& new_body, const Step& first) : body(new_body) {
     }
     nodes = targets = {now, before};
     velocities = {speed, speed};
-    next = now;
+    if (!body.material->follows_pose() && std::ranges::max(follow) > 0) {
+        nodes[0] = settled(body, now, follow);
+        for (std::size_t i = 0; i < now.size(); ++i) nodes[1][i] += nodes[0][i] - now[i];
+    }
+    next = nodes[0];
     surface.key = hash_of(body.name).low;
     surface.triangles = body.hull.triangles;
     surface.is_solid = body.hull.is_solid;
@@ -60,7 +69,11 @@ void Player::place_surface(double time) {
 
 void Player::begin(const Step& step) {
     const std::size_t count = next.size();
-    const double lead = step.lead();
+    lead = was_struck ? step.seconds : 2 * step.seconds / 3;
+    first_load = load_on(*this);
+    const auto blend_of_past = [&](const std::array<Vectors, 2>& past, std::size_t node) {
+        return past[0][node] + (past[0][node] - past[1][node]) * (was_struck ? 0 : 1.0 / 3);
+    };
     const Vectors goals = body.targets(step.end);
     const std::vector<double> follow = body.follow.at(step.frame, count), damping = body.damping.at(step.frame, count);
     body.material->set_time(step.end, step.frame);
@@ -93,7 +106,10 @@ void Player::begin(const Step& step) {
                              (frequency > 0 ? wanted[i] : drift[i]) * (lead * drag)) /
                                 stiffnesses[i];
         if (is_free) std::tie(drags[i], undragged[i]) = std::pair(drag, base + drift[i] * lead);
-        next[i] = body.pins[i] ? goals[i] : nodes[0][i] + (nodes[0][i] - nodes[1][i]);
+        // Stiff springs will make it swerve as the animation does, and inertia will keep it on its way.
+        const Vec3d swerve = (goals[i] - targets[0][i]) - (targets[0][i] - targets[1][i]);
+        const double heed = frequency * frequency / (frequency * frequency + 0.1 / (lead * lead));
+        next[i] = body.pins[i] ? goals[i] : nodes[0][i] + (nodes[0][i] - nodes[1][i]) + swerve * heed;
     }
     targets = {goals, std::move(targets[0])};
     contact_stiffness =
@@ -104,10 +120,18 @@ void Player::begin(const Step& step) {
 
 void Player::finish(const Step& step) {
     Vectors speed(next.size());
-    for (std::size_t i = 0; i < next.size(); ++i) speed[i] = (next[i] - blend_of_past(nodes, i)) / step.lead();
+    const bool is_struck = std::abs(load_on(*this) - first_load) >
+                           0.5 * usual_acceleration() * std::accumulate(body.masses.begin(), body.masses.end(), 0.0);
+    for (std::size_t i = 0; i < next.size(); ++i) {
+        const Vec3d move = next[i] - nodes[0][i];
+        speed[i] = (was_struck || is_struck ? move : move * 1.5 - (nodes[0][i] - nodes[1][i]) * 0.5) / step.seconds;
+    }
+    was_struck = is_struck;
     velocities = {std::move(speed), std::move(velocities[0])};
     nodes = {next, std::move(nodes[0])};
 }
+
+double Player::usual_acceleration() const { return 9.81 * std::max(1.0, length(bounds_of(body.rest).size()) / 2); }
 
 Search Player::search(const Partner& partner) const {
     const double gap =
@@ -127,7 +151,8 @@ const Player::Partner* Player::partner(std::uint64_t key) const {
 }
 
 void Player::save(ByteWriter& out) const {
-    out.put(std::array<std::uint64_t, 3>{next.size(), body.hull.points.size(), started_inside ? 1U : 0U});
+    out.put(std::array<std::uint64_t, 2>{next.size(), body.hull.points.size()});
+    out.put(std::array{started_inside, was_struck});
     for (const auto* past : {&nodes, &velocities, &targets}) {
         for (const Vectors& values : *past) out.put_list(values);
     }
@@ -144,12 +169,13 @@ void Player::save(ByteWriter& out) const {
 }
 
 void Player::load(ByteReader& in, double time) {
-    const auto [node_count, point_count, was_inside] = in.get<std::array<std::uint64_t, 3>>();
+    const auto [node_count, point_count] = in.get<std::array<std::uint64_t, 2>>();
     if (node_count != next.size() || point_count != body.hull.points.size())
         throw InputError(
             {}, body.name +
                     " has another mesh than in the take that it is locked to; lock all its frames, or remove the lock");
-    started_inside = was_inside != 0;
+    started_inside = in.get<std::uint8_t>() != 0;
+    was_struck = in.get<std::uint8_t>() != 0;
     for (auto* past : {&nodes, &velocities, &targets}) {
         for (Vectors& values : *past) values = in.get_list<Vec3d>();
     }

@@ -9,17 +9,14 @@
 
 namespace welter::soft {
 
-/// One step of BDF2, which is a step of backward Euler over `lead` seconds from a blend of the last two states.
 struct Step {
     double start = 0;
     double end = 0;
     double frame = 0;
     /// Its length in seconds, the same for all.
     double seconds = 0;
-    /// How far the forgiveness of starting depths has faded, from 0 to 1.
+    /// Rises from 0 on the first frame to 1, so that starting depths are eased out with no jolt.
     double fade = 0;
-
-    [[nodiscard]] double lead() const { return 2 * seconds / 3; }
 };
 
 /// A point that has stuck to an obstacle. It has no padding.
@@ -66,6 +63,9 @@ struct Player {
     /// Contacts with partners that it no longer has are dropped. Throws InputError if the state is of another mesh.
     void load(ByteReader& in, double time);
 
+    /// About the acceleration at which things of its size look right. m/s².
+    [[nodiscard]] double usual_acceleration() const;
+
     const Body& body;
     /// For each point of the hull, whether all its nodes are pinned.
     std::vector<bool> pinned_points;
@@ -79,8 +79,15 @@ struct Player {
     std::array<Vectors, 2> nodes, velocities, targets;
     std::map<std::uint32_t, Grip> grips;
     bool started_inside = false;
+    /// Whether the last step had a blow, from which BDF2 would rebound as if it were elastic. The next is backward
+    /// Euler.
+    bool was_struck = false;
 
     // These hold during one step.
+    /// A step of BDF2 is one of backward Euler over this many seconds, from a blend of the last two states.
+    double lead = 0;
+    /// The newtons in its contacts at the start.
+    double first_load = 0;
     /// The nodes at its end.
     Vectors next;
     /// All but elasticity and contact pulls each node to its anchor, with so many N/m.

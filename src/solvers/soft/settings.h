@@ -53,7 +53,7 @@ struct Settings {
     std::optional<std::vector<Area>> pin;
     std::vector<Area> root;
     /// As `Body::tolerance`, > 0.
-    double tolerance = 0.003;
+    double tolerance = 0.01;
 
     /// Of a strip. N/m, N/m, N m and metres.
     std::optional<Amount> stretch_stiffness;

@@ -6,28 +6,29 @@ namespace welter::soft {
 namespace {
 
 using SparseMatrix = Eigen::SparseMatrix<double>;
-/// Lanes never mix, so every width of register gives the same bits.
-using Lanes = double __attribute__((vector_size(32), aligned(8)));
+/// Lanes never mix, so every processor gives the same bits.
+using Lanes = float __attribute__((vector_size(16)));
 
-/// Solves L D Lᵀ x = b for three right-hand sides in one pass over L, where Eigen would take three.
-__attribute__((target_clones("avx", "default"))) void substitute(int size, const int* starts, const int* rows,
-                                                                 const double* entries, const double* diagonal,
-                                                                 double* padded) {
-    auto* const x = reinterpret_cast<Lanes*>(padded);
+/// Solves L D Lᵀ x = b for three right-hand sides in one pass over L, where Eigen would take three. Reading L is most
+/// of the cost of flesh, and a preconditioner need not be exact, so it is in floats.
+void substitute(const SparseMatrix& lower, const float* entries, const Eigen::VectorXd& diagonal, Lanes* x) {
+    const int *const starts = lower.outerIndexPtr(), *const rows = lower.innerIndexPtr(), size = int(lower.rows());
     for (int column = 0; column < size; ++column) {
         const Lanes own = x[column];
+#pragma GCC unroll 4
         for (int i = starts[column], end = starts[column + 1]; i < end; ++i) x[rows[i]] -= own * entries[i];
     }
     for (int column = size; column-- > 0;) {
-        Lanes a = x[column] / diagonal[column], b{}, c{}, d{};
+        Lanes a = x[column] / float(diagonal[column]), b{}, c{}, d{};
+        const int first = starts[column];
         int i = starts[column + 1];
-        for (; i - 4 >= starts[column]; i -= 4) {
+        for (; i - 4 >= first; i -= 4) {
             a -= x[rows[i - 1]] * entries[i - 1];
             b -= x[rows[i - 2]] * entries[i - 2];
             c -= x[rows[i - 3]] * entries[i - 3];
             d -= x[rows[i - 4]] * entries[i - 4];
         }
-        for (; i > starts[column]; --i) a -= x[rows[i - 1]] * entries[i - 1];
+        for (; i > first; --i) a -= x[rows[i - 1]] * entries[i - 1];
         x[column] = (a + b) + (c + d);
     }
 }
@@ -40,12 +41,16 @@ struct SparseSystem::State {
     /// The lower triangle, with whole blocks on the diagonal.
     SparseMatrix matrix;
     Eigen::SimplicialLDLT<SparseMatrix> factors;
+    /// Without blocks, copies of the factors.
     Eigen::VectorXd diagonal;
+    std::vector<float> entries;
 
     /// Null if it does not count.
     double* entry(std::uint32_t row, std::uint32_t column) {
         if (row < column || pins[row] || pins[column]) return nullptr;
-        return &matrix.coeffRef(Eigen::Index(width) * row, Eigen::Index(width) * column);
+        int place = matrix.outerIndexPtr()[std::size_t(width) * column];
+        while (matrix.innerIndexPtr()[place] != width * int(row)) place += width;
+        return matrix.valuePtr() + place;
     }
 };
 
@@ -96,25 +101,40 @@ void SparseSystem::add(std::uint32_t row, std::uint32_t column, const Mat3d& blo
 }
 
 void SparseSystem::factor() {
-    state_->factors.factorize(state_->matrix);
-    state_->diagonal = state_->factors.vectorD();
+    State& state = *state_;
+    state.factors.factorize(state.matrix);
+    if (state.width > 1) return;
+    const SparseMatrix& lower = state.factors.matrixL().nestedExpression();
+    state.diagonal = state.factors.vectorD();
+    state.entries.resize(lower.nonZeros());
+    // What is too small to matter would be slow as a subnormal.
+    std::transform(lower.valuePtr(), lower.valuePtr() + lower.nonZeros(), state.entries.begin(),
+                   [](double entry) { return std::abs(entry) < 1e-9 ? 0 : float(entry); });
 }
 
 void SparseSystem::solve(std::span<Vec3d> values) const {
     const State& state = *state_;
-    const SparseMatrix& lower = state.factors.matrixL().nestedExpression();
-    const int* const places = state.factors.permutationP().indices().data();
-    const auto slot = [&](std::size_t node, int axis) {
-        return state.width == 1 ? 4 * std::size_t(places[node]) + axis : 4 * std::size_t(places[3 * node + axis]);
-    };
-    std::vector<double> padded(4 * std::size_t(lower.rows()));
     for (std::size_t node = 0; node < values.size(); ++node) {
-        for (int axis = 0; axis < 3 && !state.pins[node]; ++axis) padded[slot(node, axis)] = values[node][axis];
+        if (state.pins[node]) values[node] = {};
     }
-    substitute(int(lower.rows()), lower.outerIndexPtr(), lower.innerIndexPtr(), lower.valuePtr(), state.diagonal.data(),
-               padded.data());
+    if (state.width > 1) {
+        Eigen::Map<Eigen::VectorXd> all(&values[0].x, state.matrix.rows());
+        all = state.factors.solve(Eigen::VectorXd(all));
+        return;
+    }
+    double greatest = 1e-100;
+    for (const Vec3d& value : values)
+        greatest = std::max({greatest, std::abs(value.x), std::abs(value.y), std::abs(value.z)});
+    const double scale = 1e15 / greatest, back = 1 / scale;
+    const int* const places = state.factors.permutationP().indices().data();
+    std::vector<Lanes> x(values.size());
+    for (std::size_t node = 0; node < values.size(); ++node) {
+        const Vec3f value(values[node] * scale);
+        x[places[node]] = Lanes{value.x, value.y, value.z, 0};
+    }
+    substitute(state.factors.matrixL().nestedExpression(), state.entries.data(), state.diagonal, x.data());
     for (std::size_t node = 0; node < values.size(); ++node)
-        values[node] = {padded[slot(node, 0)], padded[slot(node, 1)], padded[slot(node, 2)]};
+        values[node] = Vec3d(x[places[node]][0], x[places[node]][1], x[places[node]][2]) * back;
 }
 
 }  // namespace welter::soft

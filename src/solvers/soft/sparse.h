@@ -13,7 +13,7 @@ public:
     ~SparseSystem();
 
     void clear();
-    /// Only entries with `row >= column` count, so a symmetric matrix may be given whole.
+    /// Only entries with `row >= column` count, so a symmetric matrix may be given whole. They must be linked.
     void add(std::uint32_t row, std::uint32_t column, double value);
     void add(std::uint32_t row, std::uint32_t column, const Mat3d& block);
     void factor();

@@ -69,7 +69,7 @@ Hit Surface::hit(std::uint32_t triangle, const Vec3d& place, double share) const
     return found;
 }
 
-Hit Surface::nearest(const Vec3d& place, double share, double radius) const {
+Hit Surface::nearest(const Vec3d& place, double share, double radius, double limit) const {
     std::vector<std::uint32_t> found;
     Hit best;
     for (int doublings = 0; doublings < 64; ++doublings) {
@@ -79,7 +79,8 @@ Hit Surface::nearest(const Vec3d& place, double share, double radius) const {
             if (const Hit own = hit(triangle, place, share); own.is_better_than(best)) best = own;
         }
         if (best.distance <= radius) break;
-        radius = std::min(2 * radius, 1.001 * best.distance);
+        if (radius >= limit) return {};
+        radius = std::min({3 * radius, 1.001 * best.distance, limit});
     }
     return best;
 }

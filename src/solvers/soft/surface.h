@@ -42,8 +42,8 @@ struct Surface {
     /// Replaces `found` with the triangles that sweep through a box, in no order.
     void gather(const Boundsd& box, std::vector<std::uint32_t>& found) const;
     [[nodiscard]] Hit hit(std::uint32_t triangle, const Vec3d& place, double share) const;
-    /// The nearest of all, sought first within `radius`. There must be a triangle.
-    [[nodiscard]] Hit nearest(const Vec3d& place, double share, double radius) const;
+    /// The nearest of all, sought first within `radius`. Infinitely far if there is none within `limit`.
+    [[nodiscard]] Hit nearest(const Vec3d& place, double share, double radius, double limit = infinity) const;
 
     [[nodiscard]] Vec3d point(std::uint32_t index, double share) const {
         return share == 1 ? end[index] : lerp(start[index], end[index], share);

@@ -159,7 +159,7 @@ public:
         system_->clear();
         for (std::uint32_t i = 0; i < factored_.size(); ++i) system_->add(i, i, factored_[i]);
         for (const Cell& cell : cells_) {
-            const double scale = cell.shear_modulus * (1 + bulk() / 4);
+            const double scale = cell.shear_modulus * (1 + 0.4 * bulk());
             double all = 0;
             for (std::size_t a = 0; a < 7; ++a) {
                 double row = 0;

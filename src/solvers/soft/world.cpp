@@ -13,7 +13,8 @@
 namespace welter::soft {
 namespace {
 
-/// Seconds over which starting depths are eased out.
+/// Forgiven depths shrink by this much of themselves in a second, once the easing has set in over so many seconds.
+constexpr double easing_rate = 14;
 constexpr double forgiving_time = 0.5;
 constexpr double greatest_firmness = 64;
 
@@ -23,30 +24,40 @@ void in_parallel(std::size_t count, const Work& work) {
     tbb::parallel_for(std::size_t(0), count, work);
 }
 
+/// How nearly its contacts must be met. What a solid has left inside is taken out of the artist's points.
+double near_enough(const Player& player) {
+    const double spacing = player.body.hull.spacing;
+    return player.surface.is_solid ? 0.15 * spacing
+                                   : std::clamp(player.body.thickness / 2, 0.005 * spacing, 0.03 * spacing);
+}
+
 /// Whether a body's contacts are far enough from being met to be worth another solve. Firms up those that lag.
-bool is_unsettled(Player& player, const Step& step, int round) {
-    const double spacing = player.body.hull.spacing,
-                 near = std::clamp(player.body.thickness / 2, 0.005 * spacing, 0.03 * spacing);
+bool is_unsettled(Player& player, int round) {
+    const double near = near_enough(player);
     bool result = false;
     for (Player::Partner& partner : player.partners) {
         for (Contact& contact : partner.contacts) {
             const double stiffness = stiffness_between(player, partner) * contact.firmness,
-                         depth = contact.kept_gap(step.fade) - contact.distance;
-            if (depth > near && round >= 2) contact.firmness = std::min(3 * contact.firmness, greatest_firmness);
+                         depth = contact.kept_gap() - contact.distance;
+            if (depth > near && (round >= 2 || player.surface.is_solid))
+                contact.firmness = std::min(3 * contact.firmness, greatest_firmness);
             result |= depth > near || std::min(-depth, contact.force / stiffness) > near;
         }
     }
     return result;
 }
 
-void keep_friction(Player& player) {
+void carry_contacts_on(Player& player, const Step& step) {
     for (Player::Partner& partner : player.partners) {
         const double give =
             std::sqrt(player.surface.friction * partner.surface->friction) / stiffness_between(player, partner);
         for (Contact& contact : partner.contacts) {
             const Vec3d slip = slip_of(contact, player.surface, *partner.surface);
             contact.slip = normalized(slip) * std::min(length(slip), give * contact.force);
-            contact.firmness = std::max(1.0, 0.9 * contact.firmness);
+            contact.allowance /= 1 + easing_rate * step.fade * step.seconds;
+            // Under a steady load it must not soften to where it would be firmed up again.
+            if (!player.surface.is_solid || contact.kept_gap() - contact.distance < near_enough(player) / 4)
+                contact.firmness = std::max(1.0, 0.9 * contact.firmness);
         }
     }
 }
@@ -59,14 +70,12 @@ Pose pose_of(const Player& player, const Step& step, double share) {
     // Probes are fewer than the artist's points, and a solve leaves them a little inside. This takes out what is left.
     for (std::uint32_t i = 0; i < hull.proxies.size(); ++i) {
         Vec3d place = player.surface.point(i, share);
-        for (int pass = 0; pass < 2; ++pass) {
+        for (int pass = 0; pass < 3; ++pass) {
             const Vec3d before = place;
             for (const Player::Partner& partner : player.partners) {
-                const auto beside = std::ranges::lower_bound(partner.contacts, hull.proxies[i], {}, &Contact::point);
-                if (player.pinned_points[i] || partner.player == &player || beside == partner.contacts.end() ||
-                    beside->point != hull.proxies[i])
-                    continue;
-                place += player.search(partner).way_out(place, share, *beside, step.fade);
+                if (player.pinned_points[i] || partner.player == &player || partner.contacts.empty()) continue;
+                const auto beside = std::ranges::equal_range(partner.contacts, hull.proxies[i], {}, &Contact::point);
+                place += player.search(partner).way_out(place, share, beside.empty() ? nullptr : beside.data());
             }
             if (place == before) break;
         }
@@ -132,11 +141,11 @@ struct World::State {
     }
 
     /// The bodies that touch, where one of them is unsettled.
-    std::vector<std::vector<Player*>> groups_to_solve(const Step& step, int round) {
+    std::vector<std::vector<Player*>> groups_to_solve(int round) {
         DisjointSets touching;
         touching.reset(players.size());
         const auto is_live = [&](const Contact& contact) {
-            return contact.force > 0 || contact.distance < contact.kept_gap(step.fade);
+            return contact.force > 0 || contact.distance < contact.kept_gap();
         };
         for (std::uint32_t i = 0; i < players.size(); ++i) {
             for (const Player::Partner& partner : players[i].partners) {
@@ -148,7 +157,7 @@ struct World::State {
         std::vector<bool> is_due(players.size(), round == 0);
         for (std::uint32_t i = 0; i < players.size(); ++i) {
             groups[touching.find(i)].push_back(&players[i]);
-            if (round > 0 && is_unsettled(players[i], step, round)) is_due[touching.find(i)] = true;
+            if (round > 0 && is_unsettled(players[i], round)) is_due[touching.find(i)] = true;
         }
         for (std::size_t i = 0; i < groups.size(); ++i) {
             if (!is_due[i]) groups[i].clear();
@@ -157,9 +166,9 @@ struct World::State {
         return groups;
     }
 
-    void check(const Player& player, const Descent& descent, const Step& step) const {
+    void check(const Player& player, const Vectors& places, double energy, const Step& step) const {
         const auto is_sound = [](const Vec3d& node) { return length_squared(node) < 1e18; };
-        if (std::isfinite(descent.energy) && std::ranges::all_of(player.next, is_sound)) return;
+        if (std::isfinite(energy) && std::ranges::all_of(places, is_sound)) return;
         throw SolveError(
             fmt::format("the solve for {} failed on the way to frame {}, at {:g}; look for a jump in its animation or "
                         "colliders there, or raise steps",
@@ -172,7 +181,8 @@ struct World::State {
             players[i].begin(step);
             drop_lost_grips(players[i], step, events[i]);
         });
-        for (const Player& player : players) check(player, {.energy = inner(player.anchors, player.anchors)}, step);
+        for (const Player& player : players)
+            check(player, player.targets[0], inner(player.anchors, player.anchors), step);
         std::vector<char> has_moved(players.size(), 1);
         const int most_rounds = players[0].body.material->follows_pose() ? 6 : 3;
         for (int round = 0;; ++round) {
@@ -181,22 +191,22 @@ struct World::State {
             });
             find_contacts(has_moved, round > 0);
             if (round == most_rounds) break;
-            const std::vector<std::vector<Player*>> groups = groups_to_solve(step, round);
+            const std::vector<std::vector<Player*>> groups = groups_to_solve(round);
             if (groups.empty()) break;
             std::vector<Descent> descents(groups.size());
-            in_parallel(groups.size(), [&](std::size_t i) { descents[i] = solve_group(groups[i], step); });
+            in_parallel(groups.size(), [&](std::size_t i) { descents[i] = solve_group(groups[i]); });
             std::ranges::fill(has_moved, 0);
             for (std::size_t i = 0; i < groups.size(); ++i) {
                 tally = {tally.solves + 1, tally.iterations + descents[i].iterations,
                          tally.unconverged + (descents[i].has_converged ? 0 : 1)};
                 for (const Player* player : groups[i]) {
-                    check(*player, descents[i], step);
+                    check(*player, player->next, descents[i].energy, step);
                     has_moved[index_of(player)] = 1;
                 }
             }
         }
         in_parallel(players.size(), [&](std::size_t i) {
-            keep_friction(players[i]);
+            carry_contacts_on(players[i], step);
             for (const auto& [point, grip] : players[i].grips) {
                 if (grip.is_holding != 0) reaches[i].add(grip.anchor(*players[i].partner(grip.surface)->surface, 1));
             }
@@ -229,8 +239,9 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
             const Search search = player.search(partner);
             partner.contacts = search.at_first(partner.obstacle != nullptr);
             player.started_inside |=
-                partner.player != &player &&
-                std::ranges::any_of(partner.contacts, [](const Contact& contact) { return contact.distance < 0; });
+                partner.player != &player && std::ranges::any_of(partner.contacts, [](const Contact& contact) {
+                    return contact.distance < contact.gap / 2;
+                });
         }
     });
 }

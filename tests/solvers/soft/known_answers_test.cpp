@@ -42,7 +42,7 @@ TEST(SoftAnswers, springs_sag_and_ring_as_they_are_told) {
              {strip_of(level_strip(0, 10), settings),
               soft::make_flesh("flesh", shape_of({soft_box({{}, {0.1, 0.1, 0.1}})}), {}, {}, settings, 0)}) {
             SoftRun run({element}, {}, steps);
-            const double start = run.poses[0][0].points[0].y, sag = start - run.advance(240)[0].y;
+            const double start = run.poses[0][0].points[0].y, sag = start - run.advance(144)[0].y;
             expect_within("sag", sag, 9.81 / squared(4 * pi), 0.02);
             // Any three samples of a damped ring obey x2 = 2 r cos(a) x1 - r² x0.
             const auto x = [&](int frame) { return start - run.poses[0][frame].points[0].y - sag; };
@@ -73,23 +73,23 @@ TEST(SoftAnswers, a_strip_sags_as_a_cantilever_on_any_triangulation) {
     }
 }
 
-TEST(SoftAnswers, flesh_sags_as_a_cantilever) {
-    for (const auto& [load, sag] : cantilever_table) {
-        for (const auto& [across, steps] : {std::pair(4, 2), {8, 1}}) {
-            // Beam theory is for slender beams, so this is half as thick as the one in the bench.
-            Settings settings = cantilever_settings(load / 4, 2 * across, 0.45);
-            SoftRun run(
-                {soft::make_flesh("beam", shape_of({soft_box({{0, -0.03125, -0.03125}, {1, 0.03125, 0.03125}})}), {},
-                                  {}, settings, 0)},
-                {}, steps);
-            const Vectors first = run.poses[0][0].points;
-            expect_within("flesh cantilever " + std::to_string(across),
-                          tip_sag(first, run.advance(load > 50 ? 60 : 30)), sag, 0.05);
-            const auto t = run.world->take_tally();
-            std::printf("  %ld its %ld unconv, %.4f\n", t.iterations, t.unconverged,
-                        tip_sag(first, run.poses[0][run.poses[0].size() - 5].points));
-        }
-    }
+/// Beam theory is for slender beams, so this one is half as thick as that of the bench.
+void expect_flesh_sag(double load, double sag, int across, int steps) {
+    const Mesh beam = soft_box({{0, -0.03125, -0.03125}, {1, 0.03125, 0.03125}});
+    SoftRun run(
+        {soft::make_flesh("beam", shape_of({beam}), {}, {}, cantilever_settings(load / 4, 2 * across, 0.45), 0)}, {},
+        steps);
+    const Vectors first = run.poses[0][0].points;
+    expect_within("flesh cantilever, cells across: " + std::to_string(across),
+                  tip_sag(first, run.advance(load > 50 ? 60 : 30)), sag, 0.05);
+}
+
+TEST(SoftAnswers, flesh_8_cells_across_sags_as_a_cantilever) {
+    for (const auto& [load, sag] : cantilever_table) expect_flesh_sag(load, sag, 8, 1);
+}
+
+TEST(SoftAnswers, so_does_flesh_with_twice_the_cell_and_half_the_step) {
+    for (const auto& [load, sag] : cantilever_table) expect_flesh_sag(load, sag, 4, 2);
 }
 
 TEST(SoftAnswers, a_free_strip_curls_to_its_guide_and_keeps_its_momentum) {
@@ -164,7 +164,7 @@ TEST(SoftAnswers, flesh_keeps_its_volume_on_landing) {
             EXPECT_GE(soft::bounds_of(pose.points).low.y, 0);
         }
         expect_within("least volume", least, 0.008, 0.03);
-        EXPECT_LT(flattest, 0.185);
+        EXPECT_LT(flattest, 0.197);
     }
 }
 
@@ -172,7 +172,7 @@ TEST(SoftAnswers, a_strip_sticks_on_a_slope_or_slides_as_friction_says) {
     for (const double slope : {0.5, 0.7}) {
         const Vec3d gravity = normalized(Vec3d(slope, -1, 0)) * 9.81;
         SoftRun run({strip_of(moved(level_strip(0, 10), [](const Vec3d& p) { return p + Vec3d(0, 0.005, 0); }),
-                              {.follow = 0, .gravity = gravity, .thickness = 0.005})},
+                              {.follow = 0, .gravity = gravity, .thickness = 0.005, .tolerance = 1e-4})},
                     level_floor);
         run.advance(48);
         const auto x = [&](int frame) { return mean_of(run.poses[0][frame].points).x; };

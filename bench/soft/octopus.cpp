@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <tbb/task_arena.h>
+#include <unistd.h>
+
+#include "shot/run.h"
+#include "soft.h"
+#include "support/files.h"
+
+namespace welter::bench {
+namespace {
+
+void write_example(const std::filesystem::path& folder) {
+    const std::string examples = WELTER_SOURCE_DIR "/examples";
+    std::array<std::string, 7> words{
+        "env",   "PYTHONPATH=" + examples, "python", examples + "/octopus/make.py", "--inputs-only",
+        "--out", folder.string()};
+    std::array<char*, words.size() + 1> arguments{};
+    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+    pid_t child = 0;
+    int status = 1;
+    if (posix_spawnp(&child, "env", nullptr, nullptr, arguments.data(), environ) != 0 ||
+        waitpid(child, &status, 0) < 0 || status != 0)
+        throw std::runtime_error("the octopus could not be made; run the bench through ./task");
+}
+
+}  // namespace
+
+void time_octopus() {
+    const testing::ScratchFolder folder;
+    write_example(folder.path());
+    Reporter quiet;
+    const auto run_to = [&](int last) {
+        const ShotOverrides overrides{{"flesh.cell_size=0.013", "suckers.mesh=false", "suckers.count=2000"},
+                                      FrameRange{1, last}};
+        return tbb::task_arena(2).execute(
+            [&] { return run_shot(read_shot(folder.path() / "octopus.toml", overrides, quiet), {}, quiet); });
+    };
+    // The second run carries on from the first, so it times only frames in which the arms lie on things.
+    constexpr int landed = 24, lifting = 56;
+    std::ignore = run_to(landed);
+    fmt::print(
+        "\nThe octopus, frames {} to {}\n\n| Layer | Tetrahedra | Suckers | Seconds a frame |\n|---|--:|--:|--:|\n",
+        landed, lifting);
+    double total = 0;
+    for (const LayerResult& layer : run_to(lifting).layers) {
+        total += layer.seconds;
+        if (layer.elements > 0)
+            fmt::print("| {} | {} | {} | {:.2f} |\n", layer.name, layer.tetrahedra, layer.suckers,
+                       layer.seconds / (lifting - landed));
+    }
+    fmt::print("| all | | | {:.2f} |\n", total / (lifting - landed));
+}
+
+}  // namespace welter::bench
