@@ -7,7 +7,7 @@ find_path(BULLET_INCLUDE_DIR btBulletDynamicsCommon.h PATH_SUFFIXES bullet REQUI
 
 # Jolt's package asks for AVX2, which must not spread to the code that it is compared with.
 add_library(welter_bench_jolt STATIC EXCLUDE_FROM_ALL jolt_engine.cpp soft/jolt_springs.cpp)
-target_link_libraries(welter_bench_jolt PRIVATE welter_crowd welter_formats welter_soft Jolt::Jolt)
+target_link_libraries(welter_bench_jolt PRIVATE welter_crowd welter_soft Jolt::Jolt)
 target_compile_definitions(welter_bench_jolt PRIVATE NDEBUG JPH_NO_DEBUG)
 # The package's library is its Distribution build, and its headers must be read the same way.
 target_compile_options(welter_bench_jolt PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "../stopwatch.h"
 #include "bake/channel.h"
 #include "formats/formats.h"
 #include "game.h"

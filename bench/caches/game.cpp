@@ -2,11 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <deque>
 #include <numeric>
 
 #include "support/files.h"
+
+#include "../stopwatch.h"
 
 namespace welter::bench {
 namespace {
@@ -40,12 +41,6 @@ struct Instance {
 };
 
 }  // namespace
-
-double seconds_of(const std::function<void()>& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
 
 Playing play_at_once(const Bytes& cache, int count) {
     const testing::ScratchFolder folder;

@@ -36,7 +36,4 @@ struct Playing {
 /// Streams `count` copies of a cache from files and plays them in step at 60 frames a second, on one thread.
 [[nodiscard]] Playing play_at_once(const Bytes& cache, int count);
 
-/// Seconds on the wall clock.
-[[nodiscard]] double seconds_of(const std::function<void()>& work);
-
 }  // namespace welter::bench

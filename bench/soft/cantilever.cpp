@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <tbb/task_arena.h>
 
-#include "../caches/game.h"
+#include "../stopwatch.h"
 #include "soft.h"
 #include "solvers/soft/minimize.h"
 #include "solvers/soft/sparse.h"
@@ -127,7 +127,7 @@ void compare_beams() {
     const Springs springs = springs_like(box, usual.young.keyed.at(0), converged);
     const double own_sag = Hanging(springs).sag(), critical = 2 * 3.516 * std::sqrt(9.81 / beam_load);
     Swing peer{"", 0, infinity};
-    for (const int iterations : {25, 35, 50, 70, 85, 100, 120, 140, 170, 200, 240, 280, 340, 400}) {
+    for (const int iterations : {50, 100, 140, 200, 280, 340, 400, 450, 500, 560, 640, 720, 800}) {
         Swing swing{fmt::format("{} iterations", iterations)};
         const std::vector<Vectors> frames = run_in_jolt(springs, iterations, critical, beam_frames, swing.seconds);
         for (const Vectors& places : std::span(frames).last(6))

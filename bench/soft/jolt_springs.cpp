@@ -10,7 +10,7 @@
 #include <Jolt/Physics/SoftBody/SoftBodyCreationSettings.h>
 #include <Jolt/Physics/SoftBody/SoftBodyMotionProperties.h>
 
-#include "../caches/game.h"
+#include "../stopwatch.h"
 #include "springs.h"
 
 namespace welter::bench {
