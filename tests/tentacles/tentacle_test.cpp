@@ -126,5 +126,27 @@ TEST_F(Tentacles, that_start_in_the_floor_rise_with_no_pop_and_then_lie_still) {
     }
 }
 
+TEST_F(Tentacles, a_chain_that_is_part_of_a_creature_neither_tears_it_nor_sinks_the_rest) {
+    SKIP_WITHOUT_SAMPLE_DATA();
+    for (const char* chain : {"'Tail', 'Tail3'", "'Tail1', 'Tail3'"}) {
+        const Take take = ran(fmt::format(R"(
+shot.frames = [0, 16]
+layers.floor = {{ kind = "import", plane = -0.02 }}
+layers.rig = {{ kind = "import", file = '{0}' }}
+layers.arms = {{ kind = "strip", animation = '{0}', chain = [{1}], colliders = "floor" }}
+)",
+                                          (sample_data() / "rigs/snake.glb").string(), chain));
+        const soft::Shape animated = skins(take, "rig")[0], simulated = skins(take, "arms")[0];
+        for (int frame = 1; frame <= 16; ++frame) {
+            const soft::Vectors given = animated.points(frame / 24.0), moved = simulated.points(frame / 24.0);
+            EXPECT_GT(soft::bounds_of(moved).low.y, std::min(-0.02, soft::bounds_of(given).low.y) - 1e-3);
+            double growth = 0;
+            for (const auto& [a, b] : soft::edges_of(soft::triangles_of(animated.scene->mesh(animated.id, 0))))
+                growth = std::max(growth, length(moved[a] - moved[b]) - 1.5 * length(given[a] - given[b]));
+            EXPECT_LT(growth, 0.02 * length(soft::bounds_of(given).size())) << chain;
+        }
+    }
+}
+
 }  // namespace
 }  // namespace welter::testing

@@ -98,7 +98,35 @@ void cast_cloth(Part& part, double time) {
     };
 }
 
-void cast_arm(Part& part, soft::Spine spine, const std::optional<soft::Skin>& skin, double time) {
+/// Gives a skin its rig's weights. A joint that hangs from the chain counts as the one that it hangs from.
+void weigh(soft::Skin& skin, const soft::Spine& spine, Part& part, double time) {
+    const Model& rig = *part.role->rig;
+    const Mesh mesh = skin.shape.scene->mesh(skin.shape.id, time);
+    const auto found = std::ranges::find_if(rig.meshes, [&](const SkinnedMesh& each) {
+        return each.mesh.corners == mesh.corners && each.mesh.positions.size() == mesh.positions.size() &&
+               skin.shape.object().name.starts_with(each.name);
+    });
+    if (found == rig.meshes.end()) return;
+    std::vector<int> links;
+    for (const Joint& joint : rig.skeleton.joints) {
+        const auto own =
+            std::ranges::find(spine.objects, joint.name, [&](ObjectId id) { return spine.scene->objects()[id].name; });
+        links.push_back(own != spine.objects.end() ? int(own - spine.objects.begin())
+                        : joint.parent >= 0        ? links[joint.parent]
+                                                   : -1);
+    }
+    std::vector<std::vector<std::pair<std::uint32_t, double>>> weights(mesh.positions.size());
+    for (std::size_t i = 0; i < found->influences.size(); ++i) {
+        const auto [binding, weight] = found->influences[i];
+        const int link = links[found->bindings[binding].joint];
+        if (link >= 0 && weight > 0) weights[i / found->influence_count].emplace_back(link, weight);
+    }
+    skin.weights = std::make_shared<decltype(weights)>(std::move(weights));
+    part.print = key_of(part.print, hash_of(std::as_bytes(std::span(found->influences))));
+}
+
+void cast_arm(Part& part, soft::Spine spine, std::optional<soft::Skin> skin, double time) {
+    if (skin && part.role->rig) weigh(*skin, spine, part, time);
     spine.rest = rest_joints(spine, *part.role, time);
     const std::optional<soft::Spine> guide = spine_in(part, "rest_shape", time);
     part.drivers = {{spine.scene, spine.objects.back()}};

@@ -3,42 +3,11 @@
 #include <fmt/format.h>
 
 #include "solvers/soft/hull.h"
-#include "solvers/soft/ribbon.h"
+#include "solvers/soft/skin_fit.h"
 #include "solvers/soft/strip.h"
 
 namespace welter::soft {
 namespace {
-
-/// How far a skin goes on past the last joint.
-double overhang_of(const Vectors& line, const Vectors& skin) {
-    double farthest = 0;
-    for (const Vec3d& point : skin) {
-        const Station station = station_of(line, point);
-        if (station.segment + 2 == line.size() && station.share == 1)
-            farthest = std::max(farthest, dot(point - line.back(), normalized(line.back() - line[station.segment])));
-    }
-    return farthest;
-}
-
-/// At each point of a line, from the skin beside it.
-std::vector<double> skin_radii(const Vectors& line, const Vectors& skin) {
-    std::vector<std::vector<double>> near(line.size());
-    for (const Vec3d& point : skin) {
-        const Station station = station_of(line, point);
-        near[station.segment + (station.share < 0.5 ? 0 : 1)].push_back(station.distance);
-    }
-    std::vector<double> radii;
-    for (std::size_t row = 0; row < line.size(); ++row) {
-        std::vector<double> around;
-        for (std::size_t reach = 1; around.size() < 6 && reach <= line.size(); ++reach) {
-            around.clear();
-            for (std::size_t i = row - std::min(row, reach); i < std::min(row + reach + 1, line.size()); ++i)
-                around.insert(around.end(), near[i].begin(), near[i].end());
-        }
-        radii.push_back(median(around));
-    }
-    return radii;
-}
 
 /// An arm's animation, and how its skin and joints follow the strip.
 struct Rigging {
@@ -47,24 +16,34 @@ struct Rigging {
     Ribbon ribbon;
     std::vector<double> widths;
     /// For each point of the skin.
-    std::vector<Station> stations;
+    std::vector<Leash> leashes;
+    std::vector<bool> pins;
 
     [[nodiscard]] Vectors nodes(double time) const { return ribbon.nodes(spine.joints(time), widths); }
 
+    /// Of each row, from the animation. One that is pinned has none, however the next one bends.
+    [[nodiscard]] std::vector<Affine> moves_to(const Vectors& simulated, double time) const {
+        std::vector<Affine> moves = Ribbon::moves(nodes(time), simulated);
+        for (std::size_t row = 0; row < moves.size(); ++row) {
+            if (pins[Ribbon::columns * row + 1]) moves[row] = {};
+        }
+        return moves;
+    }
+
     [[nodiscard]] Vectors skinned(const Vectors& simulated, double time) const {
-        const std::vector<Affine> moves = Ribbon::moves(nodes(time), simulated);
+        const std::vector<Affine> moves = moves_to(simulated, time);
         Vectors points = skin->points(time);
-        for (std::size_t i = 0; i < points.size(); ++i)
-            points[i] = lerp(moves[stations[i].segment] * points[i], moves[stations[i].segment + 1] * points[i],
-                             stations[i].share);
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const auto& [row, share, hold] = leashes[i];
+            points[i] = lerp(points[i], lerp(moves[row] * points[i], moves[row + 1] * points[i], share), hold);
+        }
         return points;
     }
 
     void add_joints(ElementScene& scene, std::span<const Pose> poses) const {
         std::vector<std::vector<Affine>> tracks(spine.objects.size());
         for (const Pose& pose : poses) {
-            const std::vector<Affine> moves = Ribbon::moves(nodes(pose.time), pose.nodes),
-                                      animated = spine.joints(pose.time);
+            const std::vector<Affine> moves = moves_to(pose.nodes, pose.time), animated = spine.joints(pose.time);
             Affine parent = scene.local(ElementScene::top, 0);
             for (std::size_t i = 0; i < tracks.size(); ++i) {
                 const Affine joint = moves[ribbon.row_of(i)] * animated[i];
@@ -83,9 +62,12 @@ struct Rigging {
 Hull skin_hull(const std::shared_ptr<const Rigging>& rigging, double radius, double time) {
     Hull hull{.rest = rigging->skin->points(time), .is_solid = true, .spacing = radius / 2};
     hull.triangles = outward(hull.rest, triangles_of(rigging->skin->mesh(time)));
-    for (const auto& [segment, share, distance] : rigging->stations) {
-        const std::uint32_t middle = Ribbon::columns * segment + 1;
-        hull.points.push_back({{middle, middle + Ribbon::columns, middle, middle}, {1 - share, share, 0, 0}});
+    for (const auto& [row, share, hold] : rigging->leashes) {
+        const std::uint32_t middle = Ribbon::columns * row + 1;
+        // What the strip hardly holds cannot be pushed through it, and so is left to the animation.
+        const double pull = hold < 0.5 ? 0 : hold;
+        hull.points.push_back(
+            {{middle, middle + Ribbon::columns, middle, middle}, {pull * (1 - share), pull * share, 0, 0}});
     }
     choose_probes(hull, hull.rest.size());
     hull.skin = [rigging](const Vectors& nodes, double when) { return rigging->skinned(nodes, when); };
@@ -140,13 +122,16 @@ Element make_arm(const std::string& name, const Spine& spine, const std::optiona
                                          "against {}; make the guide by posing a copy of it",
                                          guide->scene->path(guide->objects[0]), name, count, first.size()));
     }
-    const Vectors surface = skin ? skin->points(first_time) : Vectors();
-    const double overhang = spine.is_curve() ? 0 : overhang_of(spine.points(first_time), surface);
-    const auto rigging = std::make_shared<Rigging>(spine, skin, Ribbon(rest, spine.is_curve(), overhang, name));
+    const std::optional<SkinFit> fit = skin ? std::optional(SkinFit(*skin, first_time)) : std::nullopt;
+    const Vectors joints = spine.points(first_time), surface = fit ? fit->points() : Vectors();
+    if (joints.size() < 2) throw InputError({}, name + " has no length; give it joints or points that lie apart");
+    const double overhang = fit && !spine.is_curve() ? fit->overhang(joints) : 0;
+    const auto rigging = std::make_shared<Rigging>(
+        spine, skin, Ribbon(rest, spine.is_curve(), overhang, fit ? median(fit->radii(joints)) : 0, name));
     const Ribbon& ribbon = rigging->ribbon;
     const Vectors line = ribbon.middles(first);
-    const std::vector<double> radii = skin ? skin_radii(line, surface) : std::vector<double>();
-    for (const Vec3d& point : surface) rigging->stations.push_back(station_of(line, point, radii));
+    const std::vector<double> radii = fit ? fit->radii(line) : std::vector<double>();
+    if (fit) rigging->leashes = fit->leashes(ribbon, line);
 
     std::vector<double> spans(line.size());
     double total = 0;
@@ -182,7 +167,7 @@ Element make_arm(const std::string& name, const Spine& spine, const std::optiona
         cloth.widths.push_back(rigging->widths[row]);
         if (is_middle && row > 0) cloth.spine.emplace_back(node - Ribbon::columns, node);
     }
-    cloth.pins = settings.pin ? canvas.chosen(*settings.pin) : canvas.root;
+    rigging->pins = cloth.pins = settings.pin ? canvas.chosen(*settings.pin) : canvas.root;
 
     Element element{{.targets = [rigging](double time) { return rigging->nodes(time); },
                      .hull = skin ? skin_hull(rigging, std::max(median(radii), total / 1000), first_time)

@@ -9,6 +9,11 @@ Contact contact_at(std::uint32_t point, const Hit& hit, bool is_through, double 
         gap};
 }
 
+std::vector<Contact> with_allowances(std::vector<Contact> contacts) {
+    for (Contact& contact : contacts) contact.allowance = std::max(0.0, contact.gap - contact.distance);
+    return contacts;
+}
+
 /// The search for one probe after another.
 class Finder {
 public:
@@ -56,6 +61,10 @@ public:
         if (own_.is_solid && !other_.floor && first.distance < -0.3 * search_.hull.spacing &&
             dot(first.normal, normal_at(point)) > -0.25)
             return;
+
+        // An obstacle's prongs only keep out what its faces have not let in.
+        const bool is_prong = own_.triangles.empty();
+        if (is_prong && first.distance < (old.empty() ? 0 : -search_.hull.spacing / 2)) return;
 
         const std::size_t start = found.size();
         found.push_back(first);
@@ -169,6 +178,7 @@ std::vector<Contact> Search::again(std::span<const Contact> old, bool is_solved)
 
 std::vector<Contact> Search::at_first(bool other_faces_out) const {
     std::vector<Contact> found = again({}, false);
+    if (own.triangles.empty()) return with_allowances(std::move(found));
     const auto side = [&](const Contact& contact) {
         const Hit hit = other.hit(contact.triangle, own.start[contact.point], 0);
         return !hit.is_interior || hit.distance > gap + slack ? 0 : hit.is_behind() ? -1 : 1;
@@ -186,8 +196,7 @@ std::vector<Contact> Search::at_first(bool other_faces_out) const {
             if (is_through || hit.distance <= gap + slack) found.push_back(contact_at(point, hit, is_through, gap));
         }
     }
-    for (Contact& contact : found) contact.allowance = std::max(0.0, contact.gap - contact.distance);
-    return found;
+    return with_allowances(std::move(found));
 }
 
 Vec3d Search::way_out(const Vec3d& place, double share, const Contact* beside) const {

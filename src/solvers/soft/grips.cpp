@@ -60,7 +60,7 @@ void update_grips(Player& player, const Step& step, std::vector<Event>& events) 
         return entry.second.is_holding == 0 && entry.second.free_time <= step.end;
     });
     for (const Player::Partner& partner : player.partners) {
-        if (is_over || partner.obstacle == nullptr || !partner.obstacle->keeps_triangles()) continue;
+        if (is_over || partner.obstacle == nullptr || partner.prongs || !partner.obstacle->keeps_triangles()) continue;
         for (const Contact& contact : partner.contacts) {
             const double stiffness = stickiness_at(player, contact.point), gap = contact.kept_gap();
             if (stiffness <= 0 || player.grips.contains(contact.point) ||

@@ -176,15 +176,17 @@ private:
 
     void add_touches(const Player& player, Player::Partner& partner) {
         if (partner.player != nullptr && std::ranges::count(players_, partner.player) == 0) return;
-        const Surface& other = *partner.surface;
+        const Search search = player.search(partner);
+        const Surface &own = search.own, &other = search.other;
+        const Player* const owner_of_faces = partner.prongs ? &player : partner.player;
         const double stiffness = stiffness_between(player, partner),
-                     friction = std::sqrt(player.surface.friction * other.friction);
+                     friction = std::sqrt(own.friction * other.friction);
         for (Contact& contact : partner.contacts) {
             const std::size_t first = terms_.size();
-            add_terms(player, contact.point, 1);
-            for (int k = 0; k < 3 && partner.player != nullptr; ++k)
-                add_terms(*partner.player, other.triangles[contact.triangle][k], -contact.weights[k]);
-            const Vec3d apart = player.surface.end[contact.point] - other.point(contact.triangle, contact.weights, 1);
+            if (!partner.prongs) add_terms(player, contact.point, 1);
+            for (int k = 0; k < 3 && owner_of_faces != nullptr; ++k)
+                add_terms(*owner_of_faces, other.triangles[contact.triangle][k], -contact.weights[k]);
+            const Vec3d apart = own.end[contact.point] - other.point(contact.triangle, contact.weights, 1);
             // Friction would keep what is deep inside from working its way out.
             const bool is_stuck_in = contact.distance < contact.kept_gap() - 0.3 * player.body.hull.spacing;
             Touch& touch = touches_.emplace_back(link_from(first, apart), &contact, contact.kept_gap(),
@@ -192,8 +194,9 @@ private:
                                                  greatest_force(player, stiffness * contact.firmness), stiffness,
                                                  is_stuck_in ? 0 : friction * contact.force);
             // Solids take one solve in most steps, and a multiplier that lags by a step would keep them ringing.
-            touch.multiplier = player.surface.is_solid ? 0 : contact.force;
-            touch.slip_offset = slip_of(contact, player.surface, other) - touch.slip(apart);
+            // Prongs go without too, so that they yield where something is pinched.
+            touch.multiplier = player.surface.is_solid || partner.prongs ? 0 : contact.force;
+            touch.slip_offset = slip_of(contact, own, other) - touch.slip(apart);
         }
     }
 

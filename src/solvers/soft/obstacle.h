@@ -23,6 +23,7 @@ public:
     /// What it then is does not depend on the steps before. A hidden mesh has no triangles.
     void set_step(double start, double end);
     [[nodiscard]] const Surface& surface() const { return surface_; }
+    [[nodiscard]] const std::vector<Triple>& triangles() const { return triangles_; }
     /// Whether a triangle is the same one from step to step.
     [[nodiscard]] bool keeps_triangles() const {
         return source_.floor || source_.shape.object().change != Change::topology;

@@ -115,6 +115,9 @@ void Player::begin(const Step& step) {
     contact_stiffness =
         body.material->contact_stiffness(std::accumulate(stiffnesses.begin(), stiffnesses.end(), 0.0) / double(count));
     factored_with.reset();
+    for (const Partner& each : partners) {
+        if (each.prongs) each.prongs->follow(*each.surface);
+    }
     surface.start = surface.end;
 }
 
@@ -136,6 +139,9 @@ double Player::usual_acceleration() const { return 9.81 * std::max(1.0, length(b
 Search Player::search(const Partner& partner) const {
     const double gap =
         partner.player != nullptr ? std::max(body.thickness, partner.player->body.thickness) : body.thickness;
+    if (partner.prongs)
+        return {partner.prongs->hull,   partner.prongs->surface, surface, partner.prongs->pins, gap,
+                0.6 * body.hull.spacing};
     return {body.hull,
             surface,
             *partner.surface,
@@ -146,7 +152,7 @@ Search Player::search(const Partner& partner) const {
 }
 
 const Player::Partner* Player::partner(std::uint64_t key) const {
-    const auto found = std::ranges::find(partners, key, [](const Partner& each) { return each.surface->key; });
+    const auto found = std::ranges::find(partners, key, &Partner::key);
     return found != partners.end() ? &*found : nullptr;
 }
 
@@ -163,7 +169,7 @@ void Player::save(ByteWriter& out) const {
     }
     for (const Partner& each : partners) {
         if (each.contacts.empty()) continue;
-        out.put(each.surface->key);
+        out.put(each.key());
         out.put_list(each.contacts);
     }
 }

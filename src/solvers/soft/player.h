@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 #include "solvers/soft/contacts.h"
 #include "solvers/soft/obstacle.h"
+#include "solvers/soft/prongs.h"
 
 namespace welter::soft {
 
@@ -44,6 +45,10 @@ struct Player {
         const Obstacle* obstacle = nullptr;
         Player* player = nullptr;
         std::vector<Contact> contacts;
+        /// If set, the contacts are of these on the body's own faces.
+        std::shared_ptr<Prongs> prongs;
+
+        [[nodiscard]] std::uint64_t key() const { return surface->key + (prongs ? 1 : 0); }
     };
 
     Player(const Body& new_body, const Step& first);

@@ -5,8 +5,6 @@
 namespace welter::soft {
 namespace {
 
-constexpr double usual_rows = 40;
-
 Vec3d tangent_at(const Vectors& line, std::size_t i) {
     const Vec3d back = i > 0 ? normalized(line[i] - line[i - 1]) : Vec3d{};
     return normalized(back + (i + 1 < line.size() ? normalized(line[i + 1] - line[i]) : Vec3d{}));
@@ -25,7 +23,8 @@ Vectors carried_sides(const Vectors& line, Vec3d side, Vec3d tangent) {
 
 }  // namespace
 
-Ribbon::Ribbon(const std::vector<Affine>& joints, bool is_curve, double overhang, const std::string& name)
+Ribbon::Ribbon(const std::vector<Affine>& joints, bool is_curve, double overhang, double radius,
+               const std::string& name)
     : is_curve_(is_curve) {
     std::vector<double> spans;
     Vec3d heading;
@@ -36,6 +35,7 @@ Ribbon::Ribbon(const std::vector<Affine>& joints, bool is_curve, double overhang
     }
     if (!(total - overhang > 1e-6))
         throw InputError({}, name + " has no length; give it joints or points that lie apart");
+    const double usual_rows = std::clamp(2 * total / std::max(radius, 1e-12), 6.0, 40.0);
     spans.push_back(overhang);
     tip_ = inverse(joints.back().linear) * (heading * overhang);
     // Every joint gets a row, unless it is hard by the last.

@@ -9,9 +9,9 @@ class Ribbon {
 public:
     static constexpr std::uint32_t columns = 3;
 
-    /// `joints` are at rest. It goes on past the last of them by `overhang` metres. Throws InputError, with no place,
-    /// if they are all in one place.
-    Ribbon(const std::vector<Affine>& joints, bool is_curve, double overhang, const std::string& name);
+    /// `joints` are at rest. It goes on past the last of them by `overhang` metres, and has fewer rows for a great
+    /// `radius`. Throws InputError, with no place, if they are all in one place.
+    Ribbon(const std::vector<Affine>& joints, bool is_curve, double overhang, double radius, const std::string& name);
 
     [[nodiscard]] std::uint32_t rows() const { return std::uint32_t(rows_.size()); }
     /// The row that is nearest to a joint, and the joint at or before a row.

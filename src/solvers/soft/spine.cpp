@@ -63,6 +63,21 @@ Mesh Skin::mesh(double time) const {
     return part;
 }
 
+std::vector<std::uint32_t> Skin::point_numbers(double time) const {
+    const Mesh whole = shape.scene->mesh(shape.id, time);
+    std::vector<std::uint32_t> numbers(faces.empty() ? whole.positions.size() : 0), starts(whole.face_sizes.size());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    std::exclusive_scan(whole.face_sizes.begin(), whole.face_sizes.end(), starts.begin(), 0U);
+    std::vector<bool> is_taken(whole.positions.size());
+    for (const std::uint32_t face : faces) {
+        for (const std::int32_t point : std::span(whole.corners).subspan(starts[face], whole.face_sizes[face])) {
+            if (!is_taken[point]) numbers.push_back(point);
+            is_taken[point] = true;
+        }
+    }
+    return numbers;
+}
+
 Vectors Skin::points(double time) const {
     if (faces.empty()) return shape.points(time);
     const Affine to_world = shape.scene->world(shape.id, time);

@@ -29,6 +29,11 @@ struct Skin {
     /// Increasing; none for all of them.
     std::vector<std::uint32_t> faces;
 
+    /// If its rig tells: for each point of the whole mesh, how far it follows each joint of the chain that moves it.
+    std::shared_ptr<const std::vector<std::vector<std::pair<std::uint32_t, double>>>> weights;
+
+    /// For each of its points, that of the whole mesh.
+    [[nodiscard]] std::vector<std::uint32_t> point_numbers(double time) const;
     /// In the mesh's own space.
     [[nodiscard]] Mesh mesh(double time) const;
     /// In the world.

@@ -97,7 +97,8 @@ void weave(Cloth cloth, const std::vector<double>& areas, double length, Canvas&
     // By default a wave of stretch runs its length in a hundredth of a second, and against springs of 2 Hz a bend
     // spreads over about its width.
     const double density = std::accumulate(body.masses.begin(), body.masses.end(), 0.0) / area;
-    const double spread = cloth.spine.empty() ? std::min(area / length, length / 15) : length / 10;
+    const double spread =
+        cloth.spine.empty() ? std::min(area / length, length / 15) : std::max(length / 10, 1.5 * area / length);
     cloth.stretch = canvas.dial(settings.stretch_stiffness.value_or(density * squared(100 * length)), 1e-6);
     cloth.shear = settings.shear_stiffness ? canvas.dial(*settings.shear_stiffness) : cloth.stretch;
     cloth.bend = canvas.dial(settings.bend_stiffness.value_or(density * squared(4 * pi * spread * spread)));

@@ -36,6 +36,7 @@ bool is_unsettled(Player& player, int round) {
     const double near = near_enough(player);
     bool result = false;
     for (Player::Partner& partner : player.partners) {
+        if (partner.prongs && !player.surface.is_solid) continue;
         for (Contact& contact : partner.contacts) {
             const double stiffness = stiffness_between(player, partner) * contact.firmness,
                          depth = contact.kept_gap() - contact.distance;
@@ -49,10 +50,11 @@ bool is_unsettled(Player& player, int round) {
 
 void carry_contacts_on(Player& player, const Step& step) {
     for (Player::Partner& partner : player.partners) {
+        const Search search = player.search(partner);
         const double give =
             std::sqrt(player.surface.friction * partner.surface->friction) / stiffness_between(player, partner);
         for (Contact& contact : partner.contacts) {
-            const Vec3d slip = slip_of(contact, player.surface, *partner.surface);
+            const Vec3d slip = slip_of(contact, search.own, search.other);
             contact.slip = normalized(slip) * std::min(length(slip), give * contact.force);
             contact.allowance /= 1 + easing_rate * step.fade * step.seconds;
             // Under a steady load it must not soften to where it would be firmed up again.
@@ -73,7 +75,8 @@ Pose pose_of(const Player& player, const Step& step, double share) {
         for (int pass = 0; pass < 3; ++pass) {
             const Vec3d before = place;
             for (const Player::Partner& partner : player.partners) {
-                if (player.pinned_points[i] || partner.player == &player || partner.contacts.empty()) continue;
+                if (player.pinned_points[i] || partner.player == &player || partner.prongs || partner.contacts.empty())
+                    continue;
                 const auto beside = std::ranges::equal_range(partner.contacts, hull.proxies[i], {}, &Contact::point);
                 place += player.search(partner).way_out(place, share, beside.empty() ? nullptr : beside.data());
             }
@@ -228,20 +231,27 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
     state.reaches.resize(actors.size());
     in_parallel(actors.size(), [&](std::size_t i) {
         Player& player = state.players[i];
-        for (const std::size_t index : actors[i].obstacles)
-            player.partners.push_back({&state.obstacles[index].surface(), &state.obstacles[index]});
+        for (const std::size_t index : actors[i].obstacles) {
+            const Obstacle& obstacle = state.obstacles[index];
+            const Surface& surface = obstacle.surface();
+            player.partners.push_back({&surface, &obstacle});
+            if (surface.floor || !obstacle.keeps_triangles() || !player.body.meets_others) continue;
+            const auto prongs = std::make_shared<Prongs>(surface.end, obstacle.triangles(), player.body.hull.spacing);
+            prongs->follow(surface);
+            player.partners.push_back({&surface, &obstacle, nullptr, {}, prongs});
+        }
         for (Player& other : state.players) {
             if (&other == &player ? player.body.meets_itself : player.body.meets_others)
                 player.partners.push_back({&other.surface, nullptr, &other});
         }
-        std::ranges::sort(player.partners, {}, [](const Player::Partner& partner) { return partner.surface->key; });
+        std::ranges::sort(player.partners, {}, &Player::Partner::key);
         for (Player::Partner& partner : player.partners) {
             const Search search = player.search(partner);
             partner.contacts = search.at_first(partner.obstacle != nullptr);
-            player.started_inside |=
-                partner.player != &player && std::ranges::any_of(partner.contacts, [](const Contact& contact) {
-                    return contact.distance < contact.gap / 2;
-                });
+            player.started_inside |= partner.player != &player && !partner.prongs &&
+                                     std::ranges::any_of(partner.contacts, [](const Contact& contact) {
+                                         return contact.distance < contact.gap / 2;
+                                     });
         }
     });
 }

@@ -141,6 +141,26 @@ TEST(SoftContact, the_prongs_of_one_envelope_are_not_welded_and_do_not_pass_thro
     }
 }
 
+TEST(SoftContact, a_rod_that_is_thinner_than_a_cell_shoves_flesh_and_does_not_slip_in) {
+    const soft::Shape rod = animated(
+        1, [](double time) { return soft_box({{0.4 * time - 0.5, 0.062, 0.062}, {0.4 * time - 0.02, 0.072, 0.072}}); });
+    SoftRun run({lump("lump", {0, 0, 0}, {.gravity = {}})}, {{"rod", rod}}, 3);
+    EXPECT_GT(mean_of(run.advance(6)).x, 0.16);
+}
+
+TEST(SoftContact, coarse_cloth_keeps_off_the_edge_of_a_box) {
+    const soft::Shape box = shape_of({soft_box({{-0.23, -1, -1}, {0.23, 0, 1}})});
+    SoftRun run({soft::make_strip("strip", shape_of({band({0, 0.01, 0})}), {},
+                                  {.follow = 0, .thickness = 0.004, .bend_stiffness = 1e-5}, 0)},
+                {{"box", box}});
+    const Vectors& points = run.advance(36);
+    EXPECT_LT(points[24].y, -0.2);
+    for (std::size_t i = 0; i < 240; ++i) {
+        const Vec3d place = lerp(points[i / 10], points[i / 10 + 1], double(i % 10) / 10);
+        EXPECT_GT(std::max(std::abs(place.x) - 0.23, place.y), 0);
+    }
+}
+
 TEST(SoftContact, a_grip_follows_its_point_of_a_moving_collider) {
     const soft::Shape belt =
         animated(1, [](double time) { return soft_box({{time * time - 2, -1, -2}, {time * time + 2, 0, 2}}); });

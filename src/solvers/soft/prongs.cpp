@@ -1,0 +1,60 @@
+#include "solvers/soft/prongs.h"
+
+#include <map>
+#include <set>
+
+namespace welter::soft {
+
+Prongs::Prongs(const Vectors& points, const std::vector<Triple>& triangles, double spacing) : hull{.spacing = spacing} {
+    struct Crease {
+        Vec3d normals;
+        int faces = 0;
+    };
+    // By where their ends are, so that a seam is no rim.
+    using Place = std::array<double, 3>;
+    const auto place_of = [&](std::uint32_t i) { return Place{points[i].x, points[i].y, points[i].z}; };
+    std::map<std::pair<Place, Place>, std::pair<Edge, Crease>> long_edges;
+    std::set<Place> taken;
+    const auto add = [&](std::uint32_t a, std::uint32_t b, double share) {
+        const Vec3d cell = (lerp(points[a], points[b], share) - points[0]) * (2 / spacing);
+        if (!taken.insert({std::round(cell.x), std::round(cell.y), std::round(cell.z)}).second) return;
+        hull.probes.push_back(std::uint32_t(hull.points.size()));
+        hull.points.push_back({{a, b, a, a}, {1 - share, share, 0, 0}});
+    };
+    for (const Triple& t : triangles) {
+        for (int k = 0; k < 3; ++k) {
+            const std::uint32_t a = t[k], b = t[(k + 1) % 3];
+            add(a, a, 0);
+            if (length(points[b] - points[a]) < spacing) continue;
+            Crease& crease =
+                long_edges
+                    .try_emplace(std::pair(std::min(place_of(a), place_of(b)), std::max(place_of(a), place_of(b))),
+                                 Edge(a, b), Crease())
+                    .first->second.second;
+            crease = {crease.normals + normalized(cross(points[t[1]] - points[t[0]], points[t[2]] - points[t[0]]), {}),
+                      crease.faces + 1};
+        }
+    }
+    for (const auto& [ends, entry] : long_edges) {
+        const auto& [edge, crease] = entry;
+        // Faces that meet at under 30° make no sharp edge, and one of over 500 spacings is taken to be the horizon.
+        const double count = std::ceil(2 * length(points[edge.second] - points[edge.first]) / spacing);
+        if ((crease.faces == 2 && length(crease.normals) > 1.93) || count > 1000) continue;
+        for (int i = 1; i < count; ++i) add(edge.first, edge.second, i / count);
+    }
+    pins.resize(hull.points.size());
+}
+
+void Prongs::follow(const Surface& obstacle) {
+    surface.friction = obstacle.friction;
+    surface.start.resize(hull.points.size());
+    surface.end.resize(hull.points.size());
+    for (std::size_t i = 0; i < hull.points.size(); ++i) {
+        surface.start[i] = hull.points[i].of(obstacle.start);
+        surface.end[i] = hull.points[i].of(obstacle.end);
+    }
+    // Those of a hidden obstacle meet nothing.
+    pins.assign(hull.points.size(), obstacle.triangles.empty());
+}
+
+}  // namespace welter::soft

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "solvers/soft/surface.h"
+
+namespace welter::soft {
+
+/// Points of an obstacle that are kept out of one body's faces, so that it cannot slip between the body's own probes:
+/// its corners, and points along its sharp edges.
+class Prongs {
+public:
+    /// The obstacle must keep its triangles. `spacing` is the body's.
+    Prongs(const Vectors& points, const std::vector<Triple>& triangles, double spacing);
+
+    void follow(const Surface& obstacle);
+
+    /// Its probes are all the points of `surface`, which has no triangles.
+    Hull hull;
+    Surface surface;
+    std::vector<bool> pins;
+};
+
+}  // namespace welter::soft
