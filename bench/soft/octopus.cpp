@@ -32,7 +32,7 @@ void time_octopus() {
     write_example(folder.path());
     Reporter quiet;
     const auto run_to = [&](int last) {
-        const ShotOverrides overrides{{"flesh.cell_size=0.013", "suckers.mesh=false", "suckers.count=2000"},
+        const ShotOverrides overrides{{"flesh.cell_size=0.0128", "suckers.mesh=false", "suckers.count=2000"},
                                       FrameRange{1, last}};
         return tbb::task_arena(2).execute(
             [&] { return run_shot(read_shot(folder.path() / "octopus.toml", overrides, quiet), {}, quiet); });

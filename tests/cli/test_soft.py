@@ -210,7 +210,7 @@ def test_unfit_input_is_refused_by_name(soft, change, fault):
 
 
 def test_a_solve_that_fails_names_the_arm_and_the_frame_and_keeps_those_before(soft):
-    soft.write("arms.0012.obj", arms(12).replace(" 0.4 ", " 1e30 "))
+    soft.write("arms.0012.obj", arms(12).replace("0.03 0.4 ", "0.03 1e30 "))
     error = soft.json("run", "soft.toml", status=1)["error"]
     assert "arm_2 failed on the way to frame 12" in error
     assert not soft.json("info", "soft.toml")["complete"]
