@@ -30,6 +30,8 @@ Json json_of(const Ran& ran) {
                           {"elements", layer.elements},
                           {"tetrahedra", layer.tetrahedra},
                           {"suckers", layer.suckers},
+                          {"cracks", layer.cracks},
+                          {"pieces", layer.pieces},
                           {"bodies", layer.bodies},
                           {"triggers", layer.triggers},
                           {"breaks", layer.breaks},

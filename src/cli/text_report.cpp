@@ -55,6 +55,7 @@ void add(Lines& lines, const Ran& ran) {
         if (layer.elements > 0) facts.push_back(counted(layer.elements, "element"));
         if (layer.tetrahedra > 0) facts.push_back(counted(layer.tetrahedra, "tetrahedron", "tetrahedra"));
         if (layer.suckers > 0) facts.push_back(counted(layer.suckers, "sucker"));
+        if (layer.pieces > 0) facts.push_back(counted(layer.cracks, "crack") + ", " + counted(layer.pieces, "piece"));
         if (!is_dry) facts.push_back(duration_text(layer.seconds));
         if (layer.reuse.is_total) facts.push_back(total_reuse_text(layer.reuse, is_dry));
         lines.add("  {} ({}): {}", layer.name, layer.kind, fmt::join(facts, ", "));

@@ -68,6 +68,10 @@ Fingerprint fingerprint_of(const Scene& scene, ObjectId id, double time) {
     put(topology, mesh.face_sizes);
     put(topology, mesh.corners);
     put(topology, points.ids);
+    if (!mesh.tetrahedra.empty()) {
+        put(topology, mesh.tetrahedra);
+        put(values, mesh.inner_points);
+    }
     for (const FaceSet& set : mesh.face_sets) put(values, set.faces);
     if (mesh.subdivision) put(values, *mesh.subdivision);
     put_curves(topology, values, scene.curves(id, time));

@@ -10,6 +10,7 @@
 #include "formats/rigid_model.h"
 #include "formats/rigs/rigs.h"
 #include "formats/sequence.h"
+#include "formats/tetrahedra/tetrahedra.h"
 #include "formats/wlt/playback.h"
 #include "formats/wlt/wlt.h"
 #include "scene/summary.h"
@@ -26,16 +27,12 @@ ScenePtr in_our_space(ScenePtr scene, const ReadOptions& options) {
                   from_file_space(1, options.up.value_or(UpAxis::y)));
 }
 
-ScenePtr in_our_space(const ObjContent& content, const ReadOptions& options) {
+ScenePtr in_our_space(const FarContent& content, const ReadOptions& options) {
     return in_our_space(placed(content.scene, Affine::translation(content.origin)), options);
 }
 
 ScenePtr read_alembic_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
     return in_our_space(read_alembic(path, reporter), options);
-}
-
-ScenePtr read_obj_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
-    return in_our_space(read_obj(path, std::nullopt, reporter), options);
 }
 
 ScenePtr read_wlt_scene(const Path& path, const ReadOptions& options, Reporter& /*reporter*/) {
@@ -50,16 +47,22 @@ struct Format {
     Model (*read_model)(const Path&, const ReadOptions&, Reporter&) = nullptr;
     /// Takes a scene that is in the file's space already. Null if the format is only read.
     void (*write)(const Scene&, const Path&, const WriteOptions&, Reporter&) = nullptr;
+    /// In place of `read_scene`.
+    FarContent (*read_content)(const Path&, std::optional<Vec3d>, Reporter&) = nullptr;
 };
 
 constexpr std::array formats{
     Format{".abc", read_alembic_scene, nullptr, write_alembic},
-    Format{".obj", read_obj_scene, nullptr, write_obj},
+    Format{".obj", nullptr, nullptr, write_obj, read_obj},
     Format{".gltf", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".glb", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".fbx", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".bvh", read_bvh_scene, read_bvh_model},
     Format{".wlt", read_wlt_scene},
+    Format{".mesh", nullptr, nullptr, write_medit, read_tetrahedra},
+    Format{.extension = ".msh", .read_content = read_tetrahedra},
+    Format{.extension = ".node", .read_content = read_tetrahedra},
+    Format{.extension = ".ele", .read_content = read_tetrahedra},
 };
 
 std::string extension_of(const Path& path) { return lower_case(path.extension().string()); }
@@ -94,30 +97,32 @@ void refuse_placeholder(const Path& path) {
 ScenePtr read_one_scene(const Path& path, const ReadOptions& options, Reporter& reporter) {
     const Format& format = format_of(path, Use::read);
     refuse_placeholder(path);
+    if (format.read_content != nullptr) return in_our_space(format.read_content(path, std::nullopt, reporter), options);
     return format.read_scene(path, options, reporter);
 }
 
-ObjContent read_obj_member(const Path& path, const std::optional<Vec3d>& origin, Reporter& reporter) {
+FarContent read_far_member(const Path& path, const std::optional<Vec3d>& origin, Reporter& reporter) {
     refuse_placeholder(path);
-    return read_obj(path, origin, reporter);
+    return format_of(path, Use::read).read_content(path, origin, reporter);
 }
 
 /// Every file is kept about the origin of the first that has geometry, so that the transform above them stays still.
-ScenePtr read_obj_sequence(const NumberedPath& path, const ReadOptions& options, Reporter& reporter) {
+ScenePtr read_far_sequence(const NumberedPath& path, const ReadOptions& options, Reporter& reporter) {
     Reporter silent;
-    ObjContent first;
+    FarContent first;
     for (const NumberedPath::Member& member : path.members(silent)) {
-        first = read_obj_member(member.path, std::nullopt, silent);
+        first = read_far_member(member.path, std::nullopt, silent);
         if (!first.scene->objects().empty()) break;
     }
     const auto read = [origin = first.origin](const Path& file, Reporter& to) {
-        return read_obj_member(file, origin, to).scene;
+        return read_far_member(file, origin, to).scene;
     };
-    return in_our_space(ObjContent{read_sequence(path, options.rate, read, reporter), first.origin}, options);
+    return in_our_space(FarContent{read_sequence(path, options.rate, read, reporter), first.origin}, options);
 }
 
 ScenePtr read_many_scenes(const NumberedPath& path, const ReadOptions& options, Reporter& reporter) {
-    if (extension_of(path.pattern()) == ".obj") return read_obj_sequence(path, options, reporter);
+    const auto format = std::ranges::find(formats, extension_of(path.pattern()), &Format::extension);
+    if (format != formats.end() && format->read_content != nullptr) return read_far_sequence(path, options, reporter);
     const auto read = [options](const Path& file, Reporter& to) { return read_one_scene(file, options, to); };
     return read_sequence(path, options.rate, read, reporter);
 }
@@ -163,11 +168,15 @@ std::vector<Path> member_files(const Path& path) {
     return files;
 }
 
-bool may_have_side_files(const Path& path) { return extension_of(path) == ".gltf" || extension_of(path) == ".glb"; }
+bool may_have_side_files(const Path& path) {
+    const std::string extension = extension_of(path);
+    return extension == ".gltf" || extension == ".glb" || extension == ".node" || extension == ".ele";
+}
 
 std::vector<Path> side_files(const Path& path) {
     if (!may_have_side_files(path)) return {};
     refuse_placeholder(path);
+    if (!is_rig_format(path)) return {tetgen_partner(path).filename()};
     return gltf_side_files(path);
 }
 

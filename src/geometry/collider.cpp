@@ -57,8 +57,10 @@ void Collider::set_step(double start, double end, int substeps) {
         piece_bounds_[i] = enclosing(pieces_[i].bounds().grown(1e-3));
     });
     tree_.refit(piece_bounds_);
-    is_settled_ = std::ranges::all_of(pieces_, &ColliderPiece::never_changes);
+    is_settled_ = never_changes();
 }
+
+bool Collider::never_changes() const { return std::ranges::all_of(pieces_, &ColliderPiece::never_changes); }
 
 void Collider::gather(const Vec3d& origin, const Boundsf& box, std::vector<Triangle>& found) const {
     found.clear();

@@ -32,6 +32,9 @@ public:
     /// Steps may come in any order, and going back a few frames reads nothing again.
     void set_step(double start, double end, int substeps);
 
+    /// Whether no step will find it different from another.
+    [[nodiscard]] bool never_changes() const;
+
     /// Replaces `found` with the triangles that sweep through `box`, which is measured from `origin`, in the order of
     /// their coordinates. Safe on many threads, like `trace`.
     void gather(const Vec3d& origin, const Boundsf& box, std::vector<Triangle>& found) const;

@@ -6,6 +6,14 @@ namespace {
 /// Enough to go back 16 frames at two samples a frame.
 constexpr std::size_t most_spare_samples = 34;
 
+std::vector<bool> buried_in(const Mesh& mesh) {
+    const Attribute* const flags = find_attribute(mesh.attributes, buried_attribute);
+    if (flags == nullptr || flags->scope != Scope::face) return {};
+    std::vector<bool> buried(mesh.face_sizes.size());
+    for (std::size_t face = 0; face < buried.size(); ++face) buried[face] = flags->number(face) > 0.5;
+    return buried;
+}
+
 }  // namespace
 
 MeshMotion::MeshMotion(ScenePtr scene, ObjectId object, std::size_t spare_bytes)
@@ -65,13 +73,18 @@ void MeshMotion::follow_deformation(std::span<const double> times) {
         // Faces are cut as they are in the first sample, so that the cut does not depend on where a run began.
         const Mesh mesh = scene_->mesh(object_, mesh_times_[0]);
         set_faces(mesh);
-        kept_[0] = mesh.positions;
+        kept_[0] = {mesh.positions, buried_};
     }
     samples_.clear();
     for (std::size_t i = first; i <= last; ++i) {
-        if (!kept_.contains(i)) kept_.emplace(i, scene_->mesh(object_, mesh_times_[i]).positions);
-        samples_.push_back(kept_[i]);
+        if (!kept_.contains(i)) {
+            const Mesh mesh = scene_->mesh(object_, mesh_times_[i]);
+            kept_[i] = {mesh.positions, buried_in(mesh)};
+        }
+        samples_.push_back(kept_[i].positions);
     }
+    // A crack that is open by the last sample opens on the way there.
+    if (is_solid_ && kept_[last].buried != buried_) bury(kept_[last].buried);
     sample_times_.assign(mesh_times_.begin() + first, mesh_times_.begin() + last + 1);
     const std::size_t spare = std::min(most_spare_samples, spare_bytes_ / (1 + sizeof(Vec3f) * samples_[0].size()));
     while (kept_.size() > samples_.size() + spare) {
@@ -114,6 +127,22 @@ void MeshMotion::set_faces(const Mesh& mesh) {
         triangles.push_back({mesh.corners[a], mesh.corners[b], mesh.corners[c]});
     }
     triangles_ = std::move(triangles);
+    const std::vector<bool> buried = buried_in(mesh);
+    is_solid_ = !buried.empty();
+    if (!is_solid_) return;
+    all_triangles_ = triangles_;
+    faces_.resize(faces.size());
+    std::ranges::transform(faces, faces_.begin(), &FaceTriangle::face);
+    bury(buried);
+}
+
+void MeshMotion::bury(const std::vector<bool>& buried) {
+    buried_ = buried;
+    std::vector<std::array<std::int32_t, 3>> open;
+    for (std::size_t i = 0; i < faces_.size(); ++i) {
+        if (buried.empty() || !buried[faces_[i]]) open.push_back(all_triangles_[i]);
+    }
+    triangles_ = std::move(open);
 }
 
 }  // namespace welter

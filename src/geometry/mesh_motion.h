@@ -24,7 +24,9 @@ public:
     bool set_step(double start, double end, int substeps);
 
     [[nodiscard]] std::size_t substeps() const { return substeps_; }
-    /// The same array for as long as the topology stays.
+    /// Whether it is made of closed pieces that are wound outward.
+    [[nodiscard]] bool is_solid() const { return is_solid_; }
+    /// Without those that are buried. The same array for as long as they stay.
     [[nodiscard]] const TrianglePoints& triangles() const { return triangles_; }
     /// The points, in the mesh's own space, at the samples that the step lies among.
     [[nodiscard]] const std::vector<Array<Vec3f>>& samples() const { return samples_; }
@@ -45,6 +47,7 @@ private:
     void follow_deformation(std::span<const double> times);
     void follow_topology(std::span<const double> times);
     void set_faces(const Mesh& mesh);
+    void bury(const std::vector<bool>& buried);
 
     ScenePtr scene_;
     ObjectId object_;
@@ -53,9 +56,20 @@ private:
     std::vector<double> times_;
     Array<double> mesh_times_;
 
+    struct Kept {
+        Array<Vec3f> positions;
+        /// By face; empty unless it is solid.
+        std::vector<bool> buried;
+    };
+
     TrianglePoints triangles_;
+    bool is_solid_ = false;
+    /// If it is solid: all its triangles, the face of each, and the faces that `triangles_` is without.
+    TrianglePoints all_triangles_;
+    std::vector<std::int32_t> faces_;
+    std::vector<bool> buried_;
     /// For a deforming mesh: points that have been read, by their place in `mesh_times_`.
-    std::map<std::size_t, Array<Vec3f>> kept_;
+    std::map<std::size_t, Kept> kept_;
     /// For changing topology: the mesh that is held, and its place in `mesh_times_`.
     Mesh held_;
     std::optional<std::size_t> held_sample_;

@@ -38,6 +38,7 @@ struct Spell {
     }
 
     TrianglePoints triangles;
+    bool is_solid = false;
     /// All that the steps lie among.
     std::vector<Array<Vec3f>> samples;
     std::vector<double> sample_times;
@@ -155,13 +156,14 @@ PrintGrid grid_of(const ColliderMesh& mesh, std::span<const double> step_times, 
     for (std::size_t step = 0; step <= steps; ++step) {
         const bool shows = step < steps && motion.set_step(step_times[step], step_times[step + 1], substeps);
         if (!spell.places.empty() && (!shows || motion.triangles().data() != spell.triangles.data())) {
-            PrintGrid more = grid_of(spell, surface_hash(*mesh.source));
+            PrintGrid more = grid_of(spell, surface_hash(*mesh.source) + std::uint64_t(spell.is_solid));
             for (auto& [key, cell] : more) cell.sum *= mark(step) - mark(step - spell.places.size());
             add_grid(grid, more);
             spell = {};
         }
         if (!shows) continue;
         spell.triangles = motion.triangles();
+        spell.is_solid = motion.is_solid();
         spell.add_step(motion, step_times.subspan(step, 2));
     }
     return grid;

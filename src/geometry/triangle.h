@@ -31,6 +31,8 @@ struct Triangle {
     float wander = 0;
     /// Whether it is part of an endless floor, under which everything is solid.
     bool is_floor = false;
+    /// Whether it bounds a closed piece, and is wound outward.
+    bool is_solid = false;
     /// At the start of the step.
     Corners corners;
     /// How far each corner has gone by the end.

@@ -87,6 +87,7 @@ Mesh interpolate(const Mesh& a, const Mesh& b, double t) {
     if (t > 0 && a.positions.size() == b.positions.size()) {
         result.positions = blended(a.positions, b.positions, float(t));
         result.velocities = blended(a.velocities, b.velocities, float(t));
+        result.inner_points = blended(a.inner_points, b.inner_points, float(t));
     }
     return result;
 }

@@ -109,7 +109,18 @@ struct Mesh {
     std::vector<Attribute> attributes;
     std::vector<FaceSet> face_sets;
     std::optional<Subdivision> subdivision;
+    /// Of a solid, whose faces bound them: four points for each, which count on from `positions` into `inner_points`.
+    Array<std::int32_t> tetrahedra;
+    Array<Vec3f> inner_points;
+
+    [[nodiscard]] const Vec3f& node(std::size_t index) const {
+        return index < positions.size() ? positions[index] : inner_points[index - positions.size()];
+    }
 };
+
+/// A face attribute that is 1 where a face lies against its twin inside a solid, and so does not collide. A mesh that
+/// has it is made of closed pieces that are wound outward.
+inline constexpr const char* buried_attribute = "welter_buried";
 
 /// Particles at one time, in their object's space. Diameters are the attribute "widths".
 struct Points {

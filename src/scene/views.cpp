@@ -150,6 +150,7 @@ private:
     [[nodiscard]] Shape scaled(Shape shape) const {
         multiply(shape.positions, factor_);
         multiply(shape.velocities, factor_);
+        if constexpr (std::is_same_v<Shape, Mesh>) multiply(shape.inner_points, factor_);
         for (Attribute& attribute : shape.attributes) {
             const std::string& name = attribute.name;
             const bool is_length = attribute.meaning == Meaning::point || name == "widths" || name == "pscale" ||

@@ -54,6 +54,9 @@ struct LayerResult {
     std::size_t elements = 0;
     std::size_t tetrahedra = 0;
     std::size_t suckers = 0;
+    /// Of a solid that fractures, by its last frame.
+    std::size_t pieces = 0;
+    std::size_t cracks = 0;
     /// Those recorded.
     FrameRange frames;
     /// On the wall clock, recording included.

@@ -128,7 +128,7 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
     if (overrides.layers.empty()) {
         for (const Value& layer : layers->entries()) graph.layer(layer.key(), layer);
     }
-    shot.layers = graph.order();
+    shot.layers = graph.finish();
     if (const Value* camera = table.find("camera")) shot.camera = read_camera(*camera, graph);
     return shot;
 }

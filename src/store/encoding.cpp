@@ -11,6 +11,7 @@ constexpr std::uint64_t events_have_parts = std::uint64_t(1) << 63;
 /// Set since version 4 in the type of an attribute, and in the count of a mesh's face sets, where more follows them.
 constexpr std::uint32_t attribute_has_form = std::uint32_t(1) << 31;
 constexpr std::uint64_t mesh_has_more = std::uint64_t(1) << 63;
+constexpr std::uint64_t mesh_has_tetrahedra = std::uint64_t(1) << 62;
 
 /// A camera's numbers in their stored order. Before version 4 it ended after the first list.
 constexpr std::array first_lens_fields{&Camera::focal_length, &Camera::aperture_width, &Camera::aperture_height,
@@ -119,7 +120,12 @@ void Encoder::put_mesh(const Mesh& mesh) {
     put_array(mesh.corners);
     put_attributes(mesh.attributes);
     const bool has_more = mesh.subdivision || std::ranges::any_of(mesh.face_sets, &FaceSet::is_exclusive);
-    put(std::uint64_t(mesh.face_sets.size()) | (has_more ? mesh_has_more : 0));
+    put(std::uint64_t(mesh.face_sets.size()) | (has_more ? mesh_has_more : 0) |
+        (mesh.tetrahedra.empty() ? 0 : mesh_has_tetrahedra));
+    if (!mesh.tetrahedra.empty()) {
+        put_array(mesh.tetrahedra);
+        put_array(mesh.inner_points);
+    }
     for (const FaceSet& set : mesh.face_sets) {
         put_list(set.name);
         put_array(set.faces);
@@ -143,7 +149,11 @@ Mesh Decoder::get_mesh() {
     Mesh mesh{get_array<Vec3f>(), get_array<Vec3f>(), whole_numbers(), whole_numbers(), get_attributes()};
     const auto head = get<std::uint64_t>();
     const bool has_more = (head & mesh_has_more) != 0;
-    while (mesh.face_sets.size() < (head & ~mesh_has_more)) {
+    if ((head & mesh_has_tetrahedra) != 0) {
+        mesh.tetrahedra = whole_numbers();
+        mesh.inner_points = get_array<Vec3f>();
+    }
+    while (mesh.face_sets.size() < (head & ~mesh_has_more & ~mesh_has_tetrahedra)) {
         mesh.face_sets.push_back({get_string(), whole_numbers(), has_more && get<bool>()});
     }
     if (!has_more || !get<bool>()) return mesh;

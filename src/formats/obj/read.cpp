@@ -51,24 +51,6 @@ Attribute corner_attribute(std::string name, Meaning meaning, int width, std::ve
     return {std::move(name), Scope::corner, meaning, width, Array(std::move(values)), std::move(all)};
 }
 
-/// On a coarse grid, so that small changes to the geometry leave it where it is.
-Vec3d origin_for(const std::vector<Vec3d>& positions) {
-    constexpr double least_distance = 1024, grid = 256;
-    if (positions.empty()) return {};
-    Boundsd box;
-    for (const Vec3d& position : positions) box.add(position);
-    const Vec3d center = box.center();
-    if (length(center) < std::max(least_distance, length(box.size()))) return {};
-    return Vec3d{std::round(center.x / grid), std::round(center.y / grid), std::round(center.z / grid)} * grid;
-}
-
-std::vector<Vec3f> offsets_from(const Vec3d& origin, const std::vector<Vec3d>& positions) {
-    std::vector<Vec3f> offsets;
-    offsets.reserve(positions.size());
-    for (const Vec3d& position : positions) offsets.emplace_back(position - origin);
-    return offsets;
-}
-
 Mesh mesh_of(Part part, const Statements& file, const Vec3d& origin, std::vector<std::int32_t>& scratch) {
     Mesh mesh;
     if (file.parts.size() == 1 && file.lines.empty()) {
@@ -108,9 +90,9 @@ Curves curves_of(const Lines& lines, const Statements& file, const Vec3d& origin
 }  // namespace
 }  // namespace obj
 
-ObjContent read_obj(const std::filesystem::path& path, std::optional<Vec3d> origin, Reporter& reporter) {
+FarContent read_obj(const std::filesystem::path& path, std::optional<Vec3d> origin, Reporter& reporter) {
     obj::Statements file = obj::parse(path, reporter);
-    if (!origin) origin = obj::origin_for(file.positions);
+    if (!origin) origin = origin_for(file.positions);
     auto scene = std::make_shared<MemoryScene>();
     std::vector<std::int32_t> scratch(std::max({file.positions.size(), file.uvs.size() / 2, file.normals.size() / 3}),
                                       -1);
@@ -121,9 +103,9 @@ ObjContent read_obj(const std::filesystem::path& path, std::optional<Vec3d> orig
     for (const auto& [name, lines] : file.lines)
         scene->add_curves(no_object, name, {obj::curves_of(lines, file, *origin)});
     if (file.parts.empty() && file.lines.empty() && !file.positions.empty()) {
-        scene->add_points(no_object, path.stem(),
-                          {{.positions = obj::offsets_from(*origin, file.positions),
-                            .attributes = obj::color_attribute(file.colors)}});
+        scene->add_points(
+            no_object, path.stem(),
+            {{.positions = offsets_from(*origin, file.positions), .attributes = obj::color_attribute(file.colors)}});
     }
     return {scene, *origin};
 }

@@ -21,6 +21,15 @@ void ColliderSet::mark_touched(const Boundsd& bounds) const {
     }
 }
 
+std::vector<ColliderSource> ColliderSet::unsimulated() const {
+    std::vector<ColliderSource> sources;
+    for (const auto& [name, input, surface] : colliders_) {
+        if (const ScenePtr scene = input.unsimulated())
+            sources.push_back({scene, surface.friction, surface.restitution, surface.floor});
+    }
+    return sources;
+}
+
 ColliderSet::Resolved ColliderSet::resolve(LayerRun& run) const {
     Resolved resolved;
     ByteWriter all;

@@ -26,6 +26,8 @@ public:
     /// Tells the layers among them where the elements that collide with them start.
     void mark_touched(const Boundsd& bounds) const;
     [[nodiscard]] Resolved resolve(LayerRun& run) const;
+    /// Those that have a shape with no physics, as that is. None need have run.
+    [[nodiscard]] std::vector<ColliderSource> unsimulated() const;
 
 private:
     struct Planned {

@@ -11,6 +11,7 @@
 #include "shot/reuse/staging.h"
 #include "shot/values/quantities.h"
 #include "solvers/crowd/puppet_maker.h"
+#include "solvers/crowd/treads.h"
 
 namespace welter {
 namespace {
@@ -108,6 +109,13 @@ public:
         }
         check_crowd(info.name, crowd, findings);
         check_keys(info.name, crowd.agents, recorded_.last, findings);
+    }
+
+    [[nodiscard]] std::function<std::vector<Tread>(int)> treads() const override {
+        CrowdSettings crowd = settings_;
+        crowd.colliders = colliders_.unsimulated();
+        for (const PlannedAgent& agent : agents_) crowd.agents.push_back(agent.settings);
+        return [all = std::make_shared<Treads>(std::move(crowd))](int frame) { return all->at(frame); };
     }
 
 private:

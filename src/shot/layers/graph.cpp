@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "shot/inputs/inputs.h"
 #include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
@@ -19,7 +21,7 @@ struct LayerKind {
 
 constexpr LayerKind layer_kinds[] = {
     {"import", read_import_layer}, {"crowd", read_crowd_layer},     {"strip", read_strip_layer},
-    {"flesh", read_flesh_layer},   {"suckers", read_suckers_layer},
+    {"flesh", read_flesh_layer},   {"suckers", read_suckers_layer}, {"fracture", read_fracture_layer},
 };
 
 const LayerKind& read_layer_kind(const Value& table) {
@@ -66,6 +68,12 @@ KeyedScene Input::resolve(LayerRun& run) const {
     if (feed) return feed->view;
     const LayerOutput& output = run.outputs.at(layer->info.name);
     return {source.view_of(output.scene), key_of(output.key, source.key()), output.is_known};
+}
+
+ScenePtr Input::unsimulated() const {
+    if (feed) return feed->view.scene;
+    const ScenePtr scene = layer->unsimulated();
+    return scene ? source.view_of(scene) : nullptr;
 }
 
 Surface Input::surface() const {
@@ -123,6 +131,14 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
     layer->info = {.name = names_[index], .kind = kind.name, .exported = read_flag(table, "export", true)};
     order_.push_back(layer);
     return layers_[index] = layer;
+}
+
+std::vector<std::shared_ptr<const Layer>> LayerGraph::finish() {
+    std::vector<std::shared_ptr<const Layer>> order = order_;
+    while (!links_.empty()) {
+        for (const std::function<void()>& link : std::exchange(links_, {})) link();
+    }
+    return order;
 }
 
 Input LayerGraph::open(const Value& value, const TimeSpan& span, const FrameRange& shown) {

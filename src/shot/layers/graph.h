@@ -19,6 +19,8 @@ struct Input {
 
     /// The key stands for the content, and for how it is picked, placed and timed.
     [[nodiscard]] KeyedScene resolve(LayerRun& run) const;
+    /// As `Layer::unsimulated`.
+    [[nodiscard]] ScenePtr unsimulated() const;
     /// The layer's surface, placed; the default for a file.
     [[nodiscard]] Surface surface() const;
 };
@@ -44,11 +46,13 @@ public:
     }
     /// The times that simulating `frames` takes in, with the shot's preroll and samples.
     [[nodiscard]] TimeSpan span_of(const FrameRange& frames) const;
-    /// The layers read so far, each after those it needs.
-    [[nodiscard]] const std::vector<std::shared_ptr<const Layer>>& order() const { return order_; }
 
     /// Throws InputError at `where` if there is no such layer, or if it needs the one that is asking.
     std::shared_ptr<Layer> layer(const std::string& name, const Value& where);
+    /// For what names a layer that need not run first, or at all: `link` is called by `finish`.
+    void link_later(std::function<void()> link) { links_.push_back(std::move(link)); }
+    /// Gives the layers that are to run, each after those it needs. The links may read more, which are not among them.
+    [[nodiscard]] std::vector<std::shared_ptr<const Layer>> finish();
     /// Reads and checks a source, whose keys the caller has checked, for use during `frames`.
     [[nodiscard]] Input input(const Value& value, const FrameRange& frames);
     /// The same for a source of which only one frame is used.
@@ -70,6 +74,7 @@ private:
     /// The layers that are being read, each waiting for the next.
     std::vector<std::string> chain_;
     std::vector<std::shared_ptr<const Layer>> order_;
+    std::vector<std::function<void()>> links_;
 };
 
 /// "army/captain/Neck" as "army" and "captain/Neck".

@@ -70,6 +70,8 @@ public:
 
     [[nodiscard]] ScenePtr outline() const override { return input_.outline; }
 
+    [[nodiscard]] ScenePtr unsimulated() const override { return input_.unsimulated(); }
+
     void mark_all_times_needed(LayerGraph& graph) override { input_ = graph.widened(input_); }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
@@ -119,6 +121,8 @@ public:
         scene->add_mesh(scene->add_transform(no_object, "plane", {Affine::translation(center)}), "plane", {square});
         return source_.view_of(scene);
     }
+
+    [[nodiscard]] ScenePtr unsimulated() const override { return outline(); }
 
     void mark_touched(const Boundsd& bounds) override {
         // Agents collide with the square of a tilted plane, which must not depend on where the others stand.

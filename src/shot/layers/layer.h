@@ -3,6 +3,7 @@
 #include <map>
 
 #include "geometry/region.h"
+#include "geometry/tread.h"
 #include "shot/check/check.h"
 #include "shot/run.h"
 #include "shot/values/keys.h"
@@ -67,6 +68,10 @@ public:
     /// Records the layer in the take, and completes `result`. In a dry run it writes nothing, and tells in
     /// `result.reuse` what is out of date.
     [[nodiscard]] virtual LayerOutput run(LayerRun& run, LayerResult& result) const = 0;
+    /// Its surface with no physics, whether or not it has run; no scene if it has none.
+    [[nodiscard]] virtual ScenePtr unsimulated() const { return nullptr; }
+    /// For a crowd, what gives the weight of its agents as they move on their clips; else nothing.
+    [[nodiscard]] virtual std::function<std::vector<Tread>(int frame)> treads() const { return {}; }
     /// Looks for what would spoil a run, in a dry one.
     virtual void inspect(LayerRun& /*run*/, Findings& /*findings*/) const {}
 
@@ -89,5 +94,6 @@ public:
 [[nodiscard]] std::shared_ptr<Layer> read_strip_layer(const Value& table, LayerGraph& graph);
 [[nodiscard]] std::shared_ptr<Layer> read_flesh_layer(const Value& table, LayerGraph& graph);
 [[nodiscard]] std::shared_ptr<Layer> read_suckers_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph);
 
 }  // namespace welter

@@ -35,7 +35,8 @@ Keyed read_ramp(const Value& list) {
     return ramp;
 }
 
-/// If its least must be over 0, so must what it is keyed to.
+}  // namespace
+
 std::optional<soft::Amount> read_amount(const Value& table, std::string_view key, const Limits& limits,
                                         const RegionReader& region) {
     const Value* value = table.find(key);
@@ -60,6 +61,8 @@ std::optional<soft::Amount> read_amount(const Value& table, std::string_view key
     amount.outside = read_number(*value, "outside", {0, 1e12}, 1);
     return amount;
 }
+
+namespace {
 
 std::optional<double> read_optional(const Value& table, std::string_view key, const Limits& limits) {
     const Value* value = table.find(key);

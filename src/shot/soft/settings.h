@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "shot/values/keys.h"
+#include "shot/values/quantities.h"
 #include "solvers/soft/settings.h"
 
 /// Layers of strips, flesh and suckers. See docs/soft.md.
@@ -18,6 +19,9 @@ using RegionReader = std::function<Region(const Value&)>;
 
 /// From an element's table, with its layer's beneath it.
 [[nodiscard]] soft::Settings read_settings(const Value& table, const RegionReader& region);
+/// A number of a table that may be keyed, painted, ramped and confined; nothing if it lacks the key.
+[[nodiscard]] std::optional<soft::Amount> read_amount(const Value& table, std::string_view key, const Limits& limits,
+                                                      const RegionReader& region);
 /// A list of regions, each of which may be painted.
 [[nodiscard]] std::vector<soft::Area> read_areas(const Value& list, const RegionReader& region);
 

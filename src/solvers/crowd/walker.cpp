@@ -92,6 +92,12 @@ void Walker::play(const Moment& moment, double trigger_frame) {
     progress_.play_time += settings_->clip_speed.at(moment.frame + moment.frames / 2, trigger_frame) * moment.duration;
 }
 
+void Walker::glide(const Moment& moment) {
+    const double earlier = progress_.play_time;
+    play(moment, moment.frame + moment.frames / 2);
+    progress_.base += way(earlier, progress_.play_time, moment);
+}
+
 void Walker::align_with(std::size_t body, const Vec3d& place) {
     progress_.base.x = place.x - pose_[body].position.x;
     progress_.base.z = place.z - pose_[body].position.z;

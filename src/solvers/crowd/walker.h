@@ -44,6 +44,8 @@ public:
     void rewind(const Moment& first, int preroll);
     /// Takes it to the end of the collider's step. Returns whether it has kept its support.
     bool advance(const Collider& collider, const Moment& moment, double gravity);
+    /// Takes it along its clip over the level, with no pose and no look at the ground.
+    void glide(const Moment& moment);
     /// Only the clip goes on, for muscles to follow.
     void play(const Moment& moment, double trigger_frame);
     /// Puts its clip at that time of the same cycle.

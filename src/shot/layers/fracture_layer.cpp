@@ -1,0 +1,188 @@
+#include <fmt/format.h>
+
+#include "scene/memory_scene.h"
+#include "shot/fracture/spells.h"
+#include "shot/inputs/key.h"
+#include "shot/values/quantities.h"
+#include "store/scene_layer.h"
+
+namespace welter {
+namespace {
+
+using quarry::Record;
+
+class FractureLayer : public Layer {
+public:
+    FractureLayer(const Value& table, const FrameRange& frames, LayerGraph& graph)
+        : recorded_{std::clamp(graph.settings().frames.first, frames.first, frames.last),
+                    std::clamp(graph.settings().frames.last, frames.first, frames.last)},
+          brief_(table, {frames.first, recorded_.last}, graph),
+          approval_(quarry::read_approval(table, graph)) {
+        const ShotSettings& shot = graph.settings();
+        keeps_every_step_ =
+            std::ranges::any_of(shot.samples, [](double offset) { return offset != std::round(offset); });
+        last_frame_ = recorded_.last + int(std::ceil(std::max(0.0, shot.samples.back())));
+        span_ = TakeInfo{.frames = recorded_, .rate = shot.rate, .sample_offsets = shot.samples}.span();
+        surface = read_surface(table, {.friction = brief_.settings.friction});
+    }
+
+    [[nodiscard]] ScenePtr outline() const override {
+        auto scene = std::make_shared<MemoryScene>();
+        scene->add_mesh(scene->add_transform(no_object, "surface"), "surface", {Mesh{}});
+        return scene;
+    }
+
+    [[nodiscard]] ScenePtr unsimulated() const override { return brief_.unsimulated(); }
+
+    void follow(const std::string& /*part*/, const Value& where) override {
+        where.reject(fmt::format("name something else to ride, as the pieces of {} have no names", brief_.table.key()));
+    }
+
+    [[nodiscard]] LayerResult plan() const override { return {.elements = 1, .frames = recorded_}; }
+
+    [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
+        const std::optional<quarry::Job> job = brief_.job(run);
+        result.reuse.agent_frames = last_frame_ - brief_.settings.first_frame;
+        Record record = approval_ ? approved(job, run, result) : Record{brief_.settings.rate};
+        std::exception_ptr failure;
+        if (!is_all_locked() || record.scene == Hash{}) {
+            if (!job)
+                result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
+            if (!job || !produce(*job, record, failure, run, result.reuse))
+                return {.scene = outline(), .is_known = false};
+        }
+        result.reuse.is_total = !result.reuse.simulated_frames;
+        report(record, run.reporter, result);
+        const ScenePtr scene =
+            read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), record.scene);
+        if (run.take != nullptr) put(record, *scene, result, run);
+        run.keep_unfinished = failure != nullptr;
+        if (failure) std::rethrow_exception(failure);
+        return {scene, {}, record.scene};
+    }
+
+    void inspect(LayerRun& run, Findings& /*findings*/) const override {
+        const std::optional<quarry::Job> job = brief_.job(run);
+        Reuse ignored;
+        if (job && !approval_)
+            warn_if_overloaded(quarry::Spells(brief_, *job, false, run, ignored).try_start(), run.reporter);
+    }
+
+private:
+    [[nodiscard]] bool is_all_locked() const {
+        return approval_ && approval_->record.spells.back().last_frame() >= last_frame_;
+    }
+
+    [[nodiscard]] Record approved(const std::optional<quarry::Job>& job, LayerRun& run, LayerResult& result) const {
+        const auto& [take, place, record] = *approval_;
+        result.locked_agents = 1;
+        result.reuse.takes = {take};
+        if (run.take != nullptr) run.take->add_locked_take(take);
+        const bool needs_solid = !is_all_locked() || record.scene == Hash{};
+        if (job && needs_solid && job->shape_print != record.shape_print)
+            throw InputError(
+                place,
+                fmt::format(
+                    "{} has another solid, seed, seams or cell_size than in take {}, and cannot carry on from that; "
+                    "set them back, lock all the frames of the shot, or remove the lock",
+                    info.name, take));
+        if (!is_all_locked() && record.spells.back().state == Hash{})
+            throw InputError(
+                place, fmt::format("take {} has no checkpoint of {} at its end; lock fewer frames", take, info.name));
+        if (job && job->print != record.print)
+            run.reporter.warn(
+                fmt::format("{}: {} is locked to take {}, so the changes to it have no effect on those frames",
+                            place.text(), info.name, take));
+        return record;
+    }
+
+    /// Completes a record. Returns false if a dry run cannot.
+    bool produce(const quarry::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
+                 Reuse& reuse) const {
+        record.shape_print = job.shape_print;
+        if (!approval_) record.print = job.print;
+        quarry::Spells spells(brief_, job, keeps_every_step_, run, reuse);
+        if (!spells.extend(record.spells, last_frame_)) return false;
+        failure = spells.failure;
+        if (record.spells.empty()) std::rethrow_exception(failure);
+        if (const auto known = run.past.recall(record.key())) {
+            record.scene = known->memo.chunk;
+            return true;
+        }
+        if (run.take == nullptr) return false;
+        ChunkSink& sink = run.take->sink();
+        const ScenePtr scene = quarry::scene_of(spells.rock(), sink.chunks(), record.spells, record.rate);
+        const TimeSpan all{record.rate.time_of(record.spells.front().frames.front()),
+                           record.rate.time_of(record.spells.back().frames.back())};
+        record.scene = write_scene_layer(sink, *scene, {all}, record.rate, "recording " + info.name, run.reporter);
+        return true;
+    }
+
+    void warn_if_overloaded(double ratio, Reporter& reporter) const {
+        if (ratio <= 1) return;
+        const Value* strength = brief_.table.find("strength");
+        reporter.warn(
+            fmt::format("{}: {} is overloaded on its first frame, with {:.3g} times the stress that it can bear, so it "
+                        "breaks at once; "
+                        "for it to stand, raise its strength that much, or let its loads come later",
+                        (strength != nullptr ? *strength : brief_.table).place().text(), info.name, ratio));
+    }
+
+    void report(const Record& record, Reporter& reporter, LayerResult& result) const {
+        fracture::Tally tally;
+        for (const quarry::Spell& spell : record.spells) {
+            tally.add(spell.figures.tally);
+            result.cracks += spell.figures.cracks;
+        }
+        result.tetrahedra = record.spells.back().figures.tetrahedra;
+        result.pieces = record.spells.back().figures.pieces;
+        result.quality = {
+            {"solves", tally.solves}, {"iterations", tally.iterations}, {"unconverged_solves", tally.unconverged}};
+        if (!approval_) warn_if_overloaded(record.spells.front().figures.overload, reporter);
+    }
+
+    /// The take's layer has only the times that it records.
+    void put(const Record& record, const Scene& scene, const LayerResult& result, LayerRun& run) const {
+        const std::vector<double> times = scene.all_sample_times();
+        const bool has_more = !times.empty() && (times.front() < span_.first - time_tolerance ||
+                                                 times.back() > span_.last + time_tolerance);
+        Memo cropped{key_of("cropped", record.scene, span_), MemoForm::scene, record.scene};
+        if (has_more) {
+            const auto known = run.past.recall(cropped.key);
+            cropped.chunk = known ? known->memo.chunk
+                                  : write_scene_layer(run.take->sink(), scene, {span_}, record.rate,
+                                                      "recording " + info.name, run.reporter);
+        }
+        LayerInfo layer = info;
+        layer.quality = result.quality;
+        layer.element_count = 1;
+        run.take->put_layer(std::move(layer), {LayerForm::scene, cropped.chunk});
+        run.take->put_memo(std::move(cropped));
+        record.put(info.name, *run.take);
+    }
+
+    FrameRange recorded_;
+    quarry::Brief brief_;
+    std::optional<quarry::Approval> approval_;
+    bool keeps_every_step_ = false;
+    int last_frame_ = 0;
+    /// The times that the take records.
+    TimeSpan span_;
+};
+
+}  // namespace
+
+std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph) {
+    static const Keys keys =
+        Keys{{"a fracture layer"},
+             {"solid",     "depth", "cell_size",     "young",       "poisson", "density", "strength",
+              "variation", "seams", "seam_strength", "brittleness", "pin",     "loads",   "colliders",
+              "friction",  "steps", "frames",        "gravity",     "seed",    "lock"}} +
+        common_layer_keys();
+    keys.check(table);
+    const Value* frames = table.find("frames");
+    return std::make_shared<FractureLayer>(table, frames != nullptr ? read_frame_range(*frames) : graph.frames(),
+                                           graph);
+}
+
+}  // namespace welter

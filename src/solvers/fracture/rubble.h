@@ -1,0 +1,13 @@
+#pragma once
+
+#include "solvers/fracture/state.h"
+
+namespace welter::fracture {
+
+/// Puts to sleep each heap of loose pieces that has been calm for long enough, and wakes all others.
+void sort_out_sleep(const Rock& rock, State& state);
+
+/// Moves the pieces that are awake through one step, as their meetings allow, and finds the forces of those.
+void move_rubble(const Rock& rock, const Settings& settings, State& state, double duration);
+
+}  // namespace welter::fracture

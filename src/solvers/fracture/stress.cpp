@@ -1,0 +1,167 @@
+#include "solvers/fracture/stress.h"
+
+#include "solvers/soft/shape.h"
+
+namespace welter::fracture {
+namespace {
+
+/// Forces that would change the strain's energy by less than this share of it are in balance.
+constexpr double balance = 1e-9;
+
+double dot_all(const Vectors& a, const Vectors& b) {
+    double sum = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) sum += dot(a[i], b[i]);
+    return sum;
+}
+
+}  // namespace
+
+void spread_force(const Rock& rock, const Body& body, const Push& push, Vectors& forces) {
+    const Element& element = rock.elements[rock.element_near(std::uint32_t(push.grain), push.place)];
+    const Element::Weights shares = element.shares_at(push.place);
+    for (std::size_t k = 0; k < element.count; ++k) {
+        if (const std::uint32_t node = body.node_of(element.corners[k]); node != none)
+            forces[node] += push.force * shares[k];
+    }
+}
+
+Pinned::Pinned(const Rock& rock, const Settings& settings, const Body& body, const Indices& grains,
+               const Bearing& bearing, State& state, Tally& tally)
+    : rock_(rock), body_(body), grains_(grains), state_(state), tally_(tally) {
+    for (std::size_t node = 0; node < body.members.size(); ++node) {
+        shifts_.push_back(state.shifts[body.members[node]]);
+        loads_.push_back(settings.gravity * body.masses[node]);
+    }
+    for (std::uint32_t member = 0; member < bearing.burdens.size(); ++member) {
+        if (state.piece_of[rock.nodes.members[member].grain] == 0 && body.node_of(member) != none)
+            loads_[body.node_of(member)] += settings.gravity * bearing.burdens[member];
+    }
+    for (const Push& push : state.pushes) {
+        if (state.piece_of[push.grain] == 0) spread_force(rock, body, push, loads_);
+    }
+    for (const Meeting& meeting : bearing.props) {
+        const Vec3d& rest = meeting.rest_places[0];
+        const Element& element = rock.elements[rock.element_near(meeting.grain, rest)];
+        const std::uint32_t member =
+            *std::ranges::min_element(std::span(element.corners).first(element.count), {},
+                                      [&](std::uint32_t own) { return length_squared(rock.place_of(own) - rest); });
+        const double gap = meeting.gap - dot(meeting.move, meeting.normal);
+        const double stiffness =
+            std::min(settings.young * rock.cell_size, bearing.crushing_force / std::max(-gap, 1e-12));
+        props_.push_back(
+            {{body.node_of(member), meeting.normal, stiffness}, gap - dot(meeting.place - rest, meeting.normal)});
+    }
+}
+
+Vectors Pinned::respond(const Body::Strain& strain, const Vectors& forces, double inertia, const Vectors& expected,
+                        double share) {
+    Vectors change = expected;
+    std::vector<bool> were_pressed;
+    // Props only push, so which of them do is guessed, and then guessed again from the result.
+    for (int guess = 0; guess < 4; ++guess) {
+        std::vector<bool> are_pressed;
+        std::vector<Body::Spring> springs;
+        Vectors all = forces;
+        for (const auto& [spring, rest_gap] : props_) {
+            const double gap = rest_gap + dot(shifts_[spring.node], spring.direction);
+            are_pressed.push_back(gap + dot(change[spring.node], spring.direction) < 0);
+            if (!are_pressed.back()) continue;
+            springs.push_back(spring);
+            all[spring.node] -= spring.direction * (spring.stiffness * gap);
+        }
+        if (guess > 0 && are_pressed == were_pressed) break;
+        were_pressed = std::move(are_pressed);
+        for (std::size_t node = 0; node < all.size(); ++node) all[node] += strain.forces[node];
+        const int iterations = solve_elastic(body_.stiffness(strain.turns, inertia, springs), body_.places, all,
+                                             {share, balance * strain.energy});
+        tally_.add(iterations);
+        is_at_rest_ = iterations == 0;
+        change = std::move(all);
+    }
+    return change;
+}
+
+std::vector<Mat3d> Pinned::settle() {
+    const double size = length(soft::bounds_of(body_.places).size());
+    const Vectors still(shifts_.size());
+    Vectors last = still;
+    double boldness = 1;
+    for (int round = 0; round < 60; ++round) {
+        Vectors change = respond(body_.strain(shifts_, true), loads_, 0, still, 1e-8);
+        if (is_at_rest_) break;
+        // The stiffness leaves out how stress resists a turn, so what bends far may swing to and fro.
+        if (dot_all(change, last) < -0.3 * dot_all(last, last)) boldness *= 0.6;
+        double farthest = 0;
+        for (const Vec3d& move : change) farthest = std::max(farthest, length(move));
+        const double share = boldness * std::min(1.0, 0.2 * size / farthest);
+        for (std::size_t node = 0; node < change.size(); ++node) shifts_[node] += change[node] * share;
+        last = std::move(change);
+    }
+    return keep(still);
+}
+
+std::vector<Mat3d> Pinned::step(double duration) {
+    Vectors forces = loads_, coasting(shifts_.size());
+    for (std::size_t node = 0; node < forces.size(); ++node) {
+        coasting[node] = state_.speeds[body_.members[node]] * duration;
+        forces[node] += coasting[node] * (body_.masses[node] / squared(duration));
+    }
+    Vectors change = respond(body_.strain(shifts_, true), forces, 1 / squared(duration), coasting, 1e-4);
+    for (std::size_t node = 0; node < change.size(); ++node) {
+        shifts_[node] += change[node];
+        change[node] = change[node] / duration;
+    }
+    return keep(change);
+}
+
+std::vector<Mat3d> Pinned::keep(const Vectors& speeds) {
+    Body::Strain strain = body_.strain(shifts_, true);
+    std::size_t next = 0;
+    for (const std::uint32_t index : grains_) {
+        const Grain& grain = rock_.grains[index];
+        for (const std::uint32_t member : grain.members) {
+            const std::uint32_t node = body_.node_of(member);
+            if (node != none)
+                std::tie(state_.shifts[member], state_.speeds[member]) = std::tie(shifts_[node], speeds[node]);
+        }
+        const std::uint32_t middle = rock_.element_near(index, grain.center);
+        const Element& element = rock_.elements[middle];
+        const Quatd turn =
+            strain.turns[next + std::size_t(std::ranges::find(grain.elements, middle) - grain.elements.begin())]
+                .rotation();
+        Vec3d moved = element.center;
+        for (std::size_t k = 0; k < element.count; ++k)
+            moved += state_.shifts[element.corners[k]] * (element.shares[k] / element.volume);
+        state_.bends[index] = {moved - turn * element.center, turn};
+        next += grain.elements.size();
+    }
+    return std::move(strain.stresses);
+}
+
+std::vector<Mat3d> loose_stresses(const Body& body, const Settings& settings, const Piece& piece, Vectors forces,
+                                  Tally& tally) {
+    double mass = 0;
+    Vec3d middle, push, torque;
+    for (std::size_t node = 0; node < forces.size(); ++node) {
+        mass += body.masses[node];
+        middle += body.places[node] * body.masses[node];
+    }
+    middle = middle / mass;
+    Mat3d inertia = zero_matrix;
+    for (std::size_t node = 0; node < forces.size(); ++node) {
+        const Vec3d arm = body.places[node] - middle;
+        push += forces[node];
+        torque += cross(arm, forces[node]);
+        inertia = inertia + (Mat3d{} * length_squared(arm) - outer(arm, arm)) * body.masses[node];
+    }
+    const Vec3d turning = inverse(inertia) * torque;
+    for (std::size_t node = 0; node < forces.size(); ++node)
+        forces[node] -= (push / mass + cross(turning, body.places[node] - middle)) * body.masses[node];
+    // A tie to its place, far slacker than its slowest bending, gives the solve one answer.
+    const double tie =
+        1e-3 * settings.young / settings.density * squared(piece.girth / squared(piece.radius + piece.girth));
+    tally.add(solve_elastic(body.stiffness({}, tie, {}), body.places, forces, {1e-3}));
+    return body.strain(forces, false).stresses;
+}
+
+}  // namespace welter::fracture
