@@ -14,7 +14,7 @@ target_compile_options(welter_bench_jolt PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROF
 
 add_executable(welter_bench EXCLUDE_FROM_ALL
   bullet_engine.cpp main.cpp notes.cpp referee.cpp shot_files.cpp teams.cpp trial.cpp welter_engine.cpp
-  caches/caches.cpp caches/game.cpp caches/peers.cpp soft/cantilever.cpp soft/octopus.cpp)
+  caches/caches.cpp caches/game.cpp caches/peers.cpp fracture/fracture.cpp soft/cantilever.cpp soft/octopus.cpp)
 target_include_directories(welter_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(welter_bench PRIVATE
   welter_bake welter_shot welter_test_support CLI11::CLI11 nlohmann_json::nlohmann_json

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 
 #include "caches/caches.h"
+#include "fracture/fracture.h"
 #include "notes.h"
 #include "soft/soft.h"
 #include "support/crowds.h"
@@ -118,8 +119,8 @@ int main(int argc, char** argv) try {
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(
-            CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus", "none"}));
+        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus",
+                               "fracture", "ledge", "none"}));
     app.add_option("--liquids", options.liquids, "Files to bake, each one mesh of changing topology")
         ->check(CLI::ExistingFile);
     app.add_option("--channel", options.channel, "Their attribute from 0 to 1");
@@ -129,6 +130,8 @@ int main(int argc, char** argv) try {
     if (options.wants("caches")) welter::bench::time_caches(options.liquids, options.channel);
     if (options.wants("cantilever")) welter::bench::time_cantilever();
     if (options.wants("octopus")) welter::bench::time_octopus();
+    if (options.wants("fracture")) welter::bench::time_fracture();
+    if (options.wants("ledge")) welter::bench::time_ledge(options.agents);
     if (!std::ranges::any_of(std::array{"threads", "size", "peers", "none"},
                              [&](const char* part) { return options.wants(part); }))
         return 0;

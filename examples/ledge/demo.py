@@ -5,14 +5,14 @@ import shutil
 from pathlib import Path
 
 from army import MOST_AGENTS, write_placements
-from collapse import add_collapse
 from kit.gltf import Glb
 from kit.program import add_picture_flags, find_program, show_results, welter
 from kit.soldier import write_soldier
 from ravine import dressing, ground
+from shelf import seams, shelf
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 63
+STILL_FRAME = 56
 
 
 def write_inputs(folder: Path, agents: int) -> None:
@@ -27,8 +27,8 @@ def write_inputs(folder: Path, agents: int) -> None:
     ravine.write(folder / "ravine.glb")
 
     ledge = Glb()
-    ledge.begin_animation("collapse")
-    add_collapse(ledge)
+    ledge.add_mesh("shelf", shelf())
+    ledge.add_mesh("seams", seams())
     ledge.write(folder / "ledge.glb")
 
 

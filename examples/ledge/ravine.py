@@ -5,7 +5,7 @@ from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noi
 from numpy.typing import ArrayLike
 
 ROAD_WIDTH, RIVER_LEVEL = 7.6, -24.4
-#: Where the road is a shelf of slabs over a gully, along X.
+#: Where the road is a shelf over a gully, along X.
 SHELF = (-17.0, 9.0)
 
 STRATA = np.array([0x8C705A, 0x9A8066, 0x7A5F4E, 0xA58E72, 0x86705F, 0x6F5A4C, 0x94745A])

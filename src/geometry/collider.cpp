@@ -57,6 +57,7 @@ void Collider::set_step(double start, double end, int substeps) {
         piece_bounds_[i] = enclosing(pieces_[i].bounds().grown(1e-3));
     });
     tree_.refit(piece_bounds_);
+    has_solids_ = std::ranges::any_of(pieces_, &ColliderPiece::is_solid);
     is_settled_ = never_changes();
 }
 

@@ -35,6 +35,9 @@ public:
     /// Whether no step will find it different from another.
     [[nodiscard]] bool never_changes() const;
 
+    /// Whether any mesh that shows in the step is made of closed pieces.
+    [[nodiscard]] bool has_solids() const { return has_solids_; }
+
     /// Replaces `found` with the triangles that sweep through `box`, which is measured from `origin`, in the order of
     /// their coordinates. Safe on many threads, like `trace`.
     void gather(const Vec3d& origin, const Boundsf& box, std::vector<Triangle>& found) const;
@@ -48,6 +51,7 @@ private:
     std::vector<Boundsf> piece_bounds_;
     BoxTree tree_;
     bool is_settled_ = false;
+    bool has_solids_ = false;
 };
 
 }  // namespace welter

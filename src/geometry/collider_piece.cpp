@@ -75,9 +75,7 @@ void ColliderPiece::gather(const Vec3d& origin, const Boundsf& box, std::vector<
     if (!bounds_.overlaps(world)) return;
     const Boundsd near{max(world.low, bounds_.low), min(world.high, bounds_.high)};
     const Boundsf local = to_local_ ? enclosing(transformed(*to_local_, near.grown(reach_))) : tree_.bounds();
-    Triangle triangle{.is_solid = motion_.is_solid() && determinant(motion_.transform(0).linear) > 0,
-                      .friction = friction_,
-                      .restitution = restitution_};
+    Triangle triangle{.is_solid = is_solid(), .friction = friction_, .restitution = restitution_};
     tree_.query(local, [&](std::uint32_t index) {
         if (describe(index, origin, box, triangle)) found.push_back(triangle);
     });

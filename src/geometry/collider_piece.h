@@ -22,6 +22,9 @@ public:
 
     /// Whether no step will find it different from another.
     [[nodiscard]] bool never_changes() const { return motion_.never_changes(); }
+    [[nodiscard]] bool is_solid() const {
+        return !bounds_.empty() && motion_.is_solid() && determinant(motion_.transform(0).linear) > 0;
+    }
     void set_step(double start, double end, int substeps);
     /// Around all that it sweeps in the step; empty if it is hidden.
     [[nodiscard]] const Boundsd& bounds() const { return bounds_; }

@@ -50,6 +50,7 @@ def test_it_ends_by_naming_its_results(demo):
 def test_the_first_ranks_get_across_and_the_rest_fall(demo):
     folder, _ = demo
     fallen = {event["element"] for event in welter("info", folder / "ledge.toml")["events"]}
+    assert "ledge" in fallen, "it cracks"
     assert "soldier_000" not in fallen
     assert f"soldier_{AGENTS - 1:03}" in fallen
 
@@ -82,20 +83,8 @@ def test_a_planted_foot_does_not_slide_or_sink():
         assert min(sole(phase, point)[1] for phase in np.linspace(0, 1, 100)) > -1e-3
 
 
-def test_slabs_are_closed_and_every_rock_comes_to_rest():
-    from collapse import add_collapse
+def test_the_shelf_is_closed():
+    from shelf import shelf
 
-    class Recorder:
-        def add_mesh(self, name, mesh, position):
-            edges = Counter((t[i], t[i - 1]) for t in mesh.triangles.tolist() for i in range(3))
-            assert all(count == 1 and edges[b, a] == 1 for (a, b), count in edges.items()), name
-            return name
-
-        def animate(self, name, times, places, rotations):
-            speeds = np.linalg.norm(np.diff(places, axis=0), axis=1) / np.diff(times)
-            assert speeds[0] == 0 and 5 < speeds.max() < 20 and speeds[times[1:] > 5.8].max() < 1e-3, name
-            rocks.append(name)
-
-    rocks = []
-    add_collapse(Recorder())
-    assert sum(name.startswith("slab_") for name in rocks) > 10
+    edges = Counter((t[i], t[i - 1]) for t in shelf().triangles.tolist() for i in range(3))
+    assert all(count == 1 and edges[b, a] == 1 for (a, b), count in edges.items())

@@ -125,6 +125,7 @@ Brief::Brief(const Value& new_table, const FrameRange& frames, LayerGraph& graph
     settings.variation = read_number(table, "variation", {0, 0.95}, settings.variation);
     settings.seam_strength = read_number(table, "seam_strength", fraction, settings.seam_strength);
     settings.brittleness = read_number(table, "brittleness", {0, 1e3}, settings.brittleness);
+    if (const Value* speed = table.find("crack_speed")) settings.crack_speed = read_number(*speed, any_scale);
     settings.friction = read_number(table, "friction", {0, 1e3}, settings.friction);
 
     shaping_ = {.name = table.key(), .time = shot.rate.time_of(frames.first)};
@@ -206,8 +207,9 @@ std::optional<Job> Brief::job(LayerRun& run) const {
     std::ranges::for_each(own.pin, put_area);
     std::ranges::for_each(own.loads, put_area, &fracture::Load::area);
     put_area(own.strength.area.value_or(soft::Area{}));
-    all.put(std::array{own.young, own.poisson, own.density, own.variation, own.seam_strength, own.brittleness,
-                       own.friction, own.strength.inside, own.strength.outside});
+    all.put(std::array{own.young, own.poisson, own.density, own.variation, own.seam_strength,
+                       own.crack_speed.value_or(0), own.brittleness, own.friction, own.strength.inside,
+                       own.strength.outside});
     job.print = key_of(job.shape_print, hash_of(all.bytes()), own.strength.attribute, own.is_margin, own.gravity,
                        own.rate, own.first_frame, own.steps);
     return job;

@@ -175,9 +175,9 @@ private:
 std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys =
         Keys{{"a fracture layer"},
-             {"solid",     "depth", "cell_size",     "young",       "poisson", "density", "strength",
-              "variation", "seams", "seam_strength", "brittleness", "pin",     "loads",   "colliders",
-              "friction",  "steps", "frames",        "gravity",     "seed",    "lock"}} +
+             {"solid",     "depth",    "cell_size",     "young",       "poisson",     "density", "strength",
+              "variation", "seams",    "seam_strength", "brittleness", "crack_speed", "pin",     "loads",
+              "colliders", "friction", "steps",         "frames",      "gravity",     "seed",    "lock"}} +
         common_layer_keys();
     keys.check(table);
     const Value* frames = table.find("frames");

@@ -5,8 +5,6 @@
 namespace welter::fracture {
 namespace {
 
-/// How far a crack runs at once, in cells.
-constexpr double pinned_reach = 7, loose_reach = 16;
 /// The stress at a crack's tip is far above that around it, so it runs on wherever this share of the strength pulls.
 constexpr double running_share = 0.05;
 /// A crack relieves the grains within so many bonds of it, and no other starts there in the same round.
@@ -114,7 +112,6 @@ Plane Cracker::plane_from(std::uint32_t grain) {
 Indices Cracker::run(std::uint32_t start, const Plane& plane, double strength) {
     // How many more bonds it can break with nothing to pull them open.
     const int coasting = is_pinned_ ? 2 : 8;
-    const double reach = (is_pinned_ ? pinned_reach : loose_reach) * rock_.cell_size;
     const Spot& first = spot(start);
     std::vector<std::pair<std::uint32_t, int>> front{{start, coasting}};
     Indices beside;
@@ -122,13 +119,12 @@ Indices Cracker::run(std::uint32_t start, const Plane& plane, double strength) {
         const auto [grain, momentum] = front[next];
         for (const std::uint32_t index : rock_.grains[grain].bonds) {
             const Bond& bond = rock_.bonds[index];
-            if (!is_open(index) || !parts(plane, bond) || (grain != start && length(bond.middle - first.place) > reach))
+            if (!is_open(index) || !parts(plane, bond) ||
+                (grain != start && length(bond.middle - first.place) > reach_))
                 continue;
             const std::uint32_t other = bond.other_than(grain);
-            const auto strength_of = [&](std::uint32_t own) {
-                return direction_.strengths[rock_.element_near(own, bond.middle)];
-            };
-            const double local = std::min(strength_of(grain), strength_of(other));
+
+            const double local = std::min(strength_at(grain, bond), strength_at(other, bond));
             const double pull = dot(plane.normal, (spot(grain).mean + spot(other).mean) * plane.normal) / 2;
             // Rock that is made much stronger stops it, unless it would start there too.
             if (grain != start && local > 2.5 * first.strength && pull < strength * local) continue;
@@ -155,8 +151,7 @@ Indices Cracker::run_along_seam(std::uint32_t first_bond) {
     const auto open_at = [&](std::uint32_t grain) {
         for (const std::uint32_t index : rock_.grains[grain].bonds) {
             const Bond& bond = rock_.bonds[index];
-            if (!bond.is_seam || !is_open(index) || length(bond.middle - first.middle) > loose_reach * rock_.cell_size)
-                continue;
+            if (!bond.seam || !is_open(index) || length(bond.middle - first.middle) > 2 * reach_) continue;
             state_.broken[index] = 1;
             beside.insert(beside.end(), {grain, bond.other_than(grain)});
         }
@@ -185,25 +180,45 @@ void Cracker::shield(Indices beside) {
     }
 }
 
+/// The stress is taken at its peak, in the pattern of its mean. Shear counts for half, less what presses it shut.
+double Cracker::seam_stress(const Spot& own, const Vec3d& normal) {
+    const double mean = greatest_tension(own.mean).size;
+    const Vec3d traction = own.mean * normal * (mean > 0 ? std::clamp(own.peak / mean, 1.0, 2.0) : 1);
+    const double pull = dot(traction, normal);
+    return pull + length(traction - normal * pull) / 2;
+}
+
+double Cracker::strength_at(std::uint32_t grain, const Bond& bond) const {
+    return std::max(direction_.strengths[rock_.element_near(grain, bond.middle)], 1e-9);
+}
+
+double Cracker::worst_on_seams(double strength) const {
+    double most = 0;
+    for (std::size_t i = 0; i < grains_.size(); ++i) {
+        for (const std::uint32_t index : rock_.grains[grains_[i]].bonds) {
+            const Bond& bond = rock_.bonds[index];
+            if (bond.seam && is_open(index))
+                most = std::max(most, seam_stress(spots_[i], *bond.seam) / strength_at(grains_[i], bond));
+        }
+    }
+    return most / std::max(strength, 1e-9);
+}
+
 void Cracker::crack_seams(double strength, std::vector<Crack>& cracks) {
     for (const std::uint32_t grain : grains_) {
         for (const std::uint32_t index : rock_.grains[grain].bonds) {
             const Bond& bond = rock_.bonds[index];
-            if (!bond.is_seam || !is_open(index) || spot(grain).hops == 0) continue;
-            // The stress is taken at its peak, in the pattern of its mean. Shear counts for half, less what presses it
-            // shut.
-            const Spot& own = spot(grain);
-            const double mean = greatest_tension(own.mean).size;
-            const Vec3d traction = own.mean * bond.normal * (mean > 0 ? std::clamp(own.peak / mean, 1.0, 2.0) : 1);
-            const double pull = dot(traction, bond.normal), stress = pull + length(traction - bond.normal * pull) / 2;
-            if (stress <= strength * direction_.strengths[rock_.element_near(grain, bond.middle)]) continue;
+            if (!bond.seam || !is_open(index) || spot(grain).hops == 0) continue;
+            const double stress = seam_stress(spot(grain), *bond.seam);
+            if (stress <= strength * strength_at(grain, bond)) continue;
             cracks.push_back({bond.middle, grain, stress, true});
             shield(run_along_seam(index));
         }
     }
 }
 
-std::vector<Crack> Cracker::crack(double strength, double seam_share) {
+std::vector<Crack> Cracker::crack(double strength, double seam_share, double reach) {
+    reach_ = reach;
     std::vector<Crack> cracks;
     crack_seams(strength * seam_share, cracks);
     const double least = strength * std::max(1.0, is_pinned_ ? waiting_share * worst(strength) : 0);

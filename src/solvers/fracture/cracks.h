@@ -23,10 +23,11 @@ public:
 
     /// The greatest tension in a grain that could break, over its seeded strength. Pascals.
     [[nodiscard]] double peak() const;
-    /// The greatest ratio of stress to strength.
+    /// The greatest ratio of stress to strength, in the rock and on its seams.
     [[nodiscard]] double worst(double strength) const;
-    /// Breaks bonds in the state. In the pinned piece a crack goes only so far, and the next step's stress leads it on.
-    [[nodiscard]] std::vector<Crack> crack(double strength, double seam_share);
+    [[nodiscard]] double worst_on_seams(double strength) const;
+    /// Breaks bonds in the state. A crack runs at most `reach` metres, and the next round's stress leads it on.
+    [[nodiscard]] std::vector<Crack> crack(double strength, double seam_share, double reach);
 
 private:
     struct Spot {
@@ -50,6 +51,9 @@ private:
         return state_.broken[bond] == 0 && direction_.can_break(rock_.bonds[bond]);
     }
     [[nodiscard]] bool parts(const Plane& plane, const Bond& bond) const;
+    /// The factor of the strength on one side of a bond.
+    [[nodiscard]] double strength_at(std::uint32_t grain, const Bond& bond) const;
+    [[nodiscard]] static double seam_stress(const Spot& own, const Vec3d& normal);
     [[nodiscard]] Plane plane_from(std::uint32_t grain);
     /// Each gives the grains beside the bonds that it broke.
     Indices run(std::uint32_t start, const Plane& plane, double strength);
@@ -62,6 +66,7 @@ private:
     const Indices& grains_;
     State& state_;
     bool is_pinned_;
+    double reach_ = 0;
     /// As `grains_`.
     std::vector<Spot> spots_;
 };

@@ -15,6 +15,21 @@ constexpr double gouge_share = 0.3;
 
 std::pair<std::uint32_t, std::uint32_t> pair_of(const Meeting& meeting) { return {meeting.grain, meeting.other}; }
 
+/// Whether the nearest surface over a place looks up, and the nearest under it does not.
+bool is_underground(const Collider& collider, const Vec3d& place) {
+    constexpr float farthest = 1e5F;
+    std::vector<Triangle> triangles;
+    collider.gather(place, {{0, -farthest, 0}, {0, farthest, 0}}, triangles);
+    std::pair above{float_infinity, false}, below{float_infinity, false};
+    for (const Triangle& triangle : triangles) {
+        const float up = triangle.normal().y, height = -triangle.height_of({}) / up;
+        if (std::abs(up) < 1e-4F || !triangle.bearing_of({0, height, 0}).is_over()) continue;
+        std::pair<float, bool>& nearest = height > 0 ? above : below;
+        nearest = std::min(nearest, {std::abs(height), up > 0});
+    }
+    return above.second && !below.second;
+}
+
 /// Hands each old impulse to the meeting of the same grains that is most like the one that bore it.
 void recall(std::span<const Meeting> old, std::span<Meeting> fresh, double size) {
     for (const Meeting& last : old) {
@@ -73,9 +88,10 @@ void MeetingFinder::meet_colliders(const Target& target, State& state, std::vect
     thread_local std::vector<Triangle> triangles;
     thread_local TriangleContactFinder finder;
     const Grain& grain = rock_.grains[target.grain];
+    double& forgiven = state.forgiven[target.grain];
+    if (forgiven == infinity && is_underground(collider_, rock_.rind.center + target.center)) return;
     const PlacedShape shape = target.shape(grain.whole, target.center);
     collider_.gather(rock_.rind.center + target.center, shape.swept_bounds(), triangles);
-    double& forgiven = state.forgiven[target.grain];
     if (triangles.empty()) {
         forgiven = 0;
         return;

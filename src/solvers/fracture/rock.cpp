@@ -30,16 +30,20 @@ soft::Surface seams_of(const Shaping& shaping, const Vec3d& center) {
     return soft::still_surface(std::move(points), std::move(triangles));
 }
 
-bool crosses(const soft::Surface& surface, const Vec3d& from, const Vec3d& to) {
+/// The normal of the surface where a line passes through it.
+std::optional<Vec3d> crossing_normal(const soft::Surface& surface, const Vec3d& from, const Vec3d& to) {
     Indices near;
     surface.gather({min(from, to), max(from, to)}, near);
-    return std::ranges::any_of(near, [&](std::uint32_t triangle) {
+    std::ranges::sort(near);
+    for (const std::uint32_t triangle : near) {
         const auto at = [&](int k) { return surface.end[surface.triangles[triangle][k % 3]] - from; };
         const Vec3d normal = surface.area(triangle, 1);
-        if (dot(at(0), normal) * dot(at(0) + from - to, normal) >= 0) return false;
+        if (dot(at(0), normal) * dot(at(0) + from - to, normal) >= 0) continue;
         const auto turn = [&](int k) { return dot(cross(at(k), at(k + 1)), to - from); };
-        return std::min({turn(0), turn(1), turn(2)}) >= 0 || std::max({turn(0), turn(1), turn(2)}) <= 0;
-    });
+        if (std::min({turn(0), turn(1), turn(2)}) >= 0 || std::max({turn(0), turn(1), turn(2)}) <= 0)
+            return normalized(normal);
+    }
+    return std::nullopt;
 }
 
 /// Finds the bonds, and the links of nodes and skin that each keeps.
@@ -103,7 +107,7 @@ private:
             bond.middle = area > 0 ? moment / area : (from + to) * 0.5;
             bond.area = area;
             bond.normal = normalized(to - from);
-            bond.is_seam = !seams.triangles.empty() && crosses(seams, from, to);
+            bond.seam = crossing_normal(seams, from, to);
             bond.holds = in_bulk && area > 0.02 * length_squared(to - from);
             if (bond.holds) held.join(bond.grains[0], bond.grains[1]);
         }

@@ -67,7 +67,8 @@ struct Bond {
     double area = 0;
     /// Whether it alone can keep them in one piece. Others only keep shared places together.
     bool holds = false;
-    bool is_seam = false;
+    /// The normal of the seam that lies between them, if one does.
+    std::optional<Vec3d> seam;
 
     [[nodiscard]] std::uint32_t other_than(std::uint32_t grain) const { return grains[grains[0] == grain ? 1 : 0]; }
 };

@@ -13,8 +13,9 @@ constexpr int substeps = 6;
 constexpr double sleeping_time = 0.4;
 /// Rock crushes at a blow over this share of a piece's girth, which sets how hard the blow is.
 constexpr double crushing_share = 0.035;
-/// Its edges crumble as it rolls, which resists as if it stood on a foot this share of its girth to each side.
-constexpr double rolling_share = 0.13;
+/// Its edges crumble as it rolls, which resists as if it stood on a foot this share of its girth, or of two cells, to
+/// each side.
+constexpr double rolling_share = 0.15;
 
 /// That of a fall through one cell. Other speeds are shares of it, so that pebbles and cliffs behave alike.
 double pace_of(const Rock& rock) { return std::sqrt(2 * 9.81 * rock.cell_size); }
@@ -75,7 +76,7 @@ public:
           duration_(duration),
           substep_(duration / substeps),
           pace_(pace_of(rock)),
-          slop_(1e-3 * rock.cell_size),
+          cell_size_(rock.cell_size),
           movers_(state.pieces.size()) {
         for (std::size_t i = 1; i < movers_.size(); ++i) {
             const Piece& piece = state.pieces[i];
@@ -150,7 +151,7 @@ private:
             constexpr double angle = 2 * pi / 6, damping = 10 + angle,
                              firmness = angle * damping / (1 + angle * damping);
             const double pushing =
-                std::max(std::min(gap + slop_, 0.0) * angle / (damping * substep_), -parting_pace * pace_);
+                std::max(std::min(gap + 1e-3 * cell_size_, 0.0) * angle / (damping * substep_), -parting_pace * pace_);
             change = -each.mass * firmness * (parting + pushing) - (1 - firmness) * meeting.impulse;
         }
         change = std::max(change, -meeting.impulse);
@@ -170,7 +171,7 @@ private:
         const double pressing = std::exchange(mover.pressing, 0);
         if (pressing == 0 || mover.spin == Vec3d{}) return;
         const Vec3d spin = inverse(piece.rotation) * mover.spin;
-        const double most = rolling_share * std::min(settings_.friction, 1.0) * piece.girth *
+        const double most = rolling_share * std::min(settings_.friction, 1.0) * std::min(piece.girth, 2 * cell_size_) *
                             std::min(pressing, 3 * piece.mass * length(settings_.gravity) * substep_);
         mover.spin *= std::max(0.0, 1 - most / length(piece.inertia * spin));
     }
@@ -207,7 +208,7 @@ private:
 
     const Settings& settings_;
     State& state_;
-    double duration_, substep_, pace_, slop_;
+    double duration_, substep_, pace_, cell_size_;
     /// As the pieces. The first stands for colliders too.
     std::vector<Mover> movers_;
     std::vector<Constraint> constraints_;
@@ -216,20 +217,24 @@ private:
 }  // namespace
 
 void sort_out_sleep(const Rock& rock, State& state) {
+    // A piece that lies wholly in the ground where it started, or has nothing to show, has nothing to land on either.
+    std::vector<bool> is_lodged(state.pieces.size(), true);
+    for (std::size_t grain = 0; grain < rock.grains.size(); ++grain) {
+        if (state.forgiven[grain] < infinity) is_lodged[state.piece_of[grain]] = false;
+    }
     DisjointSets heaps;
     heaps.reset(state.pieces.size());
     for (const Meeting& meeting : state.meetings) {
         if (meeting.other == none || meeting.impulse == 0) continue;
         const auto [first, second] = std::minmax(state.piece_of[meeting.grain], state.piece_of[meeting.other]);
-        if (first != 0) heaps.join(first, second);
+        if (first != 0 && !is_lodged[first] && !is_lodged[second]) heaps.join(first, second);
         const Grain& under = rock.grains[state.piece_of[meeting.grain] == 0 ? meeting.grain : meeting.other];
         if (first == 0 && length(state.speeds[under.members[0]]) > calm_pace * pace_of(rock))
             state.pieces[second].calm_time = 0;
     }
     std::vector<bool> is_restless(state.pieces.size());
     for (std::uint32_t i = 1; i < state.pieces.size(); ++i) {
-        // A grain with no shard has nothing to show or to land on.
-        if (state.pieces[i].calm_time < sleeping_time && state.pieces[i].radius > 0) is_restless[heaps.find(i)] = true;
+        if (state.pieces[i].calm_time < sleeping_time && !is_lodged[i]) is_restless[heaps.find(i)] = true;
     }
     for (std::uint32_t i = 1; i < state.pieces.size(); ++i) {
         Piece& piece = state.pieces[i];

@@ -48,6 +48,8 @@ struct Settings {
     double variation = 0;
     /// The share of the strength that a seam has. 0 to 1.
     double seam_strength = 0.3;
+    /// How fast cracks spread in what is pinned. m/s, > 0; by default seven cells in each step.
+    std::optional<double> crack_speed;
     /// How hard a blow of some speed is on the rock that takes it. >= 0.
     double brittleness = 1;
     double friction = 0.8;

@@ -81,7 +81,7 @@ struct State {
     Breaks broken;
     std::vector<Piece> pieces{Piece{}};
     /// By grain: its piece; how that has bent it from its place at rest; and how deep in a collider it may stay,
-    /// having started so.
+    /// having started so, which is infinite until its middle has come out.
     Indices piece_of;
     std::vector<Rigidd> bends;
     std::vector<double> forgiven;

@@ -1,5 +1,8 @@
 #include "solvers/fracture/stress.h"
 
+#include <map>
+#include <utility>
+
 #include "solvers/soft/shape.h"
 
 namespace welter::fracture {
@@ -7,6 +10,8 @@ namespace {
 
 /// Forces that would change the strain's energy by less than this share of it are in balance.
 constexpr double balance = 1e-9;
+/// Radians in one solve.
+constexpr double gentle_turn = 0.01;
 
 double dot_all(const Vectors& a, const Vectors& b) {
     double sum = 0;
@@ -36,7 +41,10 @@ Pinned::Pinned(const Rock& rock, const Settings& settings, const Body& body, con
         if (state.piece_of[rock.nodes.members[member].grain] == 0 && body.node_of(member) != none)
             loads_[body.node_of(member)] += settings.gravity * bearing.burdens[member];
     }
-    for (const Push& push : state.pushes) {
+    std::map<std::uint64_t, double> totals;
+    for (const Push& push : state.pushes) totals[push.grain] += length(push.force);
+    for (Push push : state.pushes) {
+        push.force *= std::min(1.0, bearing.crushing_force / totals[push.grain]);
         if (state.piece_of[push.grain] == 0) spread_force(rock, body, push, loads_);
     }
     for (const Meeting& meeting : bearing.props) {
@@ -97,25 +105,35 @@ std::vector<Mat3d> Pinned::settle() {
         for (std::size_t node = 0; node < change.size(); ++node) shifts_[node] += change[node] * share;
         last = std::move(change);
     }
-    return keep(still);
+    return keep(body_.strain(shifts_, true), still);
 }
 
 std::vector<Mat3d> Pinned::step(double duration) {
-    Vectors forces = loads_, coasting(shifts_.size());
-    for (std::size_t node = 0; node < forces.size(); ++node) {
-        coasting[node] = state_.speeds[body_.members[node]] * duration;
-        forces[node] += coasting[node] * (body_.masses[node] / squared(duration));
+    const Vectors start = shifts_;
+    Vectors coasted = shifts_, forces(shifts_.size()), expected(shifts_.size());
+    for (std::size_t node = 0; node < coasted.size(); ++node)
+        coasted[node] += expected[node] = state_.speeds[body_.members[node]] * duration;
+    Body::Strain strain = body_.strain(shifts_, true);
+    // One solve takes turns to be straight moves, which would stretch what swings fast. That takes more.
+    for (int round = 0; round < 5; ++round) {
+        for (std::size_t node = 0; node < forces.size(); ++node)
+            forces[node] = loads_[node] + (coasted[node] - shifts_[node]) * (body_.masses[node] / squared(duration));
+        const Vectors change =
+            respond(strain, forces, 1 / squared(duration), std::exchange(expected, Vectors(shifts_.size())), 1e-4);
+        for (std::size_t node = 0; node < change.size(); ++node) shifts_[node] += change[node];
+        const Body::Strain before = std::exchange(strain, body_.strain(shifts_, true));
+        const auto is_near = [](const Mat3d& a, const Mat3d& b) {
+            return trace(transposed(a) * b) > 3 - squared(gentle_turn);
+        };
+        if (std::ranges::equal(before.turns, strain.turns, is_near)) break;
     }
-    Vectors change = respond(body_.strain(shifts_, true), forces, 1 / squared(duration), coasting, 1e-4);
-    for (std::size_t node = 0; node < change.size(); ++node) {
-        shifts_[node] += change[node];
-        change[node] = change[node] / duration;
-    }
-    return keep(change);
+    Vectors speeds(shifts_.size());
+    for (std::size_t node = 0; node < speeds.size(); ++node) speeds[node] = (shifts_[node] - start[node]) / duration;
+    is_at_rest_ = shifts_ == start;
+    return keep(std::move(strain), speeds);
 }
 
-std::vector<Mat3d> Pinned::keep(const Vectors& speeds) {
-    Body::Strain strain = body_.strain(shifts_, true);
+std::vector<Mat3d> Pinned::keep(Body::Strain strain, const Vectors& speeds) {
     std::size_t next = 0;
     for (const std::uint32_t index : grains_) {
         const Grain& grain = rock_.grains[index];

@@ -21,7 +21,7 @@ struct Tally {
 struct Bearing {
     /// As `Direction::burdens` gives them.
     std::span<const double> burdens;
-    /// Where it meets colliders, and the most that each of those can push. Newtons.
+    /// Where it meets colliders, and the most that each of those, or all pushes on a grain, can give. Newtons.
     std::span<const Meeting> props;
     double crushing_force = infinity;
 };
@@ -49,7 +49,7 @@ private:
     /// The shifts that balance `forces`, as far as the stiffness at this strain tells.
     [[nodiscard]] Vectors respond(const Body::Strain& strain, const Vectors& forces, double inertia,
                                   const Vectors& expected, double share);
-    [[nodiscard]] std::vector<Mat3d> keep(const Vectors& speeds);
+    [[nodiscard]] std::vector<Mat3d> keep(Body::Strain strain, const Vectors& speeds);
 
     const Rock& rock_;
     const Body& body_;

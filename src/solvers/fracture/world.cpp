@@ -13,8 +13,10 @@ namespace {
 
 /// Loose pieces find their contacts at least so many times a second.
 constexpr double contact_rate = 96;
-/// A collider presses on a cell with at most so many times the strength, at which rock crushes.
-constexpr double crushing_ratio = 20;
+/// A collider or a loose piece presses on a cell with at most so many times the strength, at which rock crushes.
+constexpr double crushing_ratio = 10;
+/// How far a crack runs at once, in cells: in the pinned piece at least and by default, and in a loose one.
+constexpr double least_reach = 3, usual_reach = 7, loose_reach = 16;
 
 }  // namespace
 
@@ -61,7 +63,7 @@ double World::start(std::span<const Tread> treads) {
         worst = 0;
         const auto note = [&](const Cracker& cracker) {
             if (!is_loaded) state_.peak = std::max(state_.peak, cracker.peak());
-            worst = std::max(worst, cracker.worst(1));
+            worst = std::max({worst, cracker.worst(1), cracker.worst_on_seams(settings_.seam_strength)});
         };
         note(Cracker(rock_, direction_, grains[0], settle_pinned(grains[0]), {}, state_));
         settle_loose();
@@ -144,12 +146,18 @@ void World::step_pinned() {
     const Body body(rock_, settings_, grains, leaders_, direction_.pins, numbers_);
     Pinned pinned(rock_, settings_, body, grains,
                   {burdens_, props, crushing_ratio * strength() * squared(rock_.cell_size)}, state_, tally);
-    const std::vector<Mat3d> stresses = pinned.step(settings_.rate.time_of(1.0 / settings_.steps));
+    const double duration = settings_.rate.time_of(1.0 / settings_.steps);
+    const std::vector<Mat3d> stresses = pinned.step(duration);
+    // A slow crack saves up its way, until that would cross a grain.
+    const double way = settings_.crack_speed ? *settings_.crack_speed * duration : usual_reach * rock_.cell_size;
+    const double wait = std::ceil(least_reach * rock_.cell_size / way);
+    state_.rest_print = 0;
+    if (steps_taken_ % std::int64_t(wait) != 0) return;
     Indices blows;
     for (const Push& push : state_.pushes) blows.push_back(std::uint32_t(push.grain));
     std::ranges::sort(blows);
-    const std::vector<Crack> cracks =
-        Cracker(rock_, direction_, grains, stresses, blows, state_).crack(strength(), settings_.seam_strength);
+    const std::vector<Crack> cracks = Cracker(rock_, direction_, grains, stresses, blows, state_)
+                                          .crack(strength(), settings_.seam_strength, way * wait);
     state_.rest_print = pinned.is_at_rest() && cracks.empty() ? print : 0;
     if (cracks.empty()) return;
     record(cracks, "load");
@@ -256,9 +264,10 @@ void World::break_loose(std::span<const Piece> before) {
         for (Trial& trial : std::span(due).subspan(range.begin(), range.size())) {
             Cracker cracker = try_loose(trial, grains[trial.piece]);
             const double own = pascals * state_.pieces[trial.piece].hardiness;
-            trial.cracks = cracker.crack(own, settings_.seam_strength);
+            trial.cracks = cracker.crack(own, settings_.seam_strength, loose_reach * rock_.cell_size);
             trial.worst = cracker.worst(own);
-            const double spare = std::clamp(0.8 / std::max(trial.worst, 1e-3), 1.05, 3.0);
+            const double spare = std::clamp(
+                0.8 / std::max({trial.worst, cracker.worst_on_seams(own * settings_.seam_strength), 1e-3}), 1.05, 3.0);
             state_.pieces[trial.piece].proven_load = trial.cracks.empty() ? spare * trial.load / pascals : 0;
         }
     });

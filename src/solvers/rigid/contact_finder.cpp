@@ -1,5 +1,6 @@
 #include "solvers/rigid/contact_finder.h"
 
+#include "solvers/rigid/escape.h"
 #include "solvers/rigid/shape_contacts.h"
 
 namespace welter {
@@ -76,6 +77,7 @@ void ContactFinder::find(Neighbourhood& world, std::size_t index, const Collider
     sweep_->body_contacts.clear();
     sweep_->surface_contacts.clear();
     sweep_->paths.clear();
+    sweep_->escapes.clear();
     sweep_->partners.clear();
     sweep_->is_simulated = assembly_->has_simulated_body();
     if (!sweep_->is_simulated) return;
@@ -204,6 +206,13 @@ void ContactFinder::touch_collider(const Collider& collider, const Linkage::Tree
         if (!assembly_->is_driven(sweep_->shapes[shape].solid->body)) bounds.add(sweep_->shape_bounds[shape]);
     }
     collider.gather(sweep_->origin, bounds, triangles_);
+    if (collider.has_solids()) {
+        if (const std::optional<Escape> escape =
+                find_escape(*assembly_, tree, collider, float(settings_.duration), *sweep_)) {
+            sweep_->escapes.push_back(*escape);
+            std::erase_if(triangles_, [](const Triangle& triangle) { return triangle.is_solid; });
+        }
+    }
     if (triangles_.empty()) return;
     triangle_finder_.use(triangles_);
     buried_.resize(sweep_->shapes.size());

@@ -1,6 +1,7 @@
 #include "solvers/rigid/settle.h"
 
 #include "solvers/rigid/closure.h"
+#include "solvers/rigid/escape.h"
 
 namespace welter {
 namespace {
@@ -122,8 +123,14 @@ void settle(Assembly& assembly, Sweep& sweep, std::span<const packs::Motion> mot
     }
     resist_rolling(assembly, sweep, settings.substeps);
     close_joints(assembly, sweep.surface_contacts);
-    for (const Linkage::Tree& tree : assembly.linkage->trees)
-        bring_back(assembly, tree, sweep, collider, float(settings.duration), triangles);
+    for (const Linkage::Tree& tree : assembly.linkage->trees) {
+        const auto escape = std::ranges::find(sweep.escapes, &tree, &Escape::tree);
+        if (escape != sweep.escapes.end()) {
+            take_escape(*escape, float(settings.duration), assembly);
+        } else {
+            bring_back(assembly, tree, sweep, collider, float(settings.duration), triangles);
+        }
+    }
 }
 
 }  // namespace welter

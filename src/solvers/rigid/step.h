@@ -52,6 +52,13 @@ struct Contact {
     [[nodiscard]] bool is_deep() const { return separation < -0.002F - 0.2F * first_radius; }
 };
 
+/// The way out for a tree of bodies that is inside a solid collider, and the velocity of that.
+struct Escape {
+    const Linkage::Tree* tree = nullptr;
+    Vec3f way;
+    Vec3f velocity;
+};
+
 /// What is worked out about one assembly for one step. None of it outlives the step.
 struct Sweep {
     /// The point that its floats are measured from.
@@ -77,6 +84,8 @@ struct Sweep {
     /// How far moving surfaces have gone after each substep, and one more so that the last can be loaded as four
     /// floats.
     std::vector<Vec3f> paths;
+    /// These trees pass through solid colliders in this step.
+    std::vector<Escape> escapes;
 };
 
 }  // namespace welter

@@ -50,7 +50,9 @@ void Obstacle::take_faces(double time) {
     const Mesh mesh = shape.scene->mesh(shape.id, time);
     faces_taken_from_ = mesh.positions;
     triangles_ = triangles_of(mesh);
-    const Bounding bounding = bounding_of(facets_of(mesh));
+    const Attribute* const buried = find_attribute(mesh.attributes, buried_attribute);
+    may_be_buried_ = buried != nullptr && buried->scope == Scope::face && triangles_.size() == mesh.face_sizes.size();
+    const Bounding bounding = may_be_buried_ ? Bounding::exactly : bounding_of(facets_of(mesh));
     surface_.is_solid = bounding != Bounding::nothing;
     if (bounding == Bounding::roughly)
         triangles_ = outward(Vectors(mesh.positions.begin(), mesh.positions.end()), triangles_);
@@ -75,7 +77,16 @@ void Obstacle::set_step(double start, double end) {
     }
     end_time_ = end;
     surface_.triangles = is_shown ? triangles_ : std::vector<Triple>();
+    if (may_be_buried_) bury(end);
     surface_.fit();
+}
+
+void Obstacle::bury(double time) {
+    const Mesh mesh = source_.shape.scene->mesh(source_.shape.id, time);
+    const Attribute* const buried = find_attribute(mesh.attributes, buried_attribute);
+    for (std::size_t i = 0; i < surface_.triangles.size() && buried != nullptr; ++i) {
+        if (buried->number(i) > 0.5) surface_.triangles[i].fill(surface_.triangles[i][0]);
+    }
 }
 
 }  // namespace welter::soft

@@ -31,11 +31,14 @@ public:
 
 private:
     void take_faces(double time);
+    /// Leaves each buried triangle no area, so that the rest keep their numbers.
+    void bury(double time);
 
     ObstacleSource source_;
     Surface surface_;
     std::vector<Triple> triangles_;
     Array<Vec3f> faces_taken_from_;
+    bool may_be_buried_ = false;
     std::optional<double> end_time_;
 };
 

@@ -1,0 +1,10 @@
+#pragma once
+
+namespace welter::bench {
+
+/// A ledge through its collapse on two threads, at 10,000 and at 100,000 tetrahedra.
+void time_fracture();
+/// Nine agents for each metre of a ledge that they break, at two cell sizes and three seeds: where they end up.
+void time_ledge(int agents);
+
+}  // namespace welter::bench
