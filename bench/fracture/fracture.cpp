@@ -11,13 +11,13 @@ namespace welter::bench {
 
 void time_fracture() {
     constexpr int frames = 96;
-    constexpr double length = 200;
     fmt::print(
-        "\nA ledge through its collapse, {} frames\n\n| Cell, m | Tetrahedra | Pieces | Meshing and settling, s | Mean "
+        "\nA ledge through its collapse, {} frames\n\n| Length, m | Cell, m | Tetrahedra | Pieces | Meshing and "
+        "settling, s | Mean "
         "frame, s | Worst frame, s "
-        "| µs for each tetrahedron and frame |\n|--:|--:|--:|--:|--:|--:|--:|\n",
+        "| µs for each tetrahedron and frame |\n|--:|--:|--:|--:|--:|--:|--:|--:|\n",
         frames);
-    for (const double size : {2.25, 0.99}) {
+    for (const auto& [length, size] : {std::pair(200.0F, 0.99), {20.0F, 0.99}, {200.0F, 2.25}}) {
         tbb::task_arena(2).execute([&] {
             Reporter quiet;
             const fracture::Settings settings = testing::loaded_ledge(length);
@@ -39,7 +39,7 @@ void time_fracture() {
                 total += seconds;
                 worst = std::max(worst, seconds);
             }
-            fmt::print("| {} | {} | {} | {:.2f} | {:.3f} | {:.3f} | {:.2f} |\n", size, rock->tetrahedra,
+            fmt::print("| {} | {} | {} | {} | {:.2f} | {:.3f} | {:.3f} | {:.2f} |\n", length, size, rock->tetrahedra,
                        world->state().pieces.size(), start, total / frames, worst,
                        1e6 * total / frames / double(rock->tetrahedra));
         });

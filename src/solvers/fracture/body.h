@@ -44,15 +44,22 @@ public:
     std::vector<double> masses;
 
 private:
-    void fill_row(BlockRows& matrix, std::uint32_t node, std::span<const Mat3d> turns) const;
+    /// Numbers the nodes of a large body slab by slab, with those that join the slabs last.
+    void sort_into_slabs(const Indices& grains, Indices& numbers);
+    /// Sorts the columns of a row, and gives a block for each.
+    void fill_row(std::span<std::uint32_t> columns, std::uint32_t node, std::span<const Mat3d> turns,
+                  std::vector<Mat3d>& blocks) const;
 
     const Rock& rock_;
     const Indices& numbers_;
+    double density_;
     /// Lamé's parameters, and the stiffness against an element's departure from its mean. Pascals.
     double shear_, bulk_, departure_;
     /// For each node, from `first_uses_`: its elements among `elements`, times eight, plus its corner of them.
     Indices first_uses_;
     Indices uses_;
+    /// As in `BlockRows`.
+    Indices runs_{0};
 };
 
 }  // namespace welter::fracture

@@ -197,8 +197,12 @@ std::vector<Meeting> MeetingFinder::of_pinned(State& state, const std::vector<bo
     std::vector<Meeting> found;
     for (std::uint32_t grain = 0; grain < rock_.grains.size() && !settings_.colliders.empty(); ++grain) {
         if (state.piece_of[grain] == 0 && !pinned_grains[grain] && state.forgiven[grain] < lookout * rock_.cell_size &&
-            is_exposed(grain, state))
-            meet_colliders(target_of(grain, state, 0), state, found);
+            is_exposed(grain, state)) {
+            // It looks as far as the grain may be from its stance.
+            Target target = target_of(grain, state, 0);
+            target.slack *= 3;
+            meet_colliders(target, state, found);
+        }
     }
     return found;
 }

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <Eigen/Cholesky>
+#include <Eigen/Geometry>
 #include <Eigen/LU>
 #include <utility>
 
@@ -28,10 +29,11 @@ void for_rows(std::size_t count, const Work& work) {
 }
 
 /// Nodes with 3 freedoms, or clumps with 6.
-template <int Size>
+template <int Size, class Stored = double>
 class Level {
 public:
-    Level(const BlockRows& matrix, const Vectors& places) : matrix_(matrix), diagonals_(matrix.size()) {
+    Level(const BlockRows& matrix, const Vectors& places)
+        : matrix_(matrix), values_(std::get<std::vector<Stored>>(matrix.values).data()), diagonals_(matrix.size()) {
         if (matrix.size() <= most_direct) {
             factor();
             return;
@@ -49,45 +51,71 @@ public:
         coarse_ = std::make_unique<Level<6>>(coarse_matrix_, centers);
     }
 
-    void multiply(const Column& x, Column& product) const {
-        for_rows(matrix_.size(),
-                 [&](std::size_t row) { slice(product, row) = sum(matrix_.starts[row], matrix_.starts[row + 1], x); });
-    }
-
     /// Gauss-Seidel forward, the clumps' correction, and Gauss-Seidel back.
     void cycle(const Column& forces, Column& x) {
         if (inverses_.empty()) {
             x = factors_.solve(forces);
             return;
         }
-        const std::size_t count = matrix_.size();
         x.resize(forces.size());
-        for (std::size_t row = 0; row < count; ++row)
-            slice(x, row) = inverses_[row] * (slice(forces, row) - sum(matrix_.starts[row], diagonals_[row], x));
+        changes_.resize(forces.size());
+        const auto forward = [&](std::size_t first, std::size_t end) {
+            for (std::size_t row = first; row < end; ++row)
+                slice(x, row) = inverses_[row] * (slice(forces, row) - sum(matrix_.starts[row], diagonals_[row], x));
+        };
+        const auto back = [&](std::size_t first, std::size_t end) {
+            for (std::size_t row = end; row-- > first;) {
+                slice(changes_, row) =
+                    inverses_[row] * (slice(forces, row) - sum(matrix_.starts[row], matrix_.starts[row + 1], x));
+                slice(x, row) += slice(changes_, row);
+            }
+        };
+        for_runs(forward);
+        forward(matrix_.runs.back(), matrix_.size());
         if (coarse_) correct(x);
-        for (std::size_t row = count; row-- > 0;)
-            slice(x, row) +=
-                inverses_[row] * (slice(forces, row) - sum(matrix_.starts[row], matrix_.starts[row + 1], x));
+        back(matrix_.runs.back(), matrix_.size());
+        for_runs(back);
+    }
+
+    /// The matrix times what the last cycle gave. Its backward sweep met each row but for the changes that came after.
+    void multiply(const Column& forces, Column& product) const {
+        product = forces;
+        for_rows(inverses_.size(),
+                 [&](std::size_t row) { slice(product, row) += sum(matrix_.starts[row], diagonals_[row], changes_); });
     }
 
 private:
-    [[nodiscard]] Eigen::Map<const Block<Size>> block(std::size_t entry) const {
-        return Eigen::Map<const Block<Size>>(&matrix_.values[entry * Size * Size]);
+    [[nodiscard]] Block<Size> block(std::size_t entry) const {
+        return Eigen::Map<const Eigen::Matrix<Stored, Size, Size>>(values_ + entry * Size * Size)
+            .template cast<double>();
+    }
+    void for_runs(const auto& sweep) const {
+        tbb::parallel_for(std::size_t(1), matrix_.runs.size(),
+                          [&](std::size_t run) { sweep(matrix_.runs[run - 1], matrix_.runs[run]); });
     }
     static auto slice(auto& column, std::size_t row) { return column.template segment<Size>(Size * Eigen::Index(row)); }
 
     [[nodiscard]] Slice<Size> sum(std::uint32_t first, std::uint32_t end, const Column& x) const {
-        Slice<Size> total = Slice<Size>::Zero();
-        for (std::uint32_t entry = first; entry < end; ++entry)
-            total += block(entry).lazyProduct(slice(x, matrix_.columns[entry]));
-        return total;
+        std::array<double, Size> total{};
+        for (std::uint32_t entry = first; entry < end; ++entry) {
+            const Stored* const own = values_ + std::size_t(Size * Size) * entry;
+            const double* const at = x.data() + std::size_t(Size) * matrix_.columns[entry];
+#pragma GCC unroll 6
+            for (int row = 0; row < Size; ++row) {
+                double part = own[row] * at[0];
+#pragma GCC unroll 5
+                for (int column = 1; column < Size; ++column) part += own[Size * column + row] * at[column];
+                total[row] += part;
+            }
+        }
+        return Slice<Size>(total.data());
     }
 
-    /// How a node moves with its clump.
-    [[nodiscard]] Eigen::Matrix<double, Size, 6> lever(std::size_t node) const {
-        Eigen::Matrix<double, Size, 6> all = Eigen::Matrix<double, Size, 6>::Identity();
-        const Vec3d& arm = arms_[node];
-        all.template topRightCorner<3, 3>() << 0, arm.z, -arm.y, -arm.z, 0, arm.x, arm.y, -arm.x, 0;
+    /// A load on a node as one on its clump.
+    [[nodiscard]] Slice<6> carried(std::size_t node, const Slice<Size>& load) const {
+        Slice<6> all = Slice<6>::Zero();
+        all.head<Size>() = load;
+        all.tail<3>() += Slice<3>(&arms_[node].x).cross(load.template head<3>());
         return all;
     }
 
@@ -148,7 +176,7 @@ private:
             std::sort(coarse.columns.begin() + coarse.starts.back(), coarse.columns.end());
             coarse.starts.push_back(std::uint32_t(coarse.columns.size()));
         }
-        coarse.values.resize(36 * coarse.columns.size());
+        coarse.values = std::vector<double>(36 * coarse.columns.size());
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, 32), [&](const auto& range) {
             for (std::size_t own = range.begin(); own < range.end(); ++own) fill_coarse_row(own, members[own]);
         });
@@ -158,14 +186,27 @@ private:
         BlockRows& coarse = coarse_matrix_;
         const auto target = [&](std::size_t other) {
             const auto found = std::find(coarse.columns.begin() + coarse.starts[own], coarse.columns.end(), other);
-            return Eigen::Map<Block<6>>(&coarse.values[36 * std::size_t(found - coarse.columns.begin())]);
+            return Eigen::Map<Block<6>>(&std::get<0>(coarse.values)[36 * std::size_t(found - coarse.columns.begin())]);
         };
+        using Sum = std::pair<std::uint32_t, Eigen::Matrix<double, Size, 6>>;
+        std::vector<Sum> sums;
         for (const std::uint32_t node : members) {
-            const Eigen::Matrix<double, 6, Size> back = lever(node).transpose();
+            // A node's neighbours are in a few clumps, and are summed for each before they are carried to its own.
+            sums.clear();
             for (std::uint32_t entry = matrix_.starts[node]; entry < matrix_.starts[node + 1]; ++entry) {
                 const std::uint32_t column = matrix_.columns[entry];
-                const Eigen::Matrix<double, Size, 6> moved = block(entry).lazyProduct(lever(column));
-                target(clumps_[column]) += back.lazyProduct(moved);
+                auto total = std::ranges::find(sums, clumps_[column], &Sum::first);
+                if (total == sums.end()) total = sums.emplace(total, clumps_[column], Sum::second_type::Zero());
+                const auto own_block = block(entry);
+                const Vec3d& arm = arms_[column];
+                total->second.template leftCols<Size>() += own_block;
+                total->second.col(3) += own_block.col(2) * arm.y - own_block.col(1) * arm.z;
+                total->second.col(4) += own_block.col(0) * arm.z - own_block.col(2) * arm.x;
+                total->second.col(5) += own_block.col(1) * arm.x - own_block.col(0) * arm.y;
+            }
+            for (const auto& [other, total] : sums) {
+                auto into = target(other);
+                for (int k = 0; k < 6; ++k) into.col(k) += carried(node, total.col(k));
             }
         }
         // Nodes in one line do not resist a turn about it.
@@ -180,14 +221,18 @@ private:
                  [&](std::size_t row) { slice(left_, row) = -sum(diagonals_[row] + 1, matrix_.starts[row + 1], x); });
         coarse_forces_.setZero(6 * Eigen::Index(coarse_matrix_.size()));
         for (std::size_t node = 0; node < clumps_.size(); ++node)
-            coarse_forces_.segment<6>(6 * clumps_[node]) += lever(node).transpose().lazyProduct(slice(left_, node));
+            coarse_forces_.segment<6>(6 * clumps_[node]) += carried(node, slice(left_, node));
         coarse_->cycle(coarse_forces_, coarse_x_);
         coarse_x_ *= boost;
-        for (std::size_t node = 0; node < clumps_.size(); ++node)
-            slice(x, node) += lever(node).lazyProduct(coarse_x_.segment<6>(6 * clumps_[node]));
+        for_rows(clumps_.size(), [&](std::size_t node) {
+            const Slice<6> move = coarse_x_.segment<6>(6 * clumps_[node]);
+            slice(x, node) += move.head<Size>();
+            slice(x, node).template head<3>() += move.tail<3>().cross(Slice<3>(&arms_[node].x));
+        });
     }
 
     const BlockRows& matrix_;
+    const Stored* values_;
     Indices diagonals_;
     /// Of the diagonal's blocks, unless it is solved directly. These factors are found with no blocking by the size
     /// of the processor's cache, which would change their bits.
@@ -197,31 +242,40 @@ private:
     Vectors arms_;
     BlockRows coarse_matrix_;
     std::unique_ptr<Level<6>> coarse_;
-    Column left_, coarse_forces_, coarse_x_;
+    Column changes_, left_, coarse_forces_, coarse_x_;
 };
+
+int descend(auto level, Vectors& forces, const Accuracy& accuracy) {
+    Eigen::Map<Column> result(&forces[0].x, 3 * std::ssize(forces));
+    Column left = result, guess, pushed;
+    result.setZero();
+    Column direction = result, product = result;
+    level.cycle(left, guess);
+    double error = left.dot(guess), before = infinity;
+    const double enough = std::max(accuracy.share * error, accuracy.energy);
+    int iterations = 0;
+    for (; error > enough && iterations < most_iterations; ++iterations) {
+        level.multiply(left, pushed);
+        direction = guess + (error / before) * direction;
+        product = pushed + (error / before) * product;
+        const double step = error / direction.dot(product);
+        result += step * direction;
+        left -= step * product;
+        level.cycle(left, guess);
+        before = std::exchange(error, left.dot(guess));
+    }
+    return iterations;
+}
 
 }  // namespace
 
 int solve_elastic(const BlockRows& stiffness, const Vectors& places, Vectors& forces, const Accuracy& accuracy) {
     if (forces.empty()) return 0;
-    Eigen::Map<Column> result(&forces[0].x, 3 * std::ssize(forces));
-    Level<3> level(stiffness, places);
-    Column left = result, guess, direction, product(left.size());
-    result.setZero();
-    level.cycle(left, direction);
-    double error = left.dot(direction);
-    const double enough = std::max(accuracy.share * error, accuracy.energy);
-    int iterations = 0;
-    for (; error > enough && iterations < most_iterations; ++iterations) {
-        level.multiply(direction, product);
-        const double step = error / direction.dot(product);
-        result += step * direction;
-        left -= step * product;
-        level.cycle(left, guess);
-        const double before = std::exchange(error, left.dot(guess));
-        direction = guess + (error / before) * direction;
-    }
-    return iterations;
+    return std::visit(
+        [&]<class Stored>(const std::vector<Stored>& /*values*/) {
+            return descend(Level<3, Stored>(stiffness, places), forces, accuracy);
+        },
+        stiffness.values);
 }
 
 }  // namespace welter::fracture

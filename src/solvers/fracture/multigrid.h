@@ -1,5 +1,7 @@
 #pragma once
 
+#include <variant>
+
 #include "solvers/fracture/maths.h"
 
 namespace welter::fracture {
@@ -10,8 +12,11 @@ struct BlockRows {
     Indices starts{0};
     /// Increasing in each row, which has its own diagonal.
     Indices columns;
-    /// A block for each of those, column by column.
-    std::vector<double> values;
+    /// A block for each of those, column by column. Reading them is most of a large solve, so they are floats where
+    /// inertia outweighs the rounding in those.
+    std::variant<std::vector<double>, std::vector<float>> values;
+    /// Where some runs of rows start, and the last ends. None has a column in another, so threads can share them out.
+    Indices runs{0};
 
     [[nodiscard]] std::size_t size() const { return starts.size() - 1; }
 };

@@ -71,7 +71,7 @@ void set_loose(const Rock& rock, const Indices& grains, Piece& piece, State& sta
     piece.velocity = speed + cross(piece.spin, arm);
     const Rigidd back = inverse(piece.pose());
     for (const std::uint32_t grain : grains) {
-        state.bends[grain] = back * state.bends[grain];
+        state.bends[grain] = back.rotation * state.bends[grain];
         for (const std::uint32_t member : rock.grains[grain].members) {
             state.shifts[member] = back * (rock.place_of(member) + state.shifts[member]) - rock.place_of(member);
             state.speeds[member] = {};
@@ -110,6 +110,7 @@ State first_state(const Rock& rock, const Settings& settings, const Direction& d
     state.broken.resize(rock.bonds.size());
     state.piece_of.resize(rock.grains.size());
     state.bends.resize(rock.grains.size());
+    state.stances.resize(rock.grains.size());
     state.forgiven.resize(rock.grains.size(), infinity);
     state.planes.resize(rock.grains.size());
     state.speeds = state.shifts = Vectors(rock.nodes.members.size());

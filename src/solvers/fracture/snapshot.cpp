@@ -21,7 +21,7 @@ Snapshot snapshot_of(const Rock& rock, const State& state) {
     Snapshot snapshot{state.broken, {}, state.piece_of};
     for (const Piece& piece : state.pieces)
         snapshot.motions.push_back({piece.pose(), piece.velocity_at({}), piece.spin});
-    for (const Rigidd& bend : state.bends) snapshot.bends.emplace_back(bend.rotation);
+    for (const Quatd& bend : state.bends) snapshot.bends.emplace_back(bend);
     const Indices leaders = rock.skin.leaders(state.broken);
     Vectors sums(leaders.size());
     std::vector<double> counts(leaders.size());

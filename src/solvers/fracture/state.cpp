@@ -6,7 +6,7 @@ namespace {
 void for_lists(auto& state, const auto& visit) {
     std::apply([&](auto&... lists) { (visit(lists), ...); },
                std::tie(state.broken, state.pieces, state.piece_of, state.bends, state.forgiven, state.planes,
-                        state.shifts, state.speeds, state.meetings, state.pushes));
+                        state.stances, state.shifts, state.speeds, state.meetings, state.pushes));
 }
 
 }  // namespace
@@ -21,13 +21,15 @@ Bytes State::bytes() const {
     ByteWriter out;
     out.put(peak);
     out.put(rest_print);
+    out.put(quiet_print);
+    out.put(quiet_push);
     for_lists(*this, [&](const auto& list) { out.put_list(list); });
     return out.take();
 }
 
 State State::from(std::span<const std::byte> bytes, const Rock& rock) {
     ByteReader in(bytes, {"a checkpoint of " + rock.rind.name});
-    State state{in.get<double>(), in.get<std::uint64_t>()};
+    State state{in.get<double>(), in.get<std::uint64_t>(), in.get<std::uint64_t>(), in.get<double>()};
     for_lists(state, [&]<class T>(std::vector<T>& list) { list = in.get_list<T>(); });
     if (state.broken.size() != rock.bonds.size() || state.shifts.size() != rock.nodes.members.size() ||
         state.piece_of.size() != rock.grains.size())

@@ -78,14 +78,20 @@ struct State {
     double peak = 0;
     /// Stands for the loads under which the pinned piece has come to rest, or is zero.
     std::uint64_t rest_print = 0;
+    /// Stands for all those but the pushes, if it held under them in its last step; and the sum of the pushes then.
+    std::uint64_t quiet_print = 0;
+    double quiet_push = 0;
     Breaks broken;
     std::vector<Piece> pieces{Piece{}};
-    /// By grain: its piece; how that has bent it from its place at rest; and how deep in a collider it may stay,
+    /// By grain: its piece; how that has turned it by bending; and how deep in a collider it may stay,
     /// having started so, which is infinite until its middle has come out.
     Indices piece_of;
-    std::vector<Rigidd> bends;
+    std::vector<Quatd> bends;
     std::vector<double> forgiven;
     std::vector<Plane> planes;
+    /// Where contacts take each pinned grain to be. It follows only a move that shows: loose pieces take the pinned one
+    /// to be rigid, and would rattle against it if it gave a little to each push.
+    std::vector<Rigidd> stances;
     /// By member of the rock's nodes, in its piece's space. A loose piece's shifts die away.
     Vectors shifts;
     Vectors speeds;
@@ -95,7 +101,7 @@ struct State {
     std::vector<Push> pushes;
 
     [[nodiscard]] Rigidd pose_of(std::uint32_t grain) const {
-        return piece_of[grain] == 0 ? bends[grain] : pieces[piece_of[grain]].pose();
+        return piece_of[grain] == 0 ? stances[grain] : pieces[piece_of[grain]].pose();
     }
     /// Those of each piece.
     [[nodiscard]] std::vector<Indices> grains() const;

@@ -9,7 +9,10 @@ namespace welter::fracture {
 namespace {
 
 /// Forces that would change the strain's energy by less than this share of it are in balance.
-constexpr double balance = 1e-9;
+/// It is less strict once settled, or rounding in the gaps of props would stir it for ever.
+constexpr double settled_balance = 1e-10, balance = 1e-7;
+/// In cells.
+constexpr double unseen_move = 0.05;
 /// Radians in one solve.
 constexpr double gentle_turn = 0.01;
 
@@ -32,7 +35,12 @@ void spread_force(const Rock& rock, const Body& body, const Push& push, Vectors&
 
 Pinned::Pinned(const Rock& rock, const Settings& settings, const Body& body, const Indices& grains,
                const Bearing& bearing, State& state, Tally& tally)
-    : rock_(rock), body_(body), grains_(grains), state_(state), tally_(tally) {
+    : rock_(rock),
+      body_(body),
+      grains_(grains),
+      state_(state),
+      tally_(tally),
+      slight_force_(bearing.crushing_force < infinity ? 0.01 * bearing.crushing_force : 0) {
     for (std::size_t node = 0; node < body.members.size(); ++node) {
         shifts_.push_back(state.shifts[body.members[node]]);
         loads_.push_back(settings.gravity * body.masses[node]);
@@ -70,18 +78,22 @@ Vectors Pinned::respond(const Body::Strain& strain, const Vectors& forces, doubl
         std::vector<bool> are_pressed;
         std::vector<Body::Spring> springs;
         Vectors all = forces;
+        double worst_mistake = 0;
         for (const auto& [spring, rest_gap] : props_) {
             const double gap = rest_gap + dot(shifts_[spring.node], spring.direction);
-            are_pressed.push_back(gap + dot(change[spring.node], spring.direction) < 0);
+            const double force = -spring.stiffness * (gap + dot(change[spring.node], spring.direction));
+            if (guess > 0 && were_pressed[are_pressed.size()] != (force > 0))
+                worst_mistake = std::max(worst_mistake, std::abs(force));
+            are_pressed.push_back(force > 0);
             if (!are_pressed.back()) continue;
             springs.push_back(spring);
             all[spring.node] -= spring.direction * (spring.stiffness * gap);
         }
-        if (guess > 0 && are_pressed == were_pressed) break;
+        if (guess > 0 && worst_mistake <= slight_force_) break;
         were_pressed = std::move(are_pressed);
         for (std::size_t node = 0; node < all.size(); ++node) all[node] += strain.forces[node];
         const int iterations = solve_elastic(body_.stiffness(strain.turns, inertia, springs), body_.places, all,
-                                             {share, balance * strain.energy});
+                                             {share, (inertia > 0 ? balance : settled_balance) * strain.energy});
         tally_.add(iterations);
         is_at_rest_ = iterations == 0;
         change = std::move(all);
@@ -150,7 +162,11 @@ std::vector<Mat3d> Pinned::keep(Body::Strain strain, const Vectors& speeds) {
         Vec3d moved = element.center;
         for (std::size_t k = 0; k < element.count; ++k)
             moved += state_.shifts[element.corners[k]] * (element.shares[k] / element.volume);
-        state_.bends[index] = {moved - turn * element.center, turn};
+        state_.bends[index] = turn;
+        Rigidd& stance = state_.stances[index];
+        const double strayed = length(stance * element.center - moved) +
+                               2 * grain.radius * length((inverse(stance.rotation) * turn).vector());
+        if (strayed > unseen_move * rock_.cell_size) stance = {moved - turn * element.center, turn};
         next += grain.elements.size();
     }
     return std::move(strain.stresses);

@@ -56,6 +56,8 @@ private:
     const Indices& grains_;
     State& state_;
     Tally& tally_;
+    /// A prop that is wrong by less than this is not worth another solve. Newtons.
+    double slight_force_;
     Vectors shifts_;
     Vectors loads_;
     std::vector<Prop> props_;

@@ -15,6 +15,8 @@ namespace {
 constexpr double contact_rate = 96;
 /// A collider or a loose piece presses on a cell with at most so many times the strength, at which rock crushes.
 constexpr double crushing_ratio = 10;
+/// While nothing much happens to the pinned piece, it takes one step in so many.
+constexpr int quiet_steps = 4;
 /// How far a crack runs at once, in cells: in the pinned piece at least and by default, and in a loose one.
 constexpr double least_reach = 3, usual_reach = 7, loose_reach = 16;
 
@@ -138,10 +140,18 @@ void World::step_pinned() {
     ByteWriter loads;
     loads.put(strength());
     loads.put_list(burdens_);
+    const auto is_moving = [](const Meeting& prop) { return prop.move != Vec3d{}; };
+    loads.put(std::ranges::any_of(props, is_moving) ? steps_taken_ : 0);
+    const std::uint64_t steady_print = hash_of(loads.bytes()).low;
     loads.put_list(props);
     loads.put_list(state_.pushes);
     const std::uint64_t print = hash_of(loads.bytes()).low;
     if (print == state_.rest_print) return;
+    // Rubble that shifts against it changes its loads in every step, but seldom by enough to matter.
+    double push = 0;
+    for (const Push& each : state_.pushes) push += length(each.force);
+    if (steady_print == state_.quiet_print && push <= 1.3 * state_.quiet_push && steps_taken_ % quiet_steps != 0)
+        return;
 
     const Body body(rock_, settings_, grains, leaders_, direction_.pins, numbers_);
     Pinned pinned(rock_, settings_, body, grains,
@@ -151,7 +161,7 @@ void World::step_pinned() {
     // A slow crack saves up its way, until that would cross a grain.
     const double way = settings_.crack_speed ? *settings_.crack_speed * duration : usual_reach * rock_.cell_size;
     const double wait = std::ceil(least_reach * rock_.cell_size / way);
-    state_.rest_print = 0;
+    state_.rest_print = state_.quiet_print = 0;
     if (steps_taken_ % std::int64_t(wait) != 0) return;
     Indices blows;
     for (const Push& push : state_.pushes) blows.push_back(std::uint32_t(push.grain));
@@ -159,6 +169,9 @@ void World::step_pinned() {
     const std::vector<Crack> cracks = Cracker(rock_, direction_, grains, stresses, blows, state_)
                                           .crack(strength(), settings_.seam_strength, way * wait);
     state_.rest_print = pinned.is_at_rest() && cracks.empty() ? print : 0;
+    const auto is_slow = [&](const Vec3d& speed) { return length(speed) * duration < 1e-3 * rock_.cell_size; };
+    if (cracks.empty() && std::ranges::all_of(state_.speeds, is_slow))
+        std::tie(state_.quiet_print, state_.quiet_push) = std::tie(steady_print, push);
     if (cracks.empty()) return;
     record(cracks, "load");
     split(rock_, settings_, direction_, grains, state_);
@@ -299,8 +312,8 @@ void World::relax() {
     const double kept = 1 / (1 + 20 * settings_.rate.time_of(1.0 / settings_.steps)), least = 1e-4 * rock_.cell_size;
     for (std::uint32_t grain = 0; grain < rock_.grains.size(); ++grain) {
         if (state_.piece_of[grain] == 0) continue;
-        Rigidd& bend = state_.bends[grain];
-        bend = {{}, length(bend.rotation.vector()) > 1e-3 ? nlerp({}, bend.rotation, kept) : Quatd{}};
+        Quatd& bend = state_.bends[grain];
+        bend = length(bend.vector()) > 1e-3 ? nlerp({}, bend, kept) : Quatd{};
         for (const std::uint32_t member : rock_.grains[grain].members) {
             Vec3d& shift = state_.shifts[member];
             shift = length(shift) > least ? shift * kept : Vec3d{};

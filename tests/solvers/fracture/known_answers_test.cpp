@@ -69,7 +69,7 @@ TEST(FractureAnswers, a_cantilever_holds_short_of_its_critical_length_and_breaks
             EXPECT_TRUE(holding.run(12).world.events.empty());
             EXPECT_GT(breaking.overload, 1);
             const std::vector<double> volumes = piece_volumes(breaking.run(12).mesh());
-            EXPECT_GT(volumes[0], 1.25 * critical - 0.8);
+            EXPECT_GT(volumes[0], 1.25 * critical - 1) << "all but a depth's length comes off whole";
             EXPECT_LT(breaking.world.events.at(0).position.x, 0.2);
             EXPECT_LT(bounds_of(breaking.mesh().positions).low.y, -0.7);
         }
