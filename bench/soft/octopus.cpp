@@ -14,7 +14,7 @@ namespace {
 void write_example(const std::filesystem::path& folder) {
     const std::string examples = WELTER_SOURCE_DIR "/examples";
     std::array<std::string, 7> words{
-        "env",   "PYTHONPATH=" + examples, "python", examples + "/octopus/make.py", "--inputs-only",
+        "env",   "PYTHONPATH=" + examples, "python", examples + "/octopus/octopus.py", "--inputs-only",
         "--out", folder.string()};
     std::array<char*, words.size() + 1> arguments{};
     std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });

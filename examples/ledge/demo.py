@@ -12,7 +12,7 @@ from ravine import dressing, ground
 from shelf import seams, shelf
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 56
+STILL_FRAME = 62
 
 
 def write_inputs(folder: Path, agents: int) -> None:

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "examples" / "ledge"
-AGENTS = 56
+AGENTS = 126
 
 
 @pytest.fixture(autouse=True)

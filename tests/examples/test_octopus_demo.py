@@ -10,7 +10,7 @@ EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 
 
 def test_eight_arms_come_down_and_their_suckers_grip(tmp_path):
-    command = [sys.executable, EXAMPLES / "octopus/make.py", "--out", tmp_path, "--inputs-only"]
+    command = [sys.executable, EXAMPLES / "octopus/octopus.py", "--out", tmp_path, "--inputs-only"]
     subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(EXAMPLES)})
 
     def welter(verb, *words):

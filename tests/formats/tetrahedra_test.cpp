@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "formats/formats.h"
 #include "scene/solid.h"
 #include "support/files.h"
@@ -79,10 +81,10 @@ TEST(TetrahedraFiles, name_their_faults) {
 TEST(TetrahedraFiles, in_a_sequence_keep_their_faces_and_bury_those_that_touch) {
     const ScratchFolder folder;
     for (const int frame : {1, 2}) {
-        const std::string y = frame == 1 ? "0" : "-1";
-        folder.write("a." + std::to_string(frame) + ".mesh", "Vertices 8\n0 0 0\n1 0 0\n0 0 1\n0 1 0\n0 " + y +
-                                                                 " 0\n1 " + y + " 0\n0 " + y +
-                                                                 " 1\n0 -2 0\nTetrahedra 2\n1 2 3 4\n5 6 7 8\n");
+        folder.write(fmt::format("a.{}.mesh", frame),
+                     fmt::format("Vertices 8\n0 0 0\n1 0 0\n0 0 1\n0 1 0\n0 {0} 0\n1 {0} 0\n0 {0} 1\n0 -2 "
+                                 "0\nTetrahedra 2\n1 2 3 4\n5 6 7 8\n",
+                                 1 - frame));
     }
     const auto buried_at = [&](int frame) {
         const Mesh mesh = solid_in(folder.path() / "a.#.mesh", frame / 24.0);

@@ -13,6 +13,8 @@ namespace {
 
 /// Times that stress is found in a second, at least.
 constexpr double least_stress_rate = 48;
+/// Pascals.
+constexpr double usual_strength = 5e5;
 
 std::span<const Value> loads_of(const Value& table) {
     const Value* list = table.find("loads");
@@ -21,7 +23,13 @@ std::span<const Value> loads_of(const Value& table) {
 
 void read_strength(const Value& table, const passes::RegionReader& region, fracture::Settings& settings) {
     const Value* value = table.find("strength");
-    if (value == nullptr) return;
+    if (value == nullptr) {
+        // With no pin it may have no stress at rest to keep a margin over.
+        const Value* pin = table.find("pin");
+        settings.is_margin = pin != nullptr && pin->as_flag() != false && !pin->items().empty();
+        if (!settings.is_margin) settings.strength = usual_strength;
+        return;
+    }
     static const Keys keys{{"a strength"}, {"margin", "keys", "value", "attribute", "region", "inside", "outside"}};
     if (value->is_table()) keys.check(*value);
     const Value* margin = value->find("margin");

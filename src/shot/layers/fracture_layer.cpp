@@ -121,6 +121,13 @@ private:
     void warn_if_overloaded(double ratio, Reporter& reporter) const {
         if (ratio <= 1) return;
         const Value* strength = brief_.table.find("strength");
+        if (ratio > 1e6) {
+            reporter.warn(fmt::format(
+                "{}: {} has no strength in its seams, or where it is painted or confined, so it breaks there at once; "
+                "for it to stand, give those some",
+                brief_.table.place().text(), info.name));
+            return;
+        }
         reporter.warn(
             fmt::format("{}: {} is overloaded on its first frame, with {:.3g} times the stress that it can bear, so it "
                         "breaks at once; "
@@ -138,6 +145,11 @@ private:
         result.pieces = record.spells.back().figures.pieces;
         result.quality = {
             {"solves", tally.solves}, {"iterations", tally.iterations}, {"unconverged_solves", tally.unconverged}};
+        if (tally.unconverged > 0)
+            reporter.warn(fmt::format(
+                "{}: {:g} solves of {} stopped short, so it may not start at rest; raise its young, or use flesh for "
+                "something so soft",
+                brief_.table.place().text(), tally.unconverged, info.name));
         if (!approval_) warn_if_overloaded(record.spells.front().figures.overload, reporter);
     }
 

@@ -65,6 +65,7 @@ std::vector<Affine> bind_pose(const Model& rig, int bound_joint) {
 std::vector<Affine> rest_joints(const soft::Spine& spine, const Role& role, double time) {
     if (!role.rig) return {};
     std::vector<int> numbers;
+    numbers.reserve(spine.objects.size());
     for (const ObjectId id : spine.objects) numbers.push_back(role.rig->skeleton.find(spine.scene->objects()[id].name));
     if (std::ranges::count(numbers, -1) > 0) return {};
     const std::vector<Affine> pose = bind_pose(*role.rig, numbers[numbers.size() / 2]);

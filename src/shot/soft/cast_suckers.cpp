@@ -30,6 +30,7 @@ std::vector<soft::Shape> model_of(const Part& part, double time) {
 /// Gives each triangle to the nearest host.
 void deal_triangles(const std::vector<Brood*>& broods, double time) {
     std::vector<soft::Surface> hosts;
+    hosts.reserve(broods.size());
     for (const Brood* brood : broods)
         hosts.push_back(soft::still_surface(
             brood->host.bind_points(), soft::triangles_of(brood->host.shape.scene->mesh(brood->host.shape.id, time))));

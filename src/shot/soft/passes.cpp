@@ -47,6 +47,7 @@ std::vector<FrameRange> legs_of(std::span<const Member> members, const Schedule&
         }
     }
     std::vector<FrameRange> legs;
+    legs.reserve(ends.size());
     for (const int end : ends) legs.push_back({legs.empty() ? first : legs.back().last, end});
     return legs;
 }

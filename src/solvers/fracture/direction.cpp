@@ -16,7 +16,7 @@ constexpr double treading_distance = 0.2;
 Direction::Direction(const Rock& rock, const Settings& settings, Reporter& reporter)
     : rock_(rock), settings_(settings) {
     pin();
-    paint_strength();
+    paint_strength(reporter);
     for (std::size_t i = 0; i < settings.loads.size(); ++i) spread_load(i, reporter);
     std::vector<Boundsf> boxes(rock.elements.size());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
@@ -64,7 +64,7 @@ void Direction::pin() {
                     rock_.rind.name, rock_.cell_size));
 }
 
-void Direction::paint_strength() {
+void Direction::paint_strength(Reporter& reporter) {
     for (std::size_t i = 0; i < rock_.grains.size(); ++i) {
         // Half of it is shared with the grains about, so that there are weak patches as well as weak spots.
         const Vec3d patch = rock_.grains[i].seed / (6 * rock_.cell_size);
@@ -82,11 +82,15 @@ void Direction::paint_strength() {
     if (!amount.attribute.empty())
         std::ranges::transform(strengths, rock_.rind.painted(amount.attribute, centers), strengths.begin(),
                                std::multiplies());
-    if (amount.area)
-        std::ranges::transform(strengths, weights(*amount.area, centers, 0), strengths.begin(),
-                               [&](double own, double within) {
-                                   return own * (amount.outside + (amount.inside - amount.outside) * within);
-                               });
+    if (!amount.area) return;
+    const std::vector<double> within = weights(*amount.area, centers, 0);
+    for (std::size_t i = 0; i < within.size(); ++i)
+        strengths[i] *= amount.outside + (amount.inside - amount.outside) * within[i];
+    if (std::ranges::max(within) == 0)
+        reporter.warn(
+            fmt::format("the region of its strength holds no cell of {}; move it into the solid, and make it at least "
+                        "{:.2g} m thick",
+                        rock_.rind.name, rock_.cell_size));
 }
 
 void Direction::spread_load(std::size_t index, Reporter& reporter) {

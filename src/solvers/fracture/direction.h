@@ -8,8 +8,8 @@ namespace welter::fracture {
 /// An artist's settings, laid on one rock.
 class Direction {
 public:
-    /// Throws InputError, with no place, for paint that the solid lacks or a pin that holds nothing. Warns of a load
-    /// that lies on nothing.
+    /// Throws InputError, with no place, for paint that the solid lacks or a pin that holds nothing. Warns of any other
+    /// region that holds nothing.
     Direction(const Rock& rock, const Settings& settings, Reporter& reporter);
 
     /// The kilograms that bear on each member of the rock's nodes, or nothing if there are none.
@@ -30,7 +30,7 @@ private:
     /// With `slack`, in cells, a region reaches that much farther along each axis.
     [[nodiscard]] std::vector<double> weights(const soft::Area& area, const Vectors& places, double slack) const;
     void pin();
-    void paint_strength();
+    void paint_strength(Reporter& reporter);
     void spread_load(std::size_t index, Reporter& reporter);
     [[nodiscard]] std::uint32_t element_under(const Vec3d& place) const;
 

@@ -193,15 +193,20 @@ void MeetingFinder::renew(State& state, double duration) const {
     state.meetings = std::move(fresh);
 }
 
-std::vector<Meeting> MeetingFinder::of_pinned(State& state, const std::vector<bool>& pinned_grains) const {
+std::vector<Meeting> MeetingFinder::of_pinned(State& state, const std::vector<bool>& pinned_grains,
+                                              double reach) const {
     std::vector<Meeting> found;
     for (std::uint32_t grain = 0; grain < rock_.grains.size() && !settings_.colliders.empty(); ++grain) {
-        if (state.piece_of[grain] == 0 && !pinned_grains[grain] && state.forgiven[grain] < lookout * rock_.cell_size &&
+        if (state.piece_of[grain] == 0 && !pinned_grains[grain] && state.forgiven[grain] < infinity &&
             is_exposed(grain, state)) {
-            // It looks as far as the grain may be from its stance.
+            // It also looks as far as the grain may be from its stance.
             Target target = target_of(grain, state, 0);
-            target.slack *= 3;
+            target.slack = 3 * target.slack + reach;
+            const std::size_t known = found.size();
             meet_colliders(target, state, found);
+            // How deep one is that started inside depends on how far it looks, and must not become a force.
+            for (std::size_t i = known; i < found.size() && state.forgiven[grain] > 0; ++i)
+                found[i].gap = std::max(found[i].gap, 0.0);
         }
     }
     return found;

@@ -13,8 +13,9 @@ public:
     /// Renews the meetings of loose pieces that are awake, each starting from the impulse that it had. Rouses any piece
     /// under which a collider moves or goes.
     void renew(State& state, double duration) const;
-    /// Those of the pinned piece's grains that can move, with colliders that they did not start in.
-    [[nodiscard]] std::vector<Meeting> of_pinned(State& state, const std::vector<bool>& pinned_grains) const;
+    /// Those of the pinned piece's grains that can move, with colliders within `reach` metres.
+    [[nodiscard]] std::vector<Meeting> of_pinned(State& state, const std::vector<bool>& pinned_grains,
+                                                 double reach) const;
     /// Lets every grain stay as deep in colliders as it is.
     void forgive(State& state) const;
 

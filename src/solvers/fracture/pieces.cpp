@@ -149,6 +149,16 @@ Indices split(const Rock& rock, const Settings& settings, const Direction& direc
             if (state.piece_of[rock.bonds[bond].other_than(grain)] != state.piece_of[grain]) state.broken[bond] = 1;
         }
     }
+    // What bore the whole would throw a small part far.
+    for (Meeting& meeting : state.meetings) {
+        double share = 1;
+        for (const std::uint32_t grain : {meeting.grain, meeting.other}) {
+            if (grain != none && state.piece_of[grain] != 0 && std::ranges::binary_search(grains, grain))
+                share = std::min(share, number == 0 ? 0 : state.pieces[state.piece_of[grain]].mass / whole.mass);
+        }
+        meeting.impulse *= share;
+        meeting.grip *= share;
+    }
     return loose;
 }
 

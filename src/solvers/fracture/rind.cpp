@@ -74,7 +74,10 @@ Rind::Rind(const Shaping& shaping, Reporter& reporter) : name(shaping.name) {
         throw InputError({}, name + " is closed already; remove its depth");
     if (shaping.depth) add_underside(*shaping.depth);
     if (!shaping.depth && length(unclosed) > 0.5 * area)
-        throw InputError({}, name + " is an open surface; say how far down the solid goes, as in depth = 5");
+        throw InputError(
+            {},
+            name + " is an open surface; say how far down the solid goes, as in depth = 5" +
+                (sources.size() > 1 ? ", or leave out any mesh that is no part of it, with objects = [\"name\"]" : ""));
 }
 
 void Rind::add(Mesh mesh, const Affine& place, Reporter& reporter) {

@@ -1,5 +1,6 @@
 #include "solvers/fracture/rock.h"
 
+#include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
 #include <map>
@@ -192,6 +193,8 @@ Rock::Rock(const Shaping& shaping, Reporter& reporter)
     make_elements(*this, bulk, sowing);
     Bonder(*this).bond(bulk, sowing, seams);
     note_done();
+    if (shaping.seams && std::ranges::none_of(bonds, [](const Bond& bond) { return bond.seam.has_value(); }))
+        reporter.warn(fmt::format("no seam passes through {}; move them into the solid", shaping.name));
     make_lumps(*this);
     bindings.resize(skin.members.size());
     tbb::parallel_for(std::size_t(0), bindings.size(),

@@ -13,9 +13,12 @@ constexpr int substeps = 6;
 constexpr double sleeping_time = 0.4;
 /// Rock crushes at a blow over this share of a piece's girth, which sets how hard the blow is.
 constexpr double crushing_share = 0.035;
-/// Its edges crumble as it rolls, which resists as if it stood on a foot this share of its girth, or of two cells, to
+/// Its edges crumble as it rolls, which resists as if it stood on a foot this share of its girth, or of five cells, to
 /// each side.
 constexpr double rolling_share = 0.15;
+
+/// A collider sends a piece off at no more than so many times its own speed, and presses it with so many m/s².
+constexpr double wedging = 1.5, lifting_acceleration = 100;
 
 /// That of a fall through one cell. Other speeds are shares of it, so that pebbles and cliffs behave alike.
 double pace_of(const Rock& rock) { return std::sqrt(2 * 9.81 * rock.cell_size); }
@@ -31,6 +34,9 @@ struct Mover {
     /// What meetings have given it in the latest substep. N s.
     double pressing = 0;
     bool is_touched = false;
+    /// How many colliders that move it meets, and the speed to which all that it meets could bring it.
+    double driver_count = 0;
+    double top_speed = 0;
 };
 
 struct Constraint {
@@ -45,6 +51,8 @@ struct Constraint {
     /// How fast it closed at first, and all that it has given.
     double closing = 0;
     Vec3d total;
+    /// That it may give in one substep. N s.
+    double most = infinity;
 
     [[nodiscard]] Vec3d parting() const {
         return movers[0]->velocity + cross(movers[0]->spin, arms[0]) - movers[1]->velocity -
@@ -70,7 +78,7 @@ struct Constraint {
 
 class Stepper {
 public:
-    Stepper(const Rock& rock, const Settings& settings, State& state, double duration)
+    Stepper(const Rock& rock, const Settings& settings, State& state, double strength, double duration)
         : settings_(settings),
           state_(state),
           duration_(duration),
@@ -86,6 +94,7 @@ public:
                 piece.velocity, piece.spin, {}, {}, 1 / piece.mass, turn * inverse(piece.inertia) * transposed(turn)};
         }
         for (Meeting& meeting : state.meetings) add_constraint(meeting);
+        for (Constraint& each : constraints_) limit_collider(each, rock, strength);
     }
 
     void step() {
@@ -136,6 +145,27 @@ private:
             1 / std::max(each.softness_along(across), each.softness_along(cross(meeting.normal, across)));
         each.closing = std::max(0.0, -dot(each.parting(), meeting.normal));
         constraints_.push_back(each);
+        if (meeting.move != Vec3d{}) ++movers_[first].driver_count;
+        for (int i = 0; i < 2; ++i) {
+            const Mover& other = *each.movers[1 - i];
+            const double speed =
+                length(other.velocity + cross(other.spin, each.arms[1 - i])) + wedging * length(each.velocity);
+            each.movers[i]->top_speed = std::max(each.movers[i]->top_speed, speed);
+        }
+    }
+
+    /// Nothing stops a collider, so what it presses against the ground would be shot out or driven under. It gets the
+    /// force to sweep a piece along, and to crack one that has more grains than one; past that it goes into the piece.
+    void limit_collider(Constraint& each, const Rock& rock, double strength) const {
+        Meeting& meeting = *each.meeting;
+        if (meeting.move == Vec3d{}) return;
+        const Piece& piece = state_.pieces[piece_at(meeting.grain)];
+        const double sweeping = lifting_acceleration * substep_ + (meeting.steady == 0 ? each.closing : 0);
+        const bool can_crack = piece.radius > 1.01 * rock.grains[meeting.grain].radius;
+        const double cracking = can_crack ? strength * piece.hardiness * squared(cell_size_) * substep_ : 0;
+        each.most = piece.mass * sweeping / each.movers[0]->driver_count +
+                    std::min(cracking, 10 * piece.mass * lifting_acceleration * substep_);
+        meeting.impulse = std::min(meeting.impulse, each.most);
     }
 
     /// With `closes_overlaps` it is a stiff, damped spring. Without, it takes back the speed that this left behind.
@@ -154,7 +184,7 @@ private:
                 std::max(std::min(gap + 1e-3 * cell_size_, 0.0) * angle / (damping * substep_), -parting_pace * pace_);
             change = -each.mass * firmness * (parting + pushing) - (1 - firmness) * meeting.impulse;
         }
-        change = std::max(change, -meeting.impulse);
+        change = std::clamp(change, -meeting.impulse, each.most - meeting.impulse);
         if (change == 0 && meeting.impulse == 0) return;
         meeting.impulse += change;
         each.apply(meeting.normal * change);
@@ -171,7 +201,7 @@ private:
         const double pressing = std::exchange(mover.pressing, 0);
         if (pressing == 0 || mover.spin == Vec3d{}) return;
         const Vec3d spin = inverse(piece.rotation) * mover.spin;
-        const double most = rolling_share * std::min(settings_.friction, 1.0) * std::min(piece.girth, 2 * cell_size_) *
+        const double most = rolling_share * std::min(settings_.friction, 1.0) * std::min(piece.girth, 5 * cell_size_) *
                             std::min(pressing, 3 * piece.mass * length(settings_.gravity) * substep_);
         mover.spin *= std::max(0.0, 1 - most / length(piece.inertia * spin));
     }
@@ -191,7 +221,22 @@ private:
         meeting.force = whole > 0 ? each.total * ((meeting.steady + blow) / (whole * duration_)) : Vec3d{};
     }
 
-    void arrive(const Mover& mover, Piece& piece) const {
+    /// Contacts give a piece no more energy than the speed of what it meets, whatever they squeeze it between.
+    void limit_speed(Mover& mover, const Piece& piece) const {
+        const auto speed_of = [&](const Vec3d& velocity, const Vec3d& spin) {
+            const Vec3d own = inverse(piece.rotation) * spin;
+            return std::sqrt(length_squared(velocity) + dot(own, piece.inertia * own) / piece.mass);
+        };
+        const double most = std::max(speed_of(piece.velocity, piece.spin), mover.top_speed) +
+                            (length(settings_.gravity) + 2 * length(piece.push) / piece.mass) * duration_;
+        const double now = speed_of(mover.velocity, mover.spin);
+        if (now <= most || !mover.is_touched) return;
+        mover.velocity *= most / now;
+        mover.spin *= most / now;
+    }
+
+    void arrive(Mover& mover, Piece& piece) const {
+        limit_speed(mover, piece);
         const Mat3d before = Mat3d::from(piece.rotation);
         const Vec3d momentum = before * (piece.inertia * (transposed(before) * mover.spin));
         piece.position += mover.shift;
@@ -243,8 +288,8 @@ void sort_out_sleep(const Rock& rock, State& state) {
     }
 }
 
-void move_rubble(const Rock& rock, const Settings& settings, State& state, double duration) {
-    Stepper(rock, settings, state, duration).step();
+void move_rubble(const Rock& rock, const Settings& settings, State& state, double strength, double duration) {
+    Stepper(rock, settings, state, strength, duration).step();
 }
 
 }  // namespace welter::fracture

@@ -8,6 +8,7 @@ namespace welter::fracture {
 void sort_out_sleep(const Rock& rock, State& state);
 
 /// Moves the pieces that are awake through one step, as their meetings allow, and finds the forces of those.
-void move_rubble(const Rock& rock, const Settings& settings, State& state, double duration);
+/// `strength` is in pascals.
+void move_rubble(const Rock& rock, const Settings& settings, State& state, double strength, double duration);
 
 }  // namespace welter::fracture

@@ -70,7 +70,7 @@ Pinned::Pinned(const Rock& rock, const Settings& settings, const Body& body, con
 }
 
 Vectors Pinned::respond(const Body::Strain& strain, const Vectors& forces, double inertia, const Vectors& expected,
-                        double share) {
+                        const Accuracy& shares) {
     Vectors change = expected;
     std::vector<bool> were_pressed;
     // Props only push, so which of them do is guessed, and then guessed again from the result.
@@ -93,7 +93,7 @@ Vectors Pinned::respond(const Body::Strain& strain, const Vectors& forces, doubl
         were_pressed = std::move(are_pressed);
         for (std::size_t node = 0; node < all.size(); ++node) all[node] += strain.forces[node];
         const int iterations = solve_elastic(body_.stiffness(strain.turns, inertia, springs), body_.places, all,
-                                             {share, (inertia > 0 ? balance : settled_balance) * strain.energy});
+                                             {shares.share, shares.energy * strain.energy});
         tally_.add(iterations);
         is_at_rest_ = iterations == 0;
         change = std::move(all);
@@ -101,22 +101,34 @@ Vectors Pinned::respond(const Body::Strain& strain, const Vectors& forces, doubl
     return change;
 }
 
-std::vector<Mat3d> Pinned::settle() {
+std::vector<Mat3d> Pinned::settle(double reach) {
     const double size = length(soft::bounds_of(body_.places).size());
     const Vectors still(shifts_.size());
     Vectors last = still;
+    // The stiffness leaves out how weight resists a swing, as in a pendulum. This much inertia stands in for that.
+    double weight = 0, mass = 1e-300;
+    for (std::size_t node = 0; node < loads_.size(); ++node) {
+        weight += length(loads_[node]);
+        mass += body_.masses[node];
+    }
+    const double swing = shifts_.empty() ? 0 : 3 * weight / (mass * size);
     double boldness = 1;
-    for (int round = 0; round < 60; ++round) {
-        Vectors change = respond(body_.strain(shifts_, true), loads_, 0, still, 1e-8);
+    for (int round = 0; round < 150 && !has_gone_far_; ++round) {
+        Vectors change = respond(body_.strain(shifts_, true), loads_, round < 2 ? 0 : swing, still,
+                                 {round < 2 ? 1e-8 : 1e-4, settled_balance});
         if (is_at_rest_) break;
-        // The stiffness leaves out how stress resists a turn, so what bends far may swing to and fro.
-        if (dot_all(change, last) < -0.3 * dot_all(last, last)) boldness *= 0.6;
+        boldness = dot_all(change, last) < -0.3 * dot_all(last, last) ? 0.6 * boldness : std::min(1.0, 1.1 * boldness);
         double farthest = 0;
         for (const Vec3d& move : change) farthest = std::max(farthest, length(move));
-        const double share = boldness * std::min(1.0, 0.2 * size / farthest);
+        const double share = std::min(boldness * std::min(1.0, 0.2 * size / farthest), reach / farthest);
+        double gone = 0;
+        for (std::size_t node = 0; node < change.size(); ++node)
+            gone = std::max(gone, length(shifts_[node] + change[node] * share - state_.shifts[body_.members[node]]));
+        has_gone_far_ = gone > reach / 2;
         for (std::size_t node = 0; node < change.size(); ++node) shifts_[node] += change[node] * share;
         last = std::move(change);
     }
+    if (!is_at_rest_ && !has_gone_far_) ++tally_.unconverged;
     return keep(body_.strain(shifts_, true), still);
 }
 
@@ -130,8 +142,8 @@ std::vector<Mat3d> Pinned::step(double duration) {
     for (int round = 0; round < 5; ++round) {
         for (std::size_t node = 0; node < forces.size(); ++node)
             forces[node] = loads_[node] + (coasted[node] - shifts_[node]) * (body_.masses[node] / squared(duration));
-        const Vectors change =
-            respond(strain, forces, 1 / squared(duration), std::exchange(expected, Vectors(shifts_.size())), 1e-4);
+        const Vectors change = respond(strain, forces, 1 / squared(duration),
+                                       std::exchange(expected, Vectors(shifts_.size())), {1e-4, balance});
         for (std::size_t node = 0; node < change.size(); ++node) shifts_[node] += change[node];
         const Body::Strain before = std::exchange(strain, body_.strain(shifts_, true));
         const auto is_near = [](const Mat3d& a, const Mat3d& b) {

@@ -32,11 +32,12 @@ public:
     Pinned(const Rock& rock, const Settings& settings, const Body& body, const Indices& grains, const Bearing& bearing,
            State& state, Tally& tally);
 
-    /// To where it would come to rest. Each gives the stress of every element.
-    [[nodiscard]] std::vector<Mat3d> settle();
+    /// To where it would come to rest, or until a node has gone `reach` metres. Each gives the stress of every element.
+    [[nodiscard]] std::vector<Mat3d> settle(double reach);
     /// By a step of backward Euler, which lets nothing ring.
     [[nodiscard]] std::vector<Mat3d> step(double duration);
-    /// Whether that found nothing to move it.
+    /// Whether settling stopped at its reach; and whether either found nothing more to move it.
+    [[nodiscard]] bool has_gone_far() const { return has_gone_far_; }
     [[nodiscard]] bool is_at_rest() const { return is_at_rest_; }
 
 private:
@@ -46,9 +47,10 @@ private:
         double gap = 0;
     };
 
-    /// The shifts that balance `forces`, as far as the stiffness at this strain tells.
+    /// The shifts that balance `forces`, as far as the stiffness at this strain tells. The energy of `shares` is a
+    /// share of the strain's.
     [[nodiscard]] Vectors respond(const Body::Strain& strain, const Vectors& forces, double inertia,
-                                  const Vectors& expected, double share);
+                                  const Vectors& expected, const Accuracy& shares);
     [[nodiscard]] std::vector<Mat3d> keep(Body::Strain strain, const Vectors& speeds);
 
     const Rock& rock_;
@@ -62,6 +64,7 @@ private:
     Vectors loads_;
     std::vector<Prop> props_;
     bool is_at_rest_ = false;
+    bool has_gone_far_ = false;
 };
 
 /// The stress of each element of a loose piece under forces on its nodes, along its axes at rest. What they would do

@@ -15,10 +15,21 @@ namespace {
 constexpr double contact_rate = 96;
 /// A collider or a loose piece presses on a cell with at most so many times the strength, at which rock crushes.
 constexpr double crushing_ratio = 10;
+/// For colliders, while it settles.
+constexpr int most_looks = 300;
 /// While nothing much happens to the pinned piece, it takes one step in so many.
 constexpr int quiet_steps = 4;
 /// How far a crack runs at once, in cells: in the pinned piece at least and by default, and in a loose one.
 constexpr double least_reach = 3, usual_reach = 7, loose_reach = 16;
+
+/// In order.
+Indices touched_grains(std::span<const Meeting> props, std::span<const Push> pushes) {
+    Indices grains;
+    std::ranges::transform(props, std::back_inserter(grains), &Meeting::grain);
+    for (const Push& push : pushes) grains.push_back(std::uint32_t(push.grain));
+    std::ranges::sort(grains);
+    return grains;
+}
 
 }  // namespace
 
@@ -67,11 +78,17 @@ double World::start(std::span<const Tread> treads) {
             if (!is_loaded) state_.peak = std::max(state_.peak, cracker.peak());
             worst = std::max({worst, cracker.worst(1), cracker.worst_on_seams(settings_.seam_strength)});
         };
-        note(Cracker(rock_, direction_, grains[0], settle_pinned(grains[0]), {}, state_));
+        const std::vector<Mat3d> stresses = settle_pinned(grains[0]);
+        note(Cracker(rock_, direction_, grains[0], stresses,
+                     touched_grains(finder_.of_pinned(state_, direction_.pinned_grains, 0), {}), state_));
         settle_loose();
         for (Trial& trial : trials()) note(try_loose(trial, grains[trial.piece]));
     }
     check_finite();
+    if (settings_.is_margin && std::ranges::count(direction_.pinned_grains, false) == 0)
+        throw InputError({}, fmt::format("every grain of {} touches its pin, so nothing can break; pin less of it, or "
+                                         "use a cell_size under {:.2g}",
+                                         rock_.rind.name, rock_.cell_size));
     if (settings_.is_margin && !(state_.peak > 1e-6 * settings_.density * rock_.cell_size))
         throw InputError(
             {}, fmt::format(
@@ -89,8 +106,16 @@ void World::resume(int frame, std::span<const std::byte> checkpoint) {
 
 std::vector<Mat3d> World::settle_pinned(const Indices& grains) {
     const Body body(rock_, settings_, grains, leaders_, direction_.pins, numbers_);
-    const std::vector<Meeting> props = finder_.of_pinned(state_, direction_.pinned_grains);
-    return Pinned(rock_, settings_, body, grains, {burdens_, props}, state_, tally).settle();
+    // What droops far looks again and again for colliders to come down on.
+    const double reach = settings_.colliders.empty() ? infinity : 0.7 * rock_.cell_size;
+    for (int look = 1;; ++look) {
+        const std::vector<Meeting> props = finder_.of_pinned(state_, direction_.pinned_grains, reach);
+        Pinned pinned(rock_, settings_, body, grains, {burdens_, props}, state_, tally);
+        std::vector<Mat3d> stresses = pinned.settle(reach);
+        if (pinned.has_gone_far() && look < most_looks) continue;
+        tally.unconverged += double(pinned.has_gone_far());
+        return stresses;
+    }
 }
 
 /// Lets loose pieces find their supports. Any that has none is put back, to fall in the shot.
@@ -99,7 +124,7 @@ void World::settle_loose() {
     for (int step = 0; step < 48 && before.size() > 1; ++step) {
         carry_burdens();
         finder_.renew(state_, 1 / contact_rate);
-        move_rubble(rock_, settings_, state_, 1 / contact_rate);
+        move_rubble(rock_, settings_, state_, 0, 1 / contact_rate);
     }
     std::vector<bool> has_fallen(before.size());
     for (std::size_t i = 1; i < before.size(); ++i) {
@@ -136,7 +161,7 @@ void World::step(std::span<const Tread> treads) {
 void World::step_pinned() {
     const Indices grains = std::move(state_.grains()[0]);
     if (grains.empty()) return;
-    const std::vector<Meeting> props = finder_.of_pinned(state_, direction_.pinned_grains);
+    const std::vector<Meeting> props = finder_.of_pinned(state_, direction_.pinned_grains, 0);
     ByteWriter loads;
     loads.put(strength());
     loads.put_list(burdens_);
@@ -163,9 +188,7 @@ void World::step_pinned() {
     const double wait = std::ceil(least_reach * rock_.cell_size / way);
     state_.rest_print = state_.quiet_print = 0;
     if (steps_taken_ % std::int64_t(wait) != 0) return;
-    Indices blows;
-    for (const Push& push : state_.pushes) blows.push_back(std::uint32_t(push.grain));
-    std::ranges::sort(blows);
+    const Indices blows = touched_grains(props, state_.pushes);
     const std::vector<Crack> cracks = Cracker(rock_, direction_, grains, stresses, blows, state_)
                                           .crack(strength(), settings_.seam_strength, way * wait);
     state_.rest_print = pinned.is_at_rest() && cracks.empty() ? print : 0;
@@ -183,7 +206,7 @@ void World::step_loose(double duration, double share) {
     sort_out_sleep(rock_, state_);
     finder_.renew(state_, duration);
     const std::vector<Piece> before = state_.pieces;
-    move_rubble(rock_, settings_, state_, duration);
+    move_rubble(rock_, settings_, state_, strength(), duration);
     for (const Meeting& meeting : state_.meetings) {
         if (meeting.other == none || meeting.force == Vec3d{}) continue;
         if (state_.piece_of[meeting.grain] == 0)
@@ -248,12 +271,8 @@ Cracker World::try_loose(Trial& trial, const Indices& grains) {
     const Body body(rock_, settings_, grains, leaders_, direction_.pins, numbers_);
     const Piece& piece = state_.pieces[trial.piece];
     Vectors forces(body.members.size());
-    Indices blows;
-    for (const Push& push : trial.pushes) {
-        spread_force(rock_, body, push, forces);
-        blows.push_back(std::uint32_t(push.grain));
-    }
-    std::ranges::sort(blows);
+    for (const Push& push : trial.pushes) spread_force(rock_, body, push, forces);
+    const Indices blows = touched_grains({}, trial.pushes);
     for (std::size_t i = 0; i < grains.size() && piece.push != Vec3d{}; ++i) {
         for (const std::uint32_t member : rock_.grains[grains[i]].members)
             forces[body.node_of(member)] += settings_.gravity * burdens_[member];

@@ -11,7 +11,7 @@ namespace welter::soft {
 Mesh Spine::dots(double time) const {
     const Curves lines = polylines(scene->curves(objects[0], time), 4);
     std::vector<std::uint32_t> own(lines.counts[curve]);
-    std::iota(own.begin(), own.end(), std::accumulate(lines.counts.begin(), lines.counts.begin() + curve, 0U));
+    std::iota(own.begin(), own.end(), std::accumulate(lines.counts.begin(), lines.counts.begin() + curve, 0));
     std::vector<Vec3f> positions(own.size());
     std::ranges::transform(own, positions.begin(), [&](std::uint32_t i) { return lines.positions[i]; });
     Mesh mesh{.positions = std::move(positions)};

@@ -108,6 +108,47 @@ TEST(Colliding, a_ram_goes_through_a_wall_and_leaves_the_rest_standing) {
     for (const Vec3f& velocity : mesh.velocities) ASSERT_LT(length(velocity), 30);
 }
 
+TEST(Colliding, a_prop_that_starts_a_little_inside_bears_it_too) {
+    fracture::Settings settings = beam_settings();
+    settings.colliders = {{still_scene(block({5.2F, -1, -1}, {5.8F, 0.05F, 2}))}};
+    EXPECT_LT(Quarry(plain_beam(), 0.2, settings).world.state().peak,
+              0.4 * Quarry(plain_beam(), 0.2, beam_settings()).world.state().peak);
+}
+
+TEST(Colliding, nothing_is_shot_away_by_a_collider_that_strikes_it_or_presses_it_down) {
+    const std::array<std::array<Vec3d, 2>, 2> paths{{{{{3, 2, -1}, {3, 2, 11}}}, {{{3, 4, 0.5}, {3, 0.4, 0.5}}}}};
+    for (const auto& [from, to] : paths) {
+        auto ram = std::make_shared<MemoryScene>();
+        ram->add_mesh(
+            ram->add_transform(no_object, "ram", {Affine::translation(from), Affine::translation(to)}, {0.1, 1.1}),
+            "ram", {block({-0.4F, -0.4F, -0.4F}, {0.4F, 0.4F, 0.4F})});
+        Quarry quarry(block({0, 0, 0}, {6, 3, 1}), 0.3,
+                      {.strength = 2e5, .is_margin = false, .colliders = {{ram}, {nullptr, 0.8, 0, 0}}});
+        double fastest = 0;
+        for (int frame = 0; frame < 36; ++frame) {
+            for (const fracture::Piece& piece : quarry.run(1).world.state().pieces)
+                fastest = std::max(fastest, length(piece.velocity));
+        }
+        EXPECT_GT(quarry.loose_pieces(), 1);
+        EXPECT_LT(fastest, 2.5 * length(to - from) + 5);
+        EXPECT_GT(bounds_of(quarry.mesh().positions).low.y, -0.3)
+            << "what stays under the press sinks less than a cell";
+    }
+}
+
+TEST(Directing, a_solid_that_droops_far_starts_at_rest_too) {
+    fracture::Settings settings = beam_settings();
+    settings.young = 2e6;
+    for (const double floor : {-9.0, -2.0}) {
+        settings.colliders = {{nullptr, 0.8, 0, floor}};
+        Quarry quarry(plain_beam(), 0.25, settings);
+        const Boundsd first = bounds_of(quarry.mesh().positions);
+        EXPECT_NEAR(first.low.y, std::max(floor, -5.0), floor < -5 ? 1 : 0.05);
+        EXPECT_LT(length(bounds_of(quarry.run(12).mesh().positions).low - first.low), 0.01);
+        EXPECT_TRUE(quarry.world.events.empty());
+    }
+}
+
 TEST(Colliding, what_starts_in_the_ground_stays_as_it_is) {
     fracture::Settings settings{
         .strength = 1e7, .is_margin = false, .colliders = {{still_scene(block({-9, -9, -9}, {9, 0.9F, 9}))}}};
@@ -128,7 +169,7 @@ TEST(FractureBits, are_the_same_on_any_threads_after_a_resume_and_far_from_the_o
         });
     };
     const std::string bits = bits_after(1, 0);
-    EXPECT_EQ(bits, "b3550ff5a86bb14a346d614d035d7f49") << "a change to these bits must raise fracture::World::version";
+    EXPECT_EQ(bits, "32913cd90a8e145933e93b903d63f092") << "a change to these bits must raise fracture::World::version";
     for (const int frame : {9, 55}) EXPECT_EQ(bits_after(2, frame), bits);
 
     const Vec3d far{1e4, 0, -1e4};

@@ -17,6 +17,7 @@ Vectors shaken(Vectors nodes, double reach, std::uint32_t seed) {
 std::vector<soft::Element> one_of_each() {
     const auto chain = std::make_shared<MemoryScene>();
     std::vector<ObjectId> joints;
+    joints.reserve(4);
     for (int i = 0; i < 4; ++i)
         joints.push_back(chain->add_transform(i - 1, "joint",
                                               {Affine::from(Rigidd{{0.3, 0, 0}, Quatd::from_euler({0.2, 0.3, 0.1})})}));

@@ -14,7 +14,7 @@ Mesh level_strip(double from, int columns, int rows = 2) {
     return sheet(columns, rows, [=](double u, double v) { return Vec3d(from + (1 - from) * u, 0, 0.1 * v); });
 }
 
-Mesh with_alternating_diagonals(Mesh mesh, int columns) {
+Mesh with_alternating_diagonals(const Mesh& mesh, int columns) {
     std::vector<std::int32_t> corners;
     for (std::size_t quad = 0; quad < mesh.face_sizes.size(); ++quad) {
         for (const std::size_t k : {0, 1, 2, 0, 2, 3})
