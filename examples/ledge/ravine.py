@@ -44,11 +44,6 @@ def bend(x: ArrayLike) -> Floats:
     return np.asarray(-curved * (2 * beyond - curved) / 150)
 
 
-def gully_height(z: float) -> float:
-    """The height of the ground below the shelf, less its relief."""
-    return float(np.interp(z, SECTION[7:, 2], SECTION[7:, 3]))
-
-
 def _stations() -> Floats:
     """Places along X: close together near the action, and ever wider apart beyond it."""
     beyond = np.cumsum(0.5 * 1.024 ** np.arange(140))

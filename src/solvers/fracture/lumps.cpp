@@ -70,12 +70,8 @@ void make_grain_lumps(Rock& rock, std::uint32_t index, std::span<const Triple> f
 }  // namespace
 
 void make_lumps(Rock& rock) {
-    std::vector<std::vector<Triple>> faces(rock.grains.size());
-    for (const Shards::Face& face : rock.shards.faces) {
-        faces[face.grain].push_back(face.sites);
-        if (face.other != none) faces[face.other].push_back({face.sites[0], face.sites[2], face.sites[1]});
-        rock.grains[face.grain].is_outer |= face.other == none;
-    }
+    const std::vector<std::vector<Triple>> faces = rock.shards.faces_by_grain(rock.grains.size());
+    for (const Shards::Face& face : rock.shards.faces) rock.grains[face.grain].is_outer |= face.other == none;
     tbb::parallel_for(std::uint32_t(0), std::uint32_t(faces.size()),
                       [&](std::uint32_t grain) { make_grain_lumps(rock, grain, faces[grain]); });
 }

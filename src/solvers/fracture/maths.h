@@ -15,6 +15,11 @@ inline constexpr Mat3d zero_matrix = Mat3d{} * 0.0;
 
 [[nodiscard]] inline double trace(const Mat3d& m) { return m.x.x + m.y.y + m.z.z; }
 
+/// Of a unit mass at the end of an arm.
+[[nodiscard]] inline Mat3d inertia_of_point(const Vec3d& arm) {
+    return Mat3d{} * length_squared(arm) - outer(arm, arm);
+}
+
 /// The rotation of a polar decomposition. What is crushed flat or inside out gets some rotation near that.
 [[nodiscard]] Mat3d nearest_rotation(Mat3d linear);
 

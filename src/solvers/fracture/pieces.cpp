@@ -15,8 +15,6 @@ double energy_of(const Piece& piece) {
     return (piece.mass * length_squared(piece.velocity) + dot(spin, piece.inertia * spin)) / 2;
 }
 
-Mat3d inertia_of_point(const Vec3d& arm) { return Mat3d{} * length_squared(arm) - outer(arm, arm); }
-
 Piece piece_of_grains(const Rock& rock, double density, const Indices& grains) {
     Piece piece{.inertia = zero_matrix};
     double volume = 0;

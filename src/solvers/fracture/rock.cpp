@@ -67,7 +67,7 @@ public:
             const std::uint32_t bond = between(face.grain, face.other);
             const auto at = [&](int k) { return rock_.shards.sites[face.sites[k]]; };
             const double area = length(cross(at(1) - at(0), at(2) - at(0))) / 2;
-            meetings_[bond].area += area;
+            rock_.bonds[bond].area += area;
             meetings_[bond].moment += (at(0) + at(1) + at(2)) * (area / 3);
             for (const std::uint32_t site : face.sites) link(rock_.skin, site, bond);
         }
@@ -79,7 +79,6 @@ public:
 private:
     struct Meeting {
         bool in_bulk = false;
-        double area = 0;
         Vec3d moment;
     };
 
@@ -103,13 +102,12 @@ private:
         held.reset(rock_.grains.size());
         for (std::size_t i = 0; i < meetings_.size(); ++i) {
             Bond& bond = rock_.bonds[i];
-            const auto& [in_bulk, area, moment] = meetings_[i];
+            const auto& [in_bulk, moment] = meetings_[i];
             const Vec3d &from = rock_.grains[bond.grains[0]].seed, &to = rock_.grains[bond.grains[1]].seed;
-            bond.middle = area > 0 ? moment / area : (from + to) * 0.5;
-            bond.area = area;
+            bond.middle = bond.area > 0 ? moment / bond.area : (from + to) * 0.5;
             bond.normal = normalized(to - from);
             bond.seam = crossing_normal(seams, from, to);
-            bond.holds = in_bulk && area > 0.02 * length_squared(to - from);
+            bond.holds = in_bulk && bond.area > 0.02 * length_squared(to - from);
             if (bond.holds) held.join(bond.grains[0], bond.grains[1]);
         }
         // The solid starts whole, however slightly its parts meet.

@@ -238,13 +238,18 @@ Vec3d hub_of(const Vectors& sites, std::span<const Triple> faces, double size) {
 
 }  // namespace
 
+std::vector<std::vector<Triple>> Shards::faces_by_grain(std::size_t grain_count) const {
+    std::vector<std::vector<Triple>> all(grain_count);
+    for (const Face& face : faces) {
+        all[face.grain].push_back(face.sites);
+        if (face.other != none) all[face.other].push_back({face.sites[0], face.sites[2], face.sites[1]});
+    }
+    return all;
+}
+
 Shards cut_shards(const Rind& rind, const Bulk& bulk, const Sowing& sowing) {
     Shards shards = Cutter(rind, bulk, sowing).cut();
-    std::vector<std::vector<Triple>> faces(sowing.seeds.size());
-    for (const Shards::Face& face : shards.faces) {
-        faces[face.grain].push_back(face.sites);
-        if (face.other != none) faces[face.other].push_back({face.sites[0], face.sites[2], face.sites[1]});
-    }
+    const std::vector<std::vector<Triple>> faces = shards.faces_by_grain(sowing.seeds.size());
     for (std::uint32_t grain = 0; grain < faces.size(); ++grain) {
         const Vec3d hub = hub_of(shards.sites, faces[grain], bulk.cell_size);
         for (const auto& [a, b, c] : faces[grain]) {

@@ -24,6 +24,9 @@ struct Shards {
     std::vector<Face> faces;
     /// The tetrahedra that are exported: the artist's, or else one from each face to a point within its grain.
     std::vector<Filling> fillings;
+
+    /// The whole surface of each grain, wound outward.
+    [[nodiscard]] std::vector<std::vector<Triple>> faces_by_grain(std::size_t grain_count) const;
 };
 
 /// For our own lattice: the rind is cut by the planes halfway between seeds.

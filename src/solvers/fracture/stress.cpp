@@ -198,7 +198,7 @@ std::vector<Mat3d> loose_stresses(const Body& body, const Settings& settings, co
         const Vec3d arm = body.places[node] - middle;
         push += forces[node];
         torque += cross(arm, forces[node]);
-        inertia = inertia + (Mat3d{} * length_squared(arm) - outer(arm, arm)) * body.masses[node];
+        inertia = inertia + inertia_of_point(arm) * body.masses[node];
     }
     const Vec3d turning = inverse(inertia) * torque;
     for (std::size_t node = 0; node < forces.size(); ++node)

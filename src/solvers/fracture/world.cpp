@@ -37,7 +37,7 @@ struct World::Trial {
     std::uint32_t piece = 0;
     /// Along its axes at rest.
     std::vector<Push> pushes;
-    /// Newtons: the sum of their sizes and of its burdens', and the part of that which lasts.
+    /// Newtons: the sum of their sizes, and the part of that which lasts.
     double load = 0;
     double steady = 0;
     /// The greatest ratio of stress to strength.
