@@ -1,0 +1,66 @@
+#include "solvers/liquid/surface.h"
+
+#include "solvers/liquid/marching.h"
+
+namespace welter::liquid {
+namespace {
+
+/// What is near a point of the surface, in particles: of a lone sheet one particle thick, and of deep liquid.
+constexpr float thin_count = 6, thick_count = 26;
+/// What the surface keeps clear of a wall, so that the two do not flicker in a render. Cells.
+constexpr float surface_gap = 0.01F;
+
+/// Taubin's pair of steps, in and out, which takes away the ripple of the samples and keeps the volume.
+void smooth(std::vector<Vec3f>& points, std::span<const std::int32_t> corners) {
+    std::vector<Four> sums;
+    for (const float share : {0.6F, -0.62F}) {
+        sums.assign(points.size(), Four{});
+        // On a closed surface each neighbour comes once as the next corner.
+        for (std::size_t i = 0; i < corners.size(); i += 3) {
+            for (int k = 0; k < 3; ++k) sums[corners[i + k]] += four_of(points[corners[i + (k + 1) % 3]], 1);
+        }
+        // A drop of a few points would shrink to nothing.
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const Vec3f pull = vector_of(sums[i]) / sums[i][3] - points[i];
+            points[i] += pull * (share * std::min(1.0F, 0.12F / (length(pull) + 1e-9F)));
+        }
+    }
+}
+
+}  // namespace
+
+Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
+    const Blocks blocks = blocks_around(parcels, kernel_reach);
+    const Clusters clusters(parcels, blocks);
+    Contour contour = contour_of(sample_kernels(parcels, blocks, clusters, surfacing.detail), blocks);
+    std::vector<Vec3f>& points = contour.points;
+    blocks.each([&](int block) {
+        for (std::size_t i = contour.starts[block]; i < contour.starts[block + 1]; ++i)
+            points[i] += Vec3f(corner_of(blocks.key(block)));
+    });
+    smooth(points, contour.corners);
+
+    std::vector<Vec3f> velocities(points.size());
+    std::vector<float> masks(points.size());
+    blocks.each([&](int block) {
+        if (contour.starts[block] == contour.starts[block + 1]) return;
+        const Clusters::View view(clusters, block);
+        const Barrier barrier(surfacing.panels ? surfacing.panels(blocks.key(block)) : std::vector<Panel>());
+        const Vec3d corner = corner_of(blocks.key(block));
+        for (std::size_t i = contour.starts[block]; i < contour.starts[block + 1]; ++i) {
+            Vec3f point(Vec3d(points[i]) - corner);
+            const Clusters::Crowding near = view.motion_at(point);
+            velocities[i] = near.velocity * float(surfacing.cell_size * surfacing.time_scale);
+            masks[i] = clamp01((near.count - thin_count) / (thick_count - thin_count));
+            const Vec3f within = point + near.mean;
+            Barrier::Touches touches;
+            if (!barrier.sweep(within, point, surface_gap, touches)) point = within;
+            points[i] = Vec3f((corner + Vec3d(point)) * surfacing.cell_size);
+        }
+    });
+    std::vector<std::int32_t> face_sizes(contour.corners.size() / 3, 3);
+    return {std::move(points), std::move(velocities), std::move(face_sizes), std::move(contour.corners),
+            {{.name = "mask", .scope = Scope::point, .values = Array(std::move(masks))}}};
+}
+
+}  // namespace welter::liquid
