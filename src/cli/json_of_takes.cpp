@@ -7,7 +7,8 @@ constexpr std::size_t most_links_in_json = 16;
 
 Json cause_of(const LayerDiff& layer, const std::optional<Cause>& cause) {
     if (!cause) return {};
-    return {{"kind", std::array{"edit", "lock", "meeting", "ground", "rule"}.at(std::size_t(cause->kind))},
+    return {{"kind",
+             std::array{"edit", "lock", "meeting", "ground", "rule", "liquid", "force"}.at(std::size_t(cause->kind))},
             {"frame", cause->frame},
             {"what", cause->what},
             {"by", cause->by ? Json(layer.agents[*cause->by].name) : Json()},

@@ -11,7 +11,7 @@ struct Coverage {
     int partial_reuses = 0;
     int agents_spared = 0;
     int chains_of_three = 0;
-    int ground_causes = 0;
+    std::map<CauseKind, int> causes;
     int replays = 0;
     int near_misses = 0;
     /// Of events, such as "break force", in takes that reused some of an earlier one.
@@ -63,10 +63,14 @@ protected:
             const AgentDiff& origin = diff.agents[chain.front()];
             const CauseKind kind = origin.cause.value().kind;
             seen.chains_of_three += int(chain.size() >= 3);
-            seen.ground_causes += int(kind == CauseKind::ground);
+            ++seen.causes[kind];
             // A lock that comes, goes or ends brings out the notes that it has overruled.
             if (!had_locks) {
-                EXPECT_TRUE(note == Note::ground ? kind == CauseKind::ground : named.contains(origin.name));
+                static const std::map<Note, CauseKind> kinds{{Note::ground, CauseKind::ground},
+                                                             {Note::liquid, CauseKind::liquid},
+                                                             {Note::force, CauseKind::force},
+                                                             {Note::time_scale, CauseKind::rule}};
+                EXPECT_TRUE(kinds.contains(note) ? kind == kinds.at(note) : named.contains(origin.name));
             }
         }
     }
@@ -125,7 +129,7 @@ TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
         last = std::stoul(std::string(seeds).substr(std::string(seeds).find('-') + 1));
     }
     for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) try_seed(seed);
-    for (const int count : {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.ground_causes,
+    for (const int count : {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.causes[CauseKind::ground], seen.causes[CauseKind::liquid], seen.causes[CauseKind::force], seen.causes[CauseKind::rule],
                             seen.replays, seen.near_misses, seen.events["break frame"], seen.events["break force"],
                             seen.events["detach frame"], seen.events["trigger constraint"]})
         EXPECT_GE(count, 10);

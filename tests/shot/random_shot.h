@@ -3,7 +3,7 @@
 #include <set>
 
 #include "project.h"
-#include "support/dice.h"
+#include "random_surroundings.h"
 
 namespace welter::testing {
 
@@ -26,6 +26,11 @@ public:
         cue,
         detach,
         part,
+        kick,
+        variety,
+        liquid,
+        force,
+        time_scale,
         count
     };
 
@@ -76,6 +81,22 @@ public:
             case Note::detach:
             case Note::part:
                 return direct_parts(note);
+            case Note::kick:
+                chosen->keys["kicks"] = fmt::format("{{ frame = {}, velocity = {}, spin = [0, 200, 0]{} }}",
+                                                    first_ + pick(2 * (last_ - first_)) / 2.0, text_of(dice_.within(3)),
+                                                    chosen->asset == "team" ? ", body = 'left'" : "");
+                return {name};
+            case Note::variety:
+                return vary(*chosen);
+            case Note::liquid:
+                surroundings_.add_liquid(dice_);
+                return {};
+            case Note::force:
+                surroundings_.add_force(dice_, first_ + pick(last_ - first_));
+                return {};
+            case Note::time_scale:
+                surroundings_.retime(dice_, first_ - 3 + pick(last_ - first_));
+                return {};
             case Note::ground:
                 bumps_.push_back({dice_.between(-8, 8), double(first_ + pick(last_ - first_)), dice_.between(-6, 8)});
                 return {};
@@ -119,8 +140,8 @@ constraints.rein = { kind = "rope", bodies = ["rider/hips", "runner/hips"], leng
 )");
         std::string text = fmt::format(
             "[shot]\nframes = [{}, {}]\npreroll = {}\nsamples = {}\n[layers.ground]\nkind = 'import'\n{}\n"
-            "[layers.army]\nkind = 'crowd'\ncolliders = ['ground']\nlock = [{}]\n",
-            first_, last_, preroll_, has_blur_ ? "[-0.25, 0, 0.25]" : "[0]", write_ground(), locks_);
+            "[layers.army]\nkind = 'crowd'\ncolliders = ['ground']\nseed = {}\n{}lock = [{}]\n",
+            first_, last_, preroll_, has_blur_ ? "[-0.25, 0, 0.25]" : "[0]", write_ground(), seed_, surroundings_.write(folder_, first_), locks_);
         for (const Agent& agent : agents_) {
             text += fmt::format("agents.{} = {{ asset = '{}.toml', position = {}", agent.name, agent.asset,
                                 text_of(agent.position));
@@ -167,6 +188,19 @@ private:
         std::set<std::string> names;
         for (const Agent& agent : agents_) {
             if (agent.asset == asset) names.insert(agent.name);
+        }
+        return names;
+    }
+
+    /// One more agent varies, or all that do are drawn again.
+    std::set<std::string> vary(Agent& chosen) {
+        chosen.keys["scale"] = "{ random = [0.8, 1.1] }";
+        chosen.keys["clip_offset"] = "{ choose = [0, 0.2, { random = [0.4, 0.9] }] }";
+        if (pick(2) == 0) return {chosen.name};
+        ++seed_;
+        std::set<std::string> names;
+        for (const Agent& agent : agents_) {
+            if (agent.keys.contains("scale")) names.insert(agent.name);
         }
         return names;
     }
@@ -291,6 +325,8 @@ private:
     int made_ = 0;
     double chain_mass_ = 5;
     std::vector<Vec3d> bumps_;
+    int seed_ = 0;
+    RandomSurroundings surroundings_;
     std::string locks_;
     int locked_take_ = 0;
     /// The last frame of each take.

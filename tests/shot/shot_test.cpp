@@ -90,9 +90,9 @@ TEST_F(Shots, RunLayersAfterThoseTheyName) {
 }
 
 TEST_F(Shots, RefuseWhatThisReleaseLacks) {
-    for (const char* assignment : {"liquids=wave", "forces={ kind = 'drag' }", "time_scale=0.5", "animation=a.fbx",
-                                   "path=road.obj", "agents.a.kicks.frame=3", "scale={ random = [1, 2] }",
-                                   "kind=liquid", "agents.a.asset=soldier.usda", "muscle={ choose = [0, 1] }"}) {
+    for (const char* assignment : {"animation=a.fbx",
+                                   "path=road.obj", 
+                                   "kind=liquid", "agents.a.asset=soldier.usda"}) {
         EXPECT_CONTAINS(shot_error(three_layers, {.set = {std::string("layers.late.") + assignment}}),
                         std::string(assignment) + ": this release does not have");
     }

@@ -60,8 +60,8 @@ TEST(Keys, NameTheNearestAndIgnoreLetterCase) {
     EXPECT_EQ(error("Heading = 1"), "no error");
     EXPECT_EQ(error("\nhaeding = 1"), "shots/a.toml:2: unknown key 'haeding' in an agent; did you mean 'heading'?");
     EXPECT_CONTAINS(error("heading = 1\nHEADING = 2"), "a.toml:2: 'HEADING' repeats 'heading'");
-    EXPECT_CONTAINS(error("kicks = [{}]"), "a.toml:1: this release does not have 'kicks'");
-    EXPECT_EQ(error("kicks = []\nrecover = {}"), "no error");
+    EXPECT_CONTAINS(error("recover = [{}]"), "a.toml:1: this release does not have 'recover'");
+    EXPECT_EQ(error("recover = {}"), "no error");
     EXPECT_CONTAINS(error("kikcs = []"), "unknown key");
 }
 
@@ -74,7 +74,7 @@ TEST(Quantities, NumbersMustBeFiniteAndInRange) {
     EXPECT_CONTAINS(error("0", positive), "v is 0; use a number above 0");
     EXPECT_CONTAINS(error("1.5", fraction), "use a number from 0 to 1");
     EXPECT_CONTAINS(error("'1 kg'", positive), "use a number");
-    EXPECT_CONTAINS(error("{ random = [1, 2] }", positive), "this release does not have 'random'");
+    EXPECT_CONTAINS(error("{ random = [1, 2] }", positive), "only for an agent's values");
 }
 
 TEST(Quantities, FrameRatesMayBeFractions) {

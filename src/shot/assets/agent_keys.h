@@ -14,7 +14,7 @@ namespace welter {
 [[nodiscard]] inline const Keys& agent_keys() {
     static const Keys keys = Keys{{"an agent"},
                                   {"asset", "clip", "clip_offset", "position", "heading", "scale", "snap", "travel",
-                                   "velocity", "simulate", "muscle", "detach", "attributes", "remove"}} +
+                                   "velocity", "simulate", "muscle", "detach", "kicks", "attributes", "remove"}} +
                              asset_override_keys();
     return keys;
 }

@@ -28,10 +28,10 @@ struct Suspect {
 /// Explains agents in the order in which they begin to differ, each by one that has been explained before it.
 class Inquiry {
 public:
-    Inquiry(const History& before, const History& after, const FrameRate& rate,
-            const std::vector<std::string>& colliders, LayerDiff& layer)
+    Inquiry(const History& before, const History& after, const FrameRate& rate, const ChangedSources& sources,
+            LayerDiff& layer)
         : histories_{&before, &after},
-          colliders_(colliders),
+          sources_(sources),
           agents_(layer.agents),
           evidence_(gather_evidence(before, after, rate, layer)) {
         for (std::size_t agent = 0; agent < agents_.size(); ++agent)
@@ -115,6 +115,14 @@ private:
             continue;
     }
 
+    [[nodiscard]] Cause cause_of(const GroundChange& change, double frame) const {
+        using enum CauseKind;
+        Cause cause{std::array{rule, ground, liquid, force}.at(std::size_t(change.kind)), frame, change.what()};
+        if (cause.kind == ground) cause.layers = sources_.colliders;
+        if (cause.kind == liquid) cause.layers = sources_.liquids;
+        return cause;
+    }
+
     void explain(const std::vector<std::size_t>& group, int onset) {
         const std::vector<Suspect> suspects = unexplained(group, onset);
         spread(suspects, onset);
@@ -123,8 +131,7 @@ private:
             std::optional<Cause>& cause = agents_[agent].cause;
             if (!cause && evidence.has_changed_region)
                 cause = Cause{CauseKind::edit, double(onset), "has a region that changed"};
-            if (!cause && evidence.near_changed_ground <= onset)
-                cause = Cause{CauseKind::ground, double(onset), "is near a collider that changed", {}, colliders_};
+            if (!cause && evidence.near_changed_ground <= onset) cause = cause_of(evidence.changed_ground, onset);
             if (!cause && evidence.lock && evidence.lock->frame <= onset)
                 cause = Cause{CauseKind::lock, double(onset), evidence.lock->what};
         }
@@ -151,7 +158,7 @@ private:
     }
 
     std::array<const History*, 2> histories_;
-    const std::vector<std::string>& colliders_;
+    const ChangedSources& sources_;
     std::vector<AgentDiff>& agents_;
     std::vector<Evidence> evidence_;
     std::unordered_map<std::uint64_t, std::size_t> places_;
@@ -159,9 +166,9 @@ private:
 
 }  // namespace
 
-void find_causes(const History& before, const History& after, const FrameRate& rate,
-                 const std::vector<std::string>& colliders, LayerDiff& layer) {
-    Inquiry(before, after, rate, colliders, layer).run();
+void find_causes(const History& before, const History& after, const FrameRate& rate, const ChangedSources& sources,
+                 LayerDiff& layer) {
+    Inquiry(before, after, rate, sources, layer).run();
     layer.has_causes = true;
 }
 

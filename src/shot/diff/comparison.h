@@ -14,9 +14,15 @@ struct TakeLayer {
 /// The verdict of each agent of two crowds, without causes.
 void compare_agents(const TakeLayer& before, const TakeLayer& after, LayerDiff& layer, Reporter& reporter);
 
-/// Gives causes to `layer.agents`. `colliders` are the layers that it collides with and that changed.
-void find_causes(const History& before, const History& after, const FrameRate& rate,
-                 const std::vector<std::string>& colliders, LayerDiff& layer);
+/// The layers that changed, among those that a layer names as its colliders and as its liquids.
+struct ChangedSources {
+    std::vector<std::string> colliders;
+    std::vector<std::string> liquids;
+};
+
+/// Gives causes to `layer.agents`.
+void find_causes(const History& before, const History& after, const FrameRate& rate, const ChangedSources& sources,
+                 LayerDiff& layer);
 
 /// The objects that differ at any time in `span`.
 [[nodiscard]] std::vector<ObjectDiff> compare_objects(const Scene& before, const Scene& after, const TimeSpan& span,

@@ -43,20 +43,20 @@ std::vector<SettingDiff> compare_settings(const Settings& before, const Settings
     return changed;
 }
 
-/// The layers compared so far that changed, and that a layer's colliders name.
-std::vector<std::string> changed_colliders(const std::string& layer, const Settings& settings,
-                                           const TakeDiff& earlier) {
-    const auto colliders = settings.find("layers." + layer + ".colliders");
+/// The layers compared so far that changed, and that one of a layer's keys names.
+std::vector<std::string> changed_sources(const std::string& layer, const std::string& key, const Settings& settings,
+                                         const TakeDiff& earlier) {
+    const auto sources = settings.find("layers." + layer + "." + key);
     std::vector<std::string> names;
     for (const LayerDiff& other : earlier.layers) {
         const auto is_named = [&](char end) {
-            return colliders->second.find('"' + other.name + end) != std::string::npos;
+            return sources->second.find('"' + other.name + end) != std::string::npos;
         };
         const auto is_its = [&](const SettingDiff& setting) {
             return setting.key.starts_with("layers." + other.name + ".");
         };
         const bool has_changed = other.verdict != Verdict::same || std::ranges::any_of(earlier.settings, is_its);
-        if (has_changed && colliders != settings.end() && (is_named('"') || is_named('/'))) names.push_back(other.name);
+        if (has_changed && sources != settings.end() && (is_named('"') || is_named('/'))) names.push_back(other.name);
     }
     return names;
 }
@@ -66,8 +66,8 @@ TimeSpan shared_span(const Take& before, const Take& after) {
     return {std::max(a.first, b.first), std::min(a.last, b.last)};
 }
 
-void compare_layers(const TakeLayer& before, const TakeLayer& after, const std::vector<std::string>& colliders,
-                    LayerDiff& layer, Reporter& reporter) {
+void compare_layers(const TakeLayer& before, const TakeLayer& after, const ChangedSources& sources, LayerDiff& layer,
+                    Reporter& reporter) {
     const LayerRoot &old = before.take.root(before.index), &now = after.take.root(after.index);
     const FrameRate& rate = after.take.info().rate;
     if (old.form != now.form) {
@@ -75,7 +75,7 @@ void compare_layers(const TakeLayer& before, const TakeLayer& after, const std::
     } else if (now.form == LayerForm::puppets) {
         compare_agents(before, after, layer, reporter);
         if (old.history && now.history)
-            find_causes(*before.take.history(before.index), *after.take.history(after.index), rate, colliders, layer);
+            find_causes(*before.take.history(before.index), *after.take.history(after.index), rate, sources, layer);
     } else if (const TimeSpan span = shared_span(before.take, after.take); old.chunk != now.chunk) {
         layer.objects = compare_objects(*before.take.scene(before.index), *after.take.scene(after.index), span, rate);
     }
@@ -106,7 +106,9 @@ TakeDiff diff_takes(const Take& before, const Take& after, Reporter& reporter) {
         LayerDiff layer{info.name, info.kind, has(before, info) ? Verdict::same : Verdict::added};
         if (has(before, info)) {
             compare_layers({before, before.find_layer(info.name)}, {after, index},
-                           changed_colliders(info.name, settings, diff), layer, reporter);
+                           {changed_sources(info.name, "colliders", settings, diff),
+                            changed_sources(info.name, "liquids", settings, diff)},
+                           layer, reporter);
         }
         diff.layers.push_back(std::move(layer));
     }

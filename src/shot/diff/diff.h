@@ -16,7 +16,7 @@ enum class Verdict {
     removed,
 };
 
-enum class CauseKind { edit, lock, meeting, ground, rule };
+enum class CauseKind { edit, lock, meeting, ground, rule, liquid, force };
 
 /// The first reason for an agent to move differently, or to bear differently on others.
 struct Cause {
@@ -27,7 +27,7 @@ struct Cause {
     std::string what;
     /// For a meeting, the other's place in `LayerDiff::agents`. Following these always ends at a cause of another kind.
     std::optional<std::size_t> by;
-    /// For ground, the layers among its colliders that changed.
+    /// For ground or a liquid, the layers among its colliders or liquids that changed.
     std::vector<std::string> layers;
 };
 

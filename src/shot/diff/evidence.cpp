@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
 
-#include "geometry/collider_print.h"
 #include "shot/reuse/edits.h"
 
 namespace welter {
@@ -61,14 +60,13 @@ void compare_recipes(const Overlap& both, const Passage& old, const Passage& now
                                                   : Cause{CauseKind::edit, edit->frame, edit->what};
 }
 
-std::vector<Boundsf> ground_changes(const Overlap& both) {
+std::vector<GroundChange> changes_in(const Overlap& both) {
     if (both.old.ground == both.now.ground) return {};
-    return ColliderPrint(both.after.chunks()->read(both.now.ground))
-        .differences(ColliderPrint(both.before.chunks()->read(both.old.ground)));
+    return ground_changes(both.before.chunks()->read(both.old.ground), both.after.chunks()->read(both.now.ground));
 }
 
 void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
-    const std::vector<Boundsf> changes = ground_changes(both);
+    const std::vector<GroundChange> changes = changes_in(both);
     tbb::parallel_for(std::size_t(0), all.size(), [&](std::size_t agent) {
         Evidence& evidence = all[agent];
         if (!evidence.before || !evidence.after || evidence.onset < both.frames.first) return;
@@ -80,8 +78,11 @@ void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
         const auto has_parts = [&] { return !read_recipe(both.after.cast()[*evidence.after].recipe).parts.empty(); };
         evidence.has_changed_region |= old.regions != now.regions &&
                                        (old.trigger_frame != now.trigger_frame || (old.end != now.end && has_parts()));
-        if (std::ranges::any_of(changes, [&](const Boundsf& box) { return box.overlaps(old.reach); }))
-            evidence.near_changed_ground = std::min<double>(evidence.near_changed_ground, both.frames.first);
+        const auto change = std::ranges::find_if(changes, [&](const GroundChange& each) { return each.reaches(old); });
+        if (change == changes.end()) return;
+        if (evidence.near_changed_ground == infinity || evidence.onset > both.frames.first)
+            evidence.changed_ground.kind = change->kind;
+        evidence.near_changed_ground = std::min<double>(evidence.near_changed_ground, both.frames.first);
     });
 }
 

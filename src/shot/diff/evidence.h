@@ -1,6 +1,7 @@
 #pragma once
 
 #include "shot/diff/diff.h"
+#include "shot/reuse/ground.h"
 
 namespace welter {
 
@@ -16,8 +17,10 @@ struct Evidence {
     std::optional<Cause> lock;
     /// Whether it went over to physics at another time, in a chapter in which a region of its triggers differs.
     bool has_changed_region = false;
-    /// The first frame of a chapter in which it was near ground that differs.
+    /// The first frame of a chapter in which it was near ground that differs, and what differs in the last such
+    /// chapter that begins before its onset.
     double near_changed_ground = infinity;
+    GroundChange changed_ground;
 };
 
 /// One for each of `layer.agents`, whose `is_held` it sets.

@@ -5,7 +5,9 @@
 #include <utility>
 
 #include "core/text.h"
+#include "shot/layers/kicks.h"
 #include "shot/values/quantities.h"
+#include "shot/values/variety.h"
 
 namespace welter {
 namespace {
@@ -70,7 +72,10 @@ void slacken_towed(AgentSettings& agent, const LoadedAsset& loaded) {
 
 }  // namespace
 
-std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const Value> levels) {
+std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const Value> written) {
+    const Variety variety(own.key(), seed_);
+    std::vector<Value> levels;
+    for (const Value& level : written) levels.push_back(variety.drawn(level, agent_keys()));
     Value table = Value::of_table(own.label());
     for (const Value& level : levels) table = table.merged(level);
     if (read_flag(table, "remove", false)) return std::nullopt;
@@ -87,7 +92,8 @@ std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const 
     std::vector<Member> members{{&loaded, table}};
     read_direction(members[0], settings, agent);
     for (const LoadedPart& part : loaded.parts) {
-        members.push_back({part.loaded, directed(part.table, members[part.mount.parent].table)});
+        const Value drawn = variety.drawn(part.table, agent_keys(), ".parts." + lower_case(part.path));
+        members.push_back({part.loaded, directed(drawn, members[part.mount.parent].table)});
         settings.parts.push_back({.name = part.path,
                                   .clip_offset = settings.part(part.mount.parent).clip_offset,
                                   .position = part.position,
@@ -97,6 +103,9 @@ std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const 
     }
     slacken_towed(settings, loaded);
     read_detachments(members, settings);
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        if (const Value* kicks = members[i].table.find("kicks")) read_kicks(*kicks, *members[i].loaded, i, settings);
+    }
     return agent;
 }
 

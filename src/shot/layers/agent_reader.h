@@ -9,12 +9,12 @@ namespace welter {
 /// Turns the tables that bear on each agent of one layer into its settings.
 class AgentReader {
 public:
-    AgentReader(const FrameRange& frames, RegionSet& regions, LayerGraph& graph)
-        : frames_(frames), regions_(regions), graph_(graph) {}
+    AgentReader(const FrameRange& frames, RegionSet& regions, LayerGraph& graph, double seed = 0)
+        : frames_(frames), regions_(regions), graph_(graph), seed_(seed) {}
 
-    /// `levels` are in rising order of precedence, and `own` is the one that brought the agent in.
+    /// The tables that are `written` are in rising order of precedence, and `own` is the one that brought the agent in.
     /// Nothing if it is removed.
-    [[nodiscard]] std::optional<PlannedAgent> read(const Value& own, std::span<const Value> levels);
+    [[nodiscard]] std::optional<PlannedAgent> read(const Value& own, std::span<const Value> written);
     /// Throws InputError if a body of the agents read so far ignores a name that is nothing among them.
     void check_groups() const;
 
@@ -33,6 +33,7 @@ private:
     FrameRange frames_;
     RegionSet& regions_;
     LayerGraph& graph_;
+    double seed_;
     std::vector<const LoadedAsset*> assets_;
     std::set<const LoadedAsset*> known_assets_;
     /// By asset and joints, in order.

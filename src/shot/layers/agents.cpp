@@ -6,6 +6,7 @@
 #include "shot/layers/agent_reader.h"
 #include "shot/layers/placements.h"
 #include "shot/values/quantities.h"
+#include "shot/values/variety.h"
 
 namespace welter {
 namespace {
@@ -49,14 +50,16 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
                                       LayerGraph& graph, bool may_be_none) {
     std::vector<Value> placements;
     if (const Value* value = layer.find("placements")) {
-        placements = read_placements(*value, read_vector(layer, "position", {}), frames.first, graph);
+        const Value* position = layer.find("position");
+        const bool is_one = position != nullptr && !has_variety(*position);
+        placements = read_placements(*value, is_one ? read_vector(*position) : Vec3d{}, frames.first, graph);
     }
     std::map<std::string_view, Named> named;
     for (const Value& placement : placements) named[placement.key()].placement = &placement;
     const std::vector<Value> globs = sort_out_tables(layer, named);
     std::vector<bool> glob_used(globs.size());
 
-    AgentReader reader(frames, regions, graph);
+    AgentReader reader(frames, regions, graph, read_number(layer, "seed", {-1e18, 1e18}, 0));
     std::vector<PlannedAgent> agents;
     for (const auto& [name, tables] : named) {
         std::vector<Value> levels;

@@ -1,13 +1,17 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/text.h"
 #include "scene/memory_scene.h"
 #include "shot/check/constraint_checks.h"
 #include "shot/check/crowd_checks.h"
+#include "shot/inputs/key.h"
 #include "shot/layers/agents.h"
 #include "shot/layers/colliders.h"
 #include "shot/layers/crowd_joints.h"
 #include "shot/layers/locks.h"
+#include "shot/layers/surroundings.h"
 #include "shot/reuse/staging.h"
 #include "shot/values/quantities.h"
 #include "solvers/crowd/puppet_maker.h"
@@ -28,20 +32,21 @@ public:
         settings_ = {.rate = shot.rate,
                      .first_frame = frames.first - shot.preroll,
                      .placed_frame = frames.first,
-                     .gravity = read_vector(table, "gravity", shot.gravity)};
+                     .gravity = read_vector(table, "gravity", shot.gravity),
+                     .surroundings = {.time_scale = read_time_scale(table)}};
         if (const Value* steps = table.find("steps")) settings_.steps = read_integer(*steps, {1, 1000});
         if (const Value* substeps = table.find("substeps")) settings_.substeps = read_integer(*substeps, {1, 1000});
         if (const Value* speed = table.find("hard_impact"))
             settings_.hard_impact =
                 !speed->is_number() && speed->as_flag() == false ? infinity : read_number(*speed, {0.1, 1e4});
-        // Nothing is drawn at random, so every seed gives the same take.
-        if (const Value* seed = table.find("seed")) std::ignore = seed->number();
         if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, simulated, graph);
+        surroundings_ = SurroundingSet(table, simulated, settings_.steps_in_frame(), graph);
         surface = read_surface(table, {});
         if (const Value* list = table.find("lock"))
             locks_ = read_locks(*list, table.key(), shot.rate, graph.past(), graph.reporter());
         const bool locks_any = std::ranges::any_of(locks_, [](const Lock& lock) { return !lock.agents.empty(); });
         agents_ = read_agents(table, simulated, regions_, graph, locks_any);
+        time_kicks(table, graph.reporter());
 
         Boundsd bounds;
         for (const PlannedAgent& agent : agents_) bounds.add(agent.settings.position);
@@ -80,7 +85,7 @@ public:
     [[nodiscard]] LayerResult plan() const override { return {.frames = recorded_}; }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
-        const ColliderSet::Resolved ground = colliders_.resolve(run);
+        const Around ground = resolve(run);
         const Production production = produce(ground, run);
         result.agents = production.cast.size();
         for (const Performer& agent : production.cast) result.bodies += agent.look.body_count();
@@ -99,11 +104,11 @@ public:
     }
 
     void inspect(LayerRun& run, Findings& findings) const override {
-        const ColliderSet::Resolved ground = colliders_.resolve(run);
+        const Around ground = resolve(run);
         const Production production = produce(ground, run);
         CrowdSettings crowd = production.rules;
         // What has yet to be simulated cannot be looked into.
-        if (!ground.key) crowd.colliders.clear();
+        if (!ground.has_colliders) crowd.colliders.clear();
         for (const Performer& agent : production.cast) {
             if (!agent.is_locked()) crowd.agents.push_back(agent.orders[0].settings);
         }
@@ -119,9 +124,41 @@ public:
     }
 
 private:
-    [[nodiscard]] Production produce(const ColliderSet::Resolved& ground, LayerRun& run) const {
+    /// Its colliders and surroundings. `key` and `unknown` are of both.
+    struct Around : ColliderSet::Resolved {
+        SurroundingSettings surroundings;
+        bool has_colliders = false;
+    };
+
+    [[nodiscard]] Around resolve(LayerRun& run) const {
+        auto [settings, key, unknown] = surroundings_.resolve(run);
+        Around around{colliders_.resolve(run), std::move(settings)};
+        around.has_colliders = around.key.has_value();
+        if (key != Hash{}) around.key = key && around.key ? std::optional(key_of(*around.key, *key)) : std::nullopt;
+        around.unknown.insert(around.unknown.end(), unknown.begin(), unknown.end());
+        return around;
+    }
+
+    /// A kick while time stands still waits for it to run.
+    void time_kicks(const Value& table, Reporter& reporter) {
+        bool has_warned = false;
+        for (PlannedAgent& agent : agents_) {
+            for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
+                for (Kick& kick : agent.settings.part(i).kicks) {
+                    if (kick.frame < settings_.first_frame && !std::exchange(has_warned, true))
+                        reporter.warn(
+                            fmt::format("{}: {}'s kick at frame {:g} has no effect on a layer that starts at {}",
+                                        table.place().text(), agent.settings.name, kick.frame, settings_.first_frame));
+                    kick.frame = settings_.surroundings.time_scale.thawed(kick.frame, settings_.steps_in_frame());
+                }
+            }
+        }
+    }
+
+    [[nodiscard]] Production produce(const Around& ground, LayerRun& run) const {
         Production production{.rules = settings_, .ground = ground.key, .samples = sample_frames(recorded_, offsets_)};
         production.rules.colliders = ground.sources;
+        production.rules.surroundings = ground.surroundings;
         const std::vector<KeyedRegion> regions = regions_.resolve(run);
         production.cast.reserve(agents_.size());
         for (const PlannedAgent& agent : agents_) {
@@ -162,10 +199,11 @@ private:
         return {.scene = is_needed_ ? outline() : nullptr, .is_known = false};
     }
 
-    /// Without agents and colliders.
+    /// Without agents, colliders, liquids and forces.
     CrowdSettings settings_;
     std::vector<PlannedAgent> agents_;
     ColliderSet colliders_;
+    SurroundingSet surroundings_;
     std::vector<Lock> locks_;
     RegionSet regions_;
     FrameRange recorded_;
@@ -180,7 +218,7 @@ std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys = Keys{{"a crowd layer"},
                                   {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps",
                                    "gravity", "seed", "hard_impact"}} +
-                             common_layer_keys() + agent_keys();
+                             common_layer_keys() + surrounding_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);
 }

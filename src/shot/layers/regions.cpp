@@ -24,6 +24,24 @@ Hash region_print(const ScenePtr& meshes, const Region::Attachment& ride, const 
     return print;
 }
 
+Boundsd region_bounds(const Region::Shape& shape, double falloff, const Region::Attachment& ride, double time) {
+    Boundsd box;
+    if (const auto* sphere = std::get_if<Region::Sphere>(&shape)) {
+        box = Boundsd{sphere->center, sphere->center}.grown(sphere->radius);
+    } else if (const auto* meshes = std::get_if<ScenePtr>(&shape)) {
+        for (const ObjectId id : objects_of_kind(**meshes, ObjectKind::mesh)) {
+            const Boundsd own = bounds_of((*meshes)->positions(id, time));
+            if (!own.empty()) box.add(transformed((*meshes)->world(id, time), own));
+        }
+    } else {
+        box = std::get<Boundsd>(shape);
+    }
+    if (box.empty()) return box;
+    box = box.grown(falloff + 1e-3);
+    if (!ride.scene) return box;
+    return transformed(ride.scene->world(ride.object, time) * inverse(ride.scene->world(ride.object, ride.time)), box);
+}
+
 }  // namespace
 
 const Keys& region_keys() {
@@ -81,11 +99,15 @@ std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
         const auto* sphere = std::get_if<Region::Sphere>(&region.shape);
         const Hash shape =
             sphere != nullptr ? key_of(sphere->center, sphere->radius) : key_of(std::get<Boundsd>(region.shape));
-        regions.push_back(
-            {Region(mesh.scene && is_known ? Region::Shape(mesh.scene) : region.shape, region.falloff, ride),
-             key_of(shape, region.falloff, region.part), [=](const TimeSpan& span) {
-                 return is_known ? region_print(mesh.scene, ride, span) : key_of("unknown");
-             }});
+        const Region::Shape solid = mesh.scene && is_known ? Region::Shape(mesh.scene) : region.shape;
+        regions.push_back({Region(solid, region.falloff, ride), key_of(shape, region.falloff, region.part),
+                           [=](const TimeSpan& span) {
+                               return is_known ? region_print(mesh.scene, ride, span) : key_of("unknown");
+                           }});
+        if (!is_known) continue;
+        regions.back().bounds = [=, falloff = region.falloff](double time) {
+            return region_bounds(solid, falloff, ride, time);
+        };
     }
     return regions;
 }

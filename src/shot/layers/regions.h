@@ -14,6 +14,8 @@ struct KeyedRegion {
     /// Stands for the mesh that it is and the motion that it rides, during some times. Zero if it has neither. It gives
     /// a hash of its own if they are not known, as in a dry run; the region is then not to be asked anything.
     std::function<Hash(const TimeSpan&)> print;
+    /// Around all that has a weight at a time. Empty if it is not known.
+    std::function<Boundsd(double)> bounds;
 };
 
 /// The regions of one layer, each read once however many elements name it.

@@ -120,6 +120,25 @@ std::optional<Edit> edit_of_detachments(const Recipe& before, const Recipe& afte
     return Edit{std::max<double>(frame, stretch.frames.first), "has another detachment", frame < stretch.frames.first};
 }
 
+std::optional<Edit> edit_of_kicks(const Recipe& before, const Recipe& after, const Stretch& stretch) {
+    for (int whole = stretch.frames.first; whole < stretch.frames.last; ++whole) {
+        const std::vector<Kick>&a = before.phases[before.phase_at(whole)].direction.kicks,
+              &b = after.phases[after.phase_at(whole)].direction.kicks;
+        for (int step = 0; step < stretch.steps && a != b; ++step) {
+            const Moment moment{.frame = whole + double(step) / stretch.steps, .frames = 1.0 / stretch.steps};
+            const auto due = [&](const std::vector<Kick>& all) {
+                std::vector<Kick> kicks;
+                for (const Kick& kick : all) {
+                    if (moment.is_first_from(kick.frame)) kicks.emplace_back(kick).frame = 0;
+                }
+                return kicks;
+            };
+            if (due(a) != due(b)) return Edit{moment.frame, "has another kick"};
+        }
+    }
+    return std::nullopt;
+}
+
 std::optional<Edit> edit_of_direction(const Recipe& before, const Recipe& after, const Stretch& stretch,
                                       bool is_nested) {
     const auto [first, last] = stretch.frames;
@@ -175,7 +194,8 @@ std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const 
     for (std::size_t i = 0; i <= after.parts.size(); ++i) {
         for (const std::optional<Edit>& edit :
              {edit_of_direction(before.part(i), after.part(i), own, !after.parts.empty()),
-              edit_of_detachments(before.part(i), after.part(i), own)}) {
+              edit_of_detachments(before.part(i), after.part(i), own),
+              edit_of_kicks(before.part(i), after.part(i), own)}) {
             if (edit && (!first || edit->frame < first->frame)) first = of_part(i, *edit);
         }
     }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <set>
+#include <utility>
 
 #include "core/text.h"
 #include "shot/reuse/asset_bytes.h"
@@ -129,9 +130,8 @@ void add_phase(Recipe& recipe, int start, const Hold* source, const Performer* f
         Direction direction = without_lost_regions(source != nullptr ? *source : first, i, start,
                                                    asked != nullptr ? asked->regions : Hash{});
         if (source == nullptr && asked != nullptr) {
-            const std::vector<Cue> cues = fits ? asked->cues : direction.cues;
-            direction = *asked;
-            direction.cues = cues;
+            const Direction own = std::exchange(direction, *asked);
+            if (!fits) std::tie(direction.cues, direction.kicks) = std::tie(own.cues, own.kicks);
         }
         recipe.part(i).phases.push_back({start, std::move(direction)});
     }

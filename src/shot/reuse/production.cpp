@@ -61,7 +61,8 @@ std::vector<Hash> Production::regions_in(const FrameRange& frames) const {
 }
 
 Premise Production::premise() const {
-    const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, hard_impact, agents, colliders] = rules;
+    const auto& [rate, first_frame, placed_frame, gravity, steps, substeps, hard_impact, agents, colliders,
+                 surroundings] = rules;
     Premise premise{
         .rule_texts = {{"the solver's version", fmt::to_string(Crowd::version)},
                        {"fps", rate.denominator == 1 ? fmt::to_string(rate.numerator)
@@ -101,7 +102,7 @@ Performer make_performer(AgentSettings settings, std::span<const Hash> regions, 
     for (std::size_t i = 0; i <= settings.parts.size(); ++i) {
         // Every field is named, so that a new one cannot be left out of the recipe.
         const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
-                     triggers, muscle, placed_frame, cues, detachments, inner_parts, mount] = settings.part(i);
+                     triggers, muscle, placed_frame, cues, detachments, inner_parts, mount, kicks] = settings.part(i);
         const auto& [frame, impact, unsupported, region_list] = triggers;
         (i == 0 ? performer.recipe : performer.recipe.parts.emplace_back()) =
             Recipe{parts.add(asset),
@@ -113,7 +114,7 @@ Performer make_performer(AgentSettings settings, std::span<const Hash> regions, 
                    snap,
                    velocity,
                    placed_frame,
-                   {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues}}},
+                   {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues, kicks}}},
                    detachments,
                    i == 0 ? "" : name,
                    mount};
@@ -145,7 +146,8 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::si
             .cues = direction.cues,
             .detachments = recipe.detachments,
             .parts = std::move(inner),
-            .mount = recipe.mount};
+            .mount = recipe.mount,
+            .kicks = direction.kicks};
 }
 
 }  // namespace welter

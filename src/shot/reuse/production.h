@@ -36,7 +36,7 @@ struct Performer {
 struct Production {
     /// Without agents.
     CrowdSettings rules;
-    /// Stands for the colliders. Nothing in a dry run that cannot know them yet.
+    /// Stands for the colliders and the surroundings. Nothing in a dry run that cannot know them yet.
     std::optional<Hash> ground;
     /// In order of name.
     std::vector<Performer> cast;

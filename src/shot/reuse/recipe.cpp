@@ -19,7 +19,7 @@ Keyed get_keyed(ByteReader& in) {
 }
 
 void put_phase(ByteWriter& out, const Phase& phase) {
-    const auto& [speed, travel, muscle, trigger_frame, impact, unsupported, regions, cues] = phase.direction;
+    const auto& [speed, travel, muscle, trigger_frame, impact, unsupported, regions, cues, kicks] = phase.direction;
     out.put(std::array{phase.first_frame, phase.take, phase.origin});
     put_keyed(out, speed);
     for (const std::optional<Keyed>* keyed : {&travel, &muscle}) {
@@ -44,11 +44,36 @@ Phase get_phase(ByteReader& in) {
             origin};
 }
 
+bool has_kicks(const Recipe& recipe) {
+    return std::ranges::any_of(recipe.phases, [](const Phase& phase) { return !phase.direction.kicks.empty(); });
+}
+
+/// Kicks come after all that `put_more` writes, and only if there are any.
+void put_kicks(ByteWriter& out, const Recipe& recipe) {
+    if (!has_kicks(recipe)) return;
+    for (const Phase& phase : recipe.phases) {
+        put_each(out, phase.direction.kicks, [&](const Kick& kick) {
+            const auto& [frame, body, velocity, spin] = kick;
+            out.put(frame);
+            out.put(body);
+            out.put(std::array{velocity, spin});
+        });
+    }
+}
+
+void get_kicks(ByteReader& in, Recipe& recipe) {
+    if (in.remaining() == 0) return;
+    for (Phase& phase : recipe.phases) {
+        phase.direction.kicks =
+            get_each(in, [&] { return Kick{in.get<double>(), in.get<int>(), in.get<Vec3d>(), in.get<Vec3d>()}; });
+    }
+}
+
 /// What recipes have had since version 3 of the store comes after all the rest, and only if there is any.
 void put_more(ByteWriter& out, const Recipe& recipe) {
     const auto has_cues = [](const Phase& phase) { return !phase.direction.cues.empty(); };
     if (recipe.detachments.empty() && recipe.name.empty() && recipe.parts.empty() &&
-        std::ranges::none_of(recipe.phases, has_cues))
+        std::ranges::none_of(recipe.phases, has_cues) && !has_kicks(recipe))
         return;
     for (const Phase& phase : recipe.phases) {
         put_each(out, phase.direction.cues, [&](const Cue& cue) {
@@ -97,6 +122,7 @@ Bytes recipe_bytes(const Recipe& recipe) {
     put_optional(out, placed_frame);
     put_each(out, phases, [&](const Phase& phase) { put_phase(out, phase); });
     put_more(out, recipe);
+    put_kicks(out, recipe);
     return out.take();
 }
 
@@ -109,6 +135,7 @@ Recipe read_recipe(std::span<const std::byte> bytes) {
     Recipe recipe{asset, motion, clip_offset, position, heading, scale, snap, velocity, get_optional<int>(in)};
     recipe.phases = get_each(in, [&] { return get_phase(in); });
     get_more(in, recipe);
+    get_kicks(in, recipe);
     return recipe;
 }
 

@@ -23,6 +23,7 @@ struct Direction {
     /// Stands for the regions that trigger it; zero for none.
     Hash regions;
     std::vector<Cue> cues;
+    std::vector<Kick> kicks;
 };
 
 /// The frames from `first_frame` up to that of the next phase.

@@ -38,14 +38,7 @@ void add_the_bereft(const Precedent& precedent, std::vector<Seed>& seeds) {
 }  // namespace
 
 std::vector<Seed> find_seeds(const Production& production, const Precedent& precedent, std::span<const Hash> starts,
-                             std::span<const Boundsf> changed_ground) {
-    BoxTree ground;
-    ground.build(changed_ground);
-    const auto is_over_change = [&](const Passage& old) {
-        bool is_over = false;
-        ground.query(old.reach, [&](std::uint32_t /*box*/) { is_over = true; });
-        return is_over;
-    };
+                             std::span<const GroundChange> changed_ground) {
     const double first = precedent.chapter.frames.first;
     const std::vector<Hash> regions = production.regions_in(precedent.chapter.frames);
     std::vector<Seed> seeds;
@@ -57,10 +50,12 @@ std::vector<Seed> find_seeds(const Production& production, const Precedent& prec
         }
         if (const std::optional<Edit> edit = own_edit(production, precedent, agent))
             seeds.push_back({agent, edit->frame, edit->what});
+        const auto change =
+            std::ranges::find_if(changed_ground, [&](const GroundChange& each) { return each.reaches(*old); });
         if (has_other_lock(production.cast[agent], precedent, *old)) {
             seeds.push_back({agent, first, "has another lock"});
-        } else if (is_over_change(*old)) {
-            seeds.push_back({agent, first, "is near a collider that changed"});
+        } else if (change != changed_ground.end()) {
+            seeds.push_back({agent, first, change->what()});
         } else if (regions[agent] != old->regions && (old->trigger_frame >= first || old->replayed_from != infinity ||
                                                       !production.cast[agent].recipe.parts.empty())) {
             seeds.push_back({agent, first, "has a region that changed"});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "shot/reuse/precedent.h"
+#include "shot/reuse/ground.h"
 
 namespace welter {
 
@@ -18,6 +18,6 @@ struct Seed {
 /// `starts` has each agent's checkpoint, or zero where the production starts. `changed_ground` is in the world.
 /// In order of frame. An agent may be listed more than once.
 [[nodiscard]] std::vector<Seed> find_seeds(const Production& production, const Precedent& precedent,
-                                           std::span<const Hash> starts, std::span<const Boundsf> changed_ground);
+                                           std::span<const Hash> starts, std::span<const GroundChange> changed_ground);
 
 }  // namespace welter

@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "shot/values/unreleased.h"
+#include "shot/values/variety.h"
 
 namespace welter {
 namespace {
@@ -32,7 +33,7 @@ void Keys::refuse_unreleased(std::string_view key, const Place& place) const {
 void Keys::check(std::string_view key, const Place& place) const {
     if (has(key)) return;
     refuse_unreleased(key, place);
-    refuse_if_unreleased("a value", key, place);
+    refuse_variety(key, place);
     throw InputError(place, fmt::format("unknown key '{}' in {}; did you mean '{}'?", key, topics.front(),
                                         nearest_word(key, known)));
 }

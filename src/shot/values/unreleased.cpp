@@ -16,11 +16,10 @@ struct Unreleased {
 
 constexpr Unreleased unreleased[] = {
     {"a layer", "liquid", "simulate it elsewhere and use kind = \"import\""},
-    {"a crowd layer", "liquids forces time_scale animation assets", "remove it"},
+    {"a crowd layer", "animation assets", "remove it"},
     {"a soft layer", "liquids forces time_scale", "remove it"},
     {"a fracture layer", "liquids forces time_scale", "remove it"},
-    {"an agent", "path recover kicks joint_map", "remove it"},
-    {"a value", "random choose", "give each agent its value in the placements"},
+    {"an agent", "path recover joint_map", "remove it"},
     {"a clip", "frame blend sequences", "give each agent one clip"},
     {"a region", "attribute", "a crowd has no painted regions, so use a box, a sphere or a mesh"},
     {"an asset", "joint_map", "use clips made on the model's skeleton"},

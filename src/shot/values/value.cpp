@@ -6,7 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 
-#include "shot/values/unreleased.h"
+#include "shot/values/variety.h"
 
 namespace welter {
 
@@ -216,7 +216,7 @@ void Value::fail(const std::string& message) const { throw InputError(place(), m
 
 void Value::reject(const std::string& remedy) const {
     if (is_table()) {
-        for (const Value& entry : entries()) refuse_if_unreleased("a value", entry.key(), entry.place());
+        for (const Value& entry : entries()) refuse_variety(entry.key(), entry.place());
     }
     constexpr std::size_t longest = 80;
     std::string text = shown();

@@ -1,1 +1,1 @@
-welter_module(PUBLIC welter_rigid)
+welter_module(PUBLIC welter_rigid welter_surroundings)

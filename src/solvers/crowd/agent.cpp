@@ -9,6 +9,7 @@ namespace welter {
 Agent::Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly)
     : settings_(&settings),
       rules_(&venue.settings),
+      surroundings_(&venue.surroundings),
       physique_(&venue.physique(settings)),
       assembly_(&assembly),
       ties_(assembly, physique_->muscles.size()),
@@ -109,6 +110,7 @@ void Agent::set_out_walkers(const Collider& collider, const Moment& moment) {
 }
 
 void Agent::set_out(const Collider& collider, const Moment& moment) {
+    assembly_->draughts.clear();
     if (script_ != nullptr) {
         set_out_on_script(collider, moment);
         return;
@@ -124,7 +126,7 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
     const bool is_cued = follow_cues(moment);
     if (make_detachments(moment) || is_cued) ties_.update(parts_, true);
     for (Part& part : parts_) part.tense(moment);
-    fire(moment);
+    meet_surroundings(moment);
 }
 
 void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment) {

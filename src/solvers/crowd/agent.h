@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "solvers/crowd/crowd.h"
+#include "solvers/crowd/exposure.h"
 #include "solvers/crowd/impacts.h"
 #include "solvers/crowd/ties.h"
 
@@ -25,6 +26,8 @@ public:
 
     /// The first part of a step: its parts set out along their clips or tense their muscles, and cues are followed.
     void set_out(const Collider& collider, const Moment& moment);
+    /// In place of a step that is frozen. Only a script moves it.
+    void stand_still(const Collider& collider, const Moment& moment);
     /// Sees whether it is about to be struck. It changes no assembly, so all agents can look at once.
     void watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment);
     /// Goes over to physics where `watch` saw a reason.
@@ -98,6 +101,11 @@ private:
     /// Makes the physique fit the detachments that have been made.
     void take_remains();
 
+    /// These are in agent_surroundings.cpp. The first fires all that has a cause, and then pushes what is simulated.
+    void meet_surroundings(const Moment& moment);
+    [[nodiscard]] std::optional<Occasion> blow_of_kicks(const Part& part, const Moment& moment) const;
+    [[nodiscard]] std::optional<Occasion> blow_of_surroundings(std::size_t index);
+
     /// These are in agent_replay.cpp.
     void set_out_on_script(const Collider& collider, const Moment& moment);
     void arrive_on_script(const Moment& moment);
@@ -106,6 +114,7 @@ private:
 
     const AgentSettings* settings_;
     const CrowdSettings* rules_;
+    const Surroundings* surroundings_;
     const Physique* physique_;
     std::unique_ptr<const Remains> remains_;
     Assembly* assembly_;
@@ -118,6 +127,7 @@ private:
     State state_;
     Ties ties_;
     ImpactWatch impacts_;
+    Exposure exposure_;
 
     /// Within a frame.
     const Script* script_ = nullptr;

@@ -40,6 +40,12 @@ void Agent::arrive_on_script(const Moment& moment) {
     }
 }
 
+void Agent::stand_still(const Collider& collider, const Moment& moment) {
+    if (script_ == nullptr) return;
+    set_out_on_script(collider, moment);
+    arrive_on_script(moment);
+}
+
 /// A script may have held it under ground that has since been raised, through which it would now fall. One that is
 /// falling already, or has ground to land on, may as well be under a bridge.
 void Agent::climb_out(const Collider& collider) {

@@ -59,18 +59,34 @@ struct Crowd::State {
     Moment enter_step(int step) {
         const double start = frame + double(step) / steps, end = frame + double(step + 1) / steps;
         collider.set_step(settings.rate.time_of(start), settings.rate.time_of(end), settings.substeps);
-        return {start, settings.rate.time_of(start), 1.0 / steps, settings.rate.time_of(1.0 / steps)};
+        return settings.surroundings.time_scale.moment(settings.rate, frame, step, steps);
     }
 
-    void take_step(int step, std::vector<PuppetPose>* record) {
-        const Moment moment = enter_step(step);
+    /// Between steps, impulses are kept as they would be at the shot's rate.
+    void scale_impulses(double factor) {
+        if (factor != 1) for_agents([&](std::size_t i) { assemblies[i].scale_impulses(float(factor)); });
+    }
+
+    void simulate(const Moment& moment) {
+        venue->surroundings.set_step(moment);
         for_agents([&](std::size_t i) { agents[i].set_out(collider, moment); });
         world.begin_step(assemblies, collider, {moment.duration, settings.substeps, settings.gravity});
         for_agents([&](std::size_t i) { agents[i].watch(world, i, collider, moment); });
         for_agents([&](std::size_t i) { agents[i].react(moment); });
+        scale_impulses(moment.time_scale);
         world.finish_step();
+        scale_impulses(1 / moment.time_scale);
+    }
+
+    void take_step(int step, std::vector<PuppetPose>* record) {
+        const Moment moment = enter_step(step);
+        if (!moment.is_frozen) simulate(moment);
         for_agents([&](std::size_t i) {
-            agents[i].arrive(world.sweep_of(i), i, moment);
+            if (moment.is_frozen) {
+                agents[i].stand_still(collider, moment);
+            } else {
+                agents[i].arrive(world.sweep_of(i), i, moment);
+            }
             check_finite(i, step);
             if (record != nullptr) agents[i].get_pose((*record)[i]);
             if (step + 1 == steps) agents[i].end_frame();

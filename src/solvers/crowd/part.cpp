@@ -225,8 +225,11 @@ void Part::take_over_muscles(double clip_time) { muscles_.take_over(*assembly_, 
 
 void Part::tense(const Moment& moment) {
     if (is_on_clip()) return;
-    Muscles::Effort effort{
-        muscle_.at(moment.frame + moment.frames / 2, state_.trigger_frame), {}, moment.duration, pieces_};
+    double frame = moment.frame + moment.frames / 2;
+    // Keys are in the shot's time, but a body that is left to itself goes limp in its own.
+    if (!settings_->muscle && moment.clock != nullptr && !moment.clock->is_plain())
+        frame = state_.trigger_frame + moment.clock->frames_between(state_.trigger_frame, frame);
+    Muscles::Effort effort{muscle_.at(frame, state_.trigger_frame), {}, moment.duration, pieces_};
     if (walker_) effort.clip_times = {role_->motion->clip_time(departure_.play_time), clip_time()};
     muscles_.pull(*assembly_, *physique_, share(), *role_, effort);
 }

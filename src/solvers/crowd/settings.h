@@ -5,6 +5,7 @@
 #include "geometry/region.h"
 #include "solvers/crowd/detachment.h"
 #include "solvers/crowd/motion.h"
+#include "solvers/surroundings/surroundings.h"
 
 namespace welter {
 
@@ -34,6 +35,21 @@ struct Cue {
     double torque = infinity;
     /// It holds while this is above a half. Coming on, it takes the bodies as they lie.
     Keyed enabled = Keyed::constant(1);
+};
+
+/// A velocity and a spin that are added at one frame, along world axes. It is a blow to what is on its clip.
+struct Kick {
+    static constexpr int whole = -1;
+
+    /// It acts in the first step from here on. See `TimeScale::thawed`.
+    double frame = 0;
+    /// Of the part's asset, or all its bodies as one.
+    int body = whole;
+    /// m/s, and radians a second.
+    Vec3d velocity;
+    Vec3d spin;
+
+    friend bool operator==(const Kick&, const Kick&) = default;
 };
 
 /// Where a part is in its agent.
@@ -85,6 +101,7 @@ struct AgentSettings {
     /// `scale` are in the agent's space, and `mount` stands for their `heading`.
     std::vector<AgentSettings> parts;
     Mount mount;
+    std::vector<Kick> kicks;
 
     /// Itself for 0, and else that part, counting from 1.
     [[nodiscard]] const AgentSettings& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }
@@ -99,7 +116,7 @@ struct CrowdSettings {
     int placed_frame = 1;
     /// m/s².
     Vec3d gravity{0, -9.81, 0};
-    /// Times that contacts are found in each frame. >= 1; by default the fewest that make 60 a second.
+    /// Times that contacts are found in each frame. >= 1; by default the fewest that make 60 a simulated second.
     std::optional<int> steps;
     /// In each step. >= 1.
     int substeps = 16;
@@ -108,10 +125,12 @@ struct CrowdSettings {
     /// In any order.
     std::vector<AgentSettings> agents;
     std::vector<ColliderSource> colliders;
+    SurroundingSettings surroundings;
 
     [[nodiscard]] int steps_in_frame() const {
         constexpr double default_step_rate = 60;
-        return std::max(1, steps.value_or(int(std::ceil(default_step_rate / rate.fps() - 0.01))));
+        const double wanted = default_step_rate * surroundings.time_scale.haste() / rate.fps();
+        return std::max(1, steps.value_or(int(std::ceil(wanted - 0.01))));
     }
 };
 

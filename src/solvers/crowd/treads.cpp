@@ -25,7 +25,7 @@ const std::vector<Tread>& Treads::at(int frame) {
     while (frame_ < frame) {
         const Moment moment = enter_frame();
         for (std::optional<Walker>& walker : walkers_) {
-            if (walker) walker->glide(moment);
+            if (walker && !moment.is_frozen) walker->glide(moment);
         }
         ++frame_;
         find_places();
@@ -36,7 +36,7 @@ const std::vector<Tread>& Treads::at(int frame) {
 Moment Treads::enter_frame() {
     const FrameRate& rate = venue_.settings.rate;
     venue_.collider.set_step(rate.time_of(frame_), rate.time_of(frame_ + 1), 1);
-    return {double(frame_), rate.time_of(frame_), 1, rate.time_of(1)};
+    return venue_.settings.surroundings.time_scale.moment(rate, frame_, 0, 1);
 }
 
 void Treads::find_places() {

@@ -9,12 +9,13 @@
 
 namespace welter {
 
-/// What crowds under the same rules can share, one at a time: the colliders, and all that is derived from assets and
-/// motions. No result depends on what it was used for before.
+/// What crowds under the same rules can share, one at a time: the colliders, the surroundings, and all that is derived
+/// from assets and motions. No result depends on what it was used for before.
 class Venue {
 public:
     /// The assets and motions that it is asked about must outlive it.
-    explicit Venue(CrowdSettings rules) : settings(std::move(rules)), collider(settings.colliders) {}
+    explicit Venue(CrowdSettings rules)
+        : settings(std::move(rules)), collider(settings.colliders), surroundings(settings.surroundings) {}
 
     [[nodiscard]] const Physique& physique(const Asset& asset, double scale);
     [[nodiscard]] const Physique& physique(const AgentSettings& agent);
@@ -22,6 +23,7 @@ public:
 
     const CrowdSettings settings;
     Collider collider;
+    Surroundings surroundings;
     RigidWorld world;
 
 private:

@@ -66,7 +66,8 @@ bool Walker::take_pose(const Stride& stride, const Vec3f& base) {
 
 void Walker::rewind(const Moment& first, int preroll) {
     for (int step = preroll - 1; step >= 0; --step) {
-        const Moment moment{first.frame + step * first.frames, 0, first.frames, first.duration};
+        const double start = first.frame + step * first.frames;
+        const Moment moment{start, 0, first.frames, first.duration_from(start)};
         const double middle = moment.frame + moment.frames / 2;
         const double earlier = progress_.play_time - settings_->clip_speed.at(middle, middle) * moment.duration;
         progress_.base -= way(earlier, progress_.play_time, moment);

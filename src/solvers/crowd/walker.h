@@ -5,16 +5,6 @@
 
 namespace welter {
 
-/// One step of a crowd's time.
-struct Moment {
-    /// Where it starts, in frames and in seconds.
-    double frame = 0;
-    double time = 0;
-    /// How long it is, in frames and in seconds.
-    double frames = 0;
-    double duration = 0;
-};
-
 /// Carries an agent along its clip and over the ground.
 class Walker {
 public:

@@ -52,6 +52,21 @@ void Assembly::forget_impulses() {
     for (JointState& joint : joints) joint.forget_impulses();
 }
 
+void Assembly::scale_impulses(float factor) {
+    for (JointState& joint : joints) {
+        for (float* each :
+             {&joint.swing_impulse[0], &joint.swing_impulse[1], &joint.twist_impulse, &joint.slide_impulse})
+            *each *= factor;
+        for (Vec3f* each : {&joint.impulse, &joint.friction_impulse, &joint.spring_impulse}) *each *= factor;
+    }
+    for (std::vector<Touch>* touches : {&body_touches, &surface_touches}) {
+        for (Touch& touch : *touches) {
+            touch.impulse *= factor;
+            touch.friction_impulse *= factor;
+        }
+    }
+}
+
 void Assembly::save(ByteWriter& out) const {
     out.put_list(bodies);
     out.put_list(joints);

@@ -85,6 +85,22 @@ struct Touch {
     float unused = 0;
 };
 
+/// What air or liquid does to a simulated body in each substep of one step: it adds `push` - `by_velocity` v -
+/// `by_spin` w to its velocity v and its spin w. The first of each pair is for v, and the second for w.
+struct Draught {
+    std::uint16_t body = 0;
+    std::array<Vec3f, 2> push;
+    std::array<Mat3f, 2> by_velocity;
+    std::array<Mat3f, 2> by_spin;
+    /// How far it may take the body off its way in the step. Metres.
+    float stray = 0;
+
+    [[nodiscard]] std::array<Vec3f, 2> change(const Vec3f& velocity, const Vec3f& spin) const {
+        return {push[0] - by_velocity[0] * velocity - by_spin[0] * spin,
+                push[1] - by_velocity[1] * velocity - by_spin[1] * spin};
+    }
+};
+
 /// Bodies and the joints between them: the physical part of one agent, and the unit that is saved and resumed.
 struct Assembly {
     /// Orders it among the others. Stable, nonzero and unlike theirs: the hash of a name.
@@ -100,6 +116,8 @@ struct Assembly {
     /// Against simulated bodies, and against colliders and driven ones.
     std::vector<Touch> body_touches;
     std::vector<Touch> surface_touches;
+    /// Set anew for each step, and not saved.
+    std::vector<Draught> draughts;
 
     [[nodiscard]] bool has_simulated_body() const;
     [[nodiscard]] bool is_driven(std::size_t body) const { return bodies[body].is_driven != 0; }
@@ -117,6 +135,8 @@ struct Assembly {
     void forgive_overlaps(const std::function<bool(ShapePair)>& is_new);
     /// The next step starts from no impulses.
     void forget_impulses();
+    /// For substeps that are that many times as long as the last.
+    void scale_impulses(float factor);
 
     /// All that a step changes. Whoever changes the linkage keeps what that follows from.
     void save(ByteWriter& out) const;

@@ -144,6 +144,18 @@ void GroupSolver::share_border() {
     }
 }
 
+/// They come after gravity and the last substep's impulses, so a body that those hold still feels them in full.
+void GroupSolver::apply_draughts(const Part& part, const Job& job) {
+    for (const Member& member : part.members) {
+        for (const Draught& draught : job.world.assemblies[member.assembly].draughts) {
+            packs::Motion& motion = bodies_.motions[job.first_bodies[member.assembly] + draught.body];
+            const auto [gain, turn] = draught.change(motion.velocity, motion.spin);
+            motion.velocity += gain;
+            motion.spin += turn;
+        }
+    }
+}
+
 template <class Work>
 void GroupSolver::for_parts(int threads, const Work& work) {
     if (threads == 1) {
@@ -173,8 +185,10 @@ void GroupSolver::solve(const Group& group, const Job& job, int threads) {
 
     const auto run = [&](std::initializer_list<Stage> stages, int substep) {
         for (const Stage stage : stages) {
-            for_parts(threads,
-                      [&](Part& part) { packs::run_stage(stage, part.batch, bodies_, job.settings, substep); });
+            for_parts(threads, [&](Part& part) {
+                packs::run_stage(stage, part.batch, bodies_, job.settings, substep);
+                if (stage == Stage::start) apply_draughts(part, job);
+            });
         }
     };
     for (int substep = 0; substep < job.settings.substeps; ++substep) {

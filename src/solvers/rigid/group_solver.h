@@ -48,6 +48,7 @@ private:
     void load_bodies(const Part& part, const Job& job);
     void pack_inside(Part& part, const Job& job);
     void share_border();
+    void apply_draughts(const Part& part, const Job& job);
     template <class Work>
     void for_parts(int threads, const Work& work);
 

@@ -25,9 +25,10 @@ float turning_slack(const PlacedShape& shape, const Vec3f& turn) {
 void sweep_out(const Assembly& assembly, const StepSettings& settings, float knock, Sweep& sweep) {
     const auto duration = float(settings.duration);
     const Vec3f fall(settings.gravity * (settings.duration / 2));
-    float fastest = 0;
+    float fastest = 0, knocked = knock;
     for (const BodyState& body : assembly.bodies) fastest = std::max(fastest, length_squared(body.velocity));
-    const float slack = least_slack + knock + fling * std::sqrt(fastest) * duration;
+    for (const Draught& draught : assembly.draughts) knocked = std::max(knocked, draught.stray);
+    const float slack = least_slack + knocked + fling * std::sqrt(fastest) * duration;
 
     sweep.origin = assembly.bodies[0].position;
     sweep.shapes.clear();

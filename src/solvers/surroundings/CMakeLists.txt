@@ -1,0 +1,1 @@
+welter_module(PUBLIC welter_geometry)
