@@ -129,9 +129,11 @@ TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
         last = std::stoul(std::string(seeds).substr(std::string(seeds).find('-') + 1));
     }
     for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) try_seed(seed);
-    for (const int count : {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.causes[CauseKind::ground], seen.causes[CauseKind::liquid], seen.causes[CauseKind::force], seen.causes[CauseKind::rule],
-                            seen.replays, seen.near_misses, seen.events["break frame"], seen.events["break force"],
-                            seen.events["detach frame"], seen.events["trigger constraint"]})
+    for (const int count :
+         {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.causes[CauseKind::ground],
+          seen.causes[CauseKind::liquid], seen.causes[CauseKind::force], seen.causes[CauseKind::rule], seen.replays,
+          seen.near_misses, seen.events["break frame"], seen.events["break force"], seen.events["detach frame"],
+          seen.events["trigger constraint"]})
         EXPECT_GE(count, 10);
 }
 

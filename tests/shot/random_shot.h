@@ -141,7 +141,8 @@ constraints.rein = { kind = "rope", bodies = ["rider/hips", "runner/hips"], leng
         std::string text = fmt::format(
             "[shot]\nframes = [{}, {}]\npreroll = {}\nsamples = {}\n[layers.ground]\nkind = 'import'\n{}\n"
             "[layers.army]\nkind = 'crowd'\ncolliders = ['ground']\nseed = {}\n{}lock = [{}]\n",
-            first_, last_, preroll_, has_blur_ ? "[-0.25, 0, 0.25]" : "[0]", write_ground(), seed_, surroundings_.write(folder_, first_), locks_);
+            first_, last_, preroll_, has_blur_ ? "[-0.25, 0, 0.25]" : "[0]", write_ground(), seed_,
+            surroundings_.write(folder_, first_), locks_);
         for (const Agent& agent : agents_) {
             text += fmt::format("agents.{} = {{ asset = '{}.toml', position = {}", agent.name, agent.asset,
                                 text_of(agent.position));

@@ -12,14 +12,16 @@ public:
     /// One more block of water, which is still or slides along.
     void add_liquid(Dice& dice) {
         const Vec3d corner{dice.between(-8, 2), -0.1, dice.between(-8, 4)};
-        blocks_.push_back({{corner, corner + Vec3d{3, dice.between(0.3, 1.5), 3}}, dice.between(0, 1) < 0.4 ? 0 : dice.between(0.1, 0.25)});
+        blocks_.push_back({{corner, corner + Vec3d{3, dice.between(0.3, 1.5), 3}},
+                           dice.between(0, 1) < 0.4 ? 0 : dice.between(0.1, 0.25)});
     }
 
     void add_force(Dice& dice, int frame) {
         const std::string place = fmt::format("[{}, 0.5, {}]", dice.between(-6, 3), dice.between(-6, 6));
         const std::string region = fmt::format("region = {{ sphere = {}, radius = 2, falloff = 1 }}", place);
         const std::array forces{
-            fmt::format("kind = 'wind', velocity = [35, 5, 0], turbulence = 0.3, density.keys = [[{}, 0], [{}, 4]], {}", frame, frame + 3, region),
+            fmt::format("kind = 'wind', velocity = [35, 5, 0], turbulence = 0.3, density.keys = [[{}, 0], [{}, 4]], {}",
+                        frame, frame + 3, region),
             fmt::format("kind = 'drag', rate.keys = [[{}, 3], [{}, 0]], {}", frame, frame + 1, region),
             fmt::format("kind = 'blast', position = {}, radius = 3, speed = 6, frame = {}", place, frame)};
         forces_ = "{ " + forces.at(int(dice.between(0, 3))) + " }, " + forces_;

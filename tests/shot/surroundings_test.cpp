@@ -21,7 +21,8 @@ protected:
         const LayerDiff diff = army_diff(before, after);
         EXPECT_EQ(std::ranges::count(diff.agents, Verdict::changed, &AgentDiff::verdict), 1);
         EXPECT_EQ(reuse().simulated_agents, 1);
-        return chain_text(diff, std::ranges::find(diff.agents, Verdict::changed, &AgentDiff::verdict) - diff.agents.begin(), 9);
+        return chain_text(
+            diff, std::ranges::find(diff.agents, Verdict::changed, &AgentDiff::verdict) - diff.agents.begin(), 9);
     }
 
     const std::string ponds = R"([shot]
@@ -50,12 +51,15 @@ TEST_F(Surrounded, AChangedLiquidRunsOnlyWhatIsInIt) {
     EXPECT_NEAR(place(first, 0).y, 1, 0.01);
     write_ponds(1.2);
     EXPECT_EQ(only_chain(first, checked_run(ponds)), "b is near a liquid that changed (ponds)");
-    EXPECT_GT(place(run(edited(ponds, "liquids = \"ponds\"", "liquids = { file = 'ponds', density = 1500 }")), 0).y, 1.1);
+    EXPECT_GT(place(run(edited(ponds, "liquids = \"ponds\"", "liquids = { file = 'ponds', density = 1500 }")), 0).y,
+              1.1);
 }
 
 TEST_F(Surrounded, AForceRunsOnlyWhatItReachesFromWhenItDoes) {
     const Take calm = run(ponds);
-    const std::string wind = "{ kind = 'wind', velocity.keys = [[33, [0, 0, 0]], [34, [30, 0, 0]]], region = { sphere = [0, 1, 0], radius = 4 } }";
+    const std::string wind =
+        "{ kind = 'wind', velocity.keys = [[33, [0, 0, 0]], [34, [30, 0, 0]]], region = { sphere = [0, 1, 0], radius = "
+        "4 } }";
     const Take blown = checked_run(ponds + "forces = " + wind);
     EXPECT_EQ(only_chain(calm, blown), "a is in a force that changed");
     const std::string both = "{ kind = 'blast', position = [39, 0, 0], radius = 5, speed = 9, frame = 35 }, " + wind;
@@ -71,7 +75,36 @@ TEST_F(Surrounded, AForceRunsOnlyWhatItReachesFromWhenItDoes) {
 TEST_F(Surrounded, WhatComesWhileTimeIsFrozenWaitsForIt) {
     const std::string frozen = ponds + "time_scale.keys = [[5, 1], [6, 0], [38, 0], [39, 1]]\n";
     EXPECT_GT(place(checked_run(frozen + "agents.c.kicks = { frame = 10, velocity = [8, 0, 0] }"), 2).x, 40.4);
-    EXPECT_LT(place(checked_run(frozen + "forces = { kind = 'blast', position = [41, 1, 0], radius = 9, speed = 9, frame = 10 }"), 2).x, 39.6);
+    EXPECT_LT(
+        place(checked_run(frozen +
+                          "forces = { kind = 'blast', position = [41, 1, 0], radius = 9, speed = 9, frame = 10 }"),
+              2)
+            .x,
+        39.6);
+}
+
+TEST_F(Surrounded, SoftLayersAndSolidsRunAgainOnlyWhereTheyAreReached) {
+    folder.write("lump.obj", box_obj({{0, 0.9, 0}, {0.3, 1.2, 0.3}}));
+    const std::string around = R"(liquids = "ponds.obj"
+time_scale.keys = [[6, 1], [7, 0], [10, 0], [14, 0.5]]
+forces = { kind = "wind", velocity.keys = [[17, [0, 0, 0]], [18, [5, 0, 0]]] }
+density = 400
+cell_size = 0.15
+)";
+    const std::string text = "shot.frames = [1, 24]\n[layers.flesh]\nkind = 'flesh'\nenvelope = 'lump.obj'\n" + around +
+                             "[layers.ice]\nkind = 'fracture'\nsolid = 'lump.obj'\n" + around;
+    const Take first = run(text);
+    write_ponds(1.2);
+    run(text);
+    EXPECT_TRUE(reuse("flesh").is_total);
+    const Take windier = checked_run(edited(edited(text, "[5, 0, 0]", "[25, 0, 0]"), "[5, 0, 0]", "[25, 0, 0]"));
+    for (const std::string name : {"flesh", "ice"}) {
+        EXPECT_EQ(reuse(name).simulated_frames.value().first, 16) << name;
+        EXPECT_NE(windier.root(windier.find_layer(name)).chunk, first.root(first.find_layer(name)).chunk) << name;
+    }
+    // This resumes while time is frozen.
+    checked_run(edited(edited(text, "[10, 0]", "[11, 0]"), "[10, 0]", "[11, 0]"));
+    EXPECT_EQ(reuse("flesh").simulated_frames.value().first, 8);
 }
 
 TEST_F(Surrounded, BadInputSaysHowToMendIt) {

@@ -67,15 +67,15 @@ agents.a = { asset = "crate.toml", scale.choose = [3], attributes.costume.choose
 }
 
 TEST_F(Varied, BadDrawsAreRefused) {
-    for (const auto& [value, message] : std::vector<std::pair<std::string, std::string>>{
-             {"{ random = [2, 1] }", "put the lower number first"},
-             {"{ random = [1] }", "[lowest, highest]"},
-             {"{ random = 1 }", "takes a list"},
-             {"{ random = [1, [2]] }", "two lists"},
-             {"{ choose = [] }", "list some values"},
-             {"{ choose = [1], weights = [1, 2] }", "one for each choice"},
-             {"{ choose = [1], random = [1, 2] }", "give either"},
-             {"{ choose = [-1] }", "scale is -1"}})
+    for (const auto& [value, message] :
+         std::vector<std::pair<std::string, std::string>>{{"{ random = [2, 1] }", "put the lower number first"},
+                                                          {"{ random = [1] }", "[lowest, highest]"},
+                                                          {"{ random = 1 }", "takes a list"},
+                                                          {"{ random = [1, [2]] }", "two lists"},
+                                                          {"{ choose = [] }", "list some values"},
+                                                          {"{ choose = [1], weights = [1, 2] }", "one for each choice"},
+                                                          {"{ choose = [1], random = [1, 2] }", "give either"},
+                                                          {"{ choose = [-1] }", "scale is -1"}})
         EXPECT_CONTAINS(agents_error("agents.a.asset = 'crate.toml'\nscale = " + value), message);
 }
 

@@ -79,14 +79,14 @@ inline double tip_sag(const Vectors& first, const Vectors& now) {
 class SoftRun {
 public:
     explicit SoftRun(std::vector<soft::Element> cast, const std::vector<soft::ObstacleSource>& obstacles = {},
-                     int steps = 5)
+                     int steps = 5, const SurroundingSettings& surroundings = {})
         : elements(std::move(cast)) {
         std::vector<soft::Actor> actors;
         for (const soft::Element& element : elements) {
             actors.push_back({&element.body});
             for (std::size_t i = 0; i < obstacles.size(); ++i) actors.back().obstacles.push_back(i);
         }
-        world.emplace(soft::Clock{{}, 0, steps}, actors, obstacles);
+        world.emplace(soft::Clock{{}, 0, steps}, actors, obstacles, surroundings);
         for (std::size_t i = 0; i < elements.size(); ++i) poses.push_back({world->first_pose(i)});
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/surroundings/liquids.h"
+#include "solvers/surroundings/surroundings.h"
 #include "support/grounds.h"
 
 /// Liquids that tests share.
@@ -39,6 +39,10 @@ inline LiquidSource bore(double height, double speed, double seconds) {
         return mesh;
     });
     return liquid_of(std::move(meshes), std::move(times));
+}
+
+inline Force wind_of(const Vec3d& velocity) {
+    return {.velocity = {Keyed::constant(velocity.x), Keyed::constant(velocity.y), Keyed::constant(velocity.z)}};
 }
 
 }  // namespace welter::testing

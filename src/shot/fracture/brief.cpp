@@ -7,6 +7,7 @@
 #include "shot/inputs/prints.h"
 #include "shot/soft/settings.h"
 #include "solvers/fracture/world.h"
+#include "solvers/surroundings/print.h"
 
 namespace welter::quarry {
 namespace {
@@ -92,6 +93,9 @@ Hash Job::print_of(const FrameRange& frames) const {
             all.put(
                 std::array{print_of_meshes(source.scene, span), print_of_meshes(source.scene, {-infinity, -infinity})});
     }
+    const TimeScale& clock = settings.surroundings.time_scale;
+    SurroundingsPrint(settings.surroundings, clock.moments(settings.rate, frames, settings.steps)).save(all);
+    if (clock.haste() != 1) all.put(clock.haste());
     return hash_of(all.bytes());
 }
 
@@ -124,8 +128,10 @@ Brief::Brief(const Value& new_table, const FrameRange& frames, LayerGraph& graph
     settings.rate = shot.rate;
     settings.first_frame = frames.first - shot.preroll;
     const Value* steps = table.find("steps");
-    settings.steps = steps != nullptr ? read_integer(*steps, {1, 1000})
-                                      : std::max(1, int(std::ceil(least_stress_rate / shot.rate.fps() - 0.01)));
+    settings.steps =
+        steps != nullptr
+            ? read_integer(*steps, {1, 1000})
+            : std::max(1, int(std::ceil(least_stress_rate * read_time_scale(table).haste() / shot.rate.fps() - 0.01)));
     settings.gravity = read_vector(table, "gravity", shot.gravity);
     settings.young = read_number(table, "young", {1, 1e13}, settings.young);
     settings.poisson = read_number(table, "poisson", {0, 0.49}, settings.poisson);
@@ -145,6 +151,7 @@ Brief::Brief(const Value& new_table, const FrameRange& frames, LayerGraph& graph
     if (const Value* seams = table.find("seams"); seams != nullptr && seams->as_flag() != false)
         seams_ = read_surfaces(*seams, {}, frames.first, graph);
     if (const Value* list = table.find("colliders")) colliders_ = ColliderSet(*list, frames, graph);
+    surroundings_ = SurroundingSet(table, frames, settings.steps, graph);
 
     fracture::Settings ignored;
     read_direction(
@@ -189,11 +196,13 @@ ScenePtr Brief::unsimulated() const {
 std::optional<Job> Brief::job(LayerRun& run) const {
     const KeyedScene solid = solid_.resolve(run), seams = seams_ ? seams_->resolve(run) : KeyedScene{};
     const ColliderSet::Resolved colliders = colliders_.resolve(run);
-    if (!solid.is_known || !seams.is_known || !colliders.key) return std::nullopt;
+    SurroundingSet::Resolved around = surroundings_.resolve(run);
+    if (!solid.is_known || !seams.is_known || !colliders.key || !around.key) return std::nullopt;
     Job job{shaping_, settings};
     job.shaping.solid = solid.scene;
     job.shaping.seams = seams.scene;
     job.settings.colliders = colliders.sources;
+    job.settings.surroundings = std::move(around.settings);
     const TimeSpan start{shaping_.time, shaping_.time};
     job.shape_print = key_of("fracture", fracture::World::version, shaping_.name, print_of_meshes(solid.scene, start),
                              print_of_meshes(seams.scene, start), shaping_.depth.value_or(0),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "shot/layers/colliders.h"
-#include "shot/layers/regions.h"
+#include "shot/layers/surroundings.h"
 #include "solvers/fracture/settings.h"
 
 /// Layers of solids that fracture. See docs/fracture.md.
@@ -11,11 +11,11 @@ namespace welter::quarry {
 struct Job {
     fracture::Shaping shaping;
     fracture::Settings settings;
-    /// They stand for the shaping; and for that and all the settings but colliders and what is keyed.
+    /// They stand for the shaping; and for that and all the settings but colliders, surroundings and what is keyed.
     Hash shape_print;
     Hash print;
 
-    /// Stands for what is keyed, and for the colliders, during some frames.
+    /// Stands for what is keyed, and for the colliders and the surroundings, during some frames.
     [[nodiscard]] Hash print_of(const FrameRange& frames) const;
 };
 
@@ -51,7 +51,7 @@ public:
 
     Value table;
     std::vector<std::shared_ptr<Crowds::Entry>> crowds;
-    /// With no regions and no colliders.
+    /// With no regions, colliders or surroundings.
     fracture::Settings settings;
 
 private:
@@ -59,6 +59,7 @@ private:
     std::optional<Input> seams_;
     fracture::Shaping shaping_;
     ColliderSet colliders_;
+    SurroundingSet surroundings_;
     RegionSet regions_;
     std::map<std::string, std::size_t> region_places_;
 };

@@ -190,7 +190,7 @@ std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph
              {"solid",     "depth",    "cell_size",     "young",       "poisson",     "density", "strength",
               "variation", "seams",    "seam_strength", "brittleness", "crack_speed", "pin",     "loads",
               "colliders", "friction", "steps",         "frames",      "gravity",     "seed",    "lock"}} +
-        common_layer_keys();
+        common_layer_keys() + surrounding_keys();
     keys.check(table);
     const Value* frames = table.find("frames");
     return std::make_shared<FractureLayer>(table, frames != nullptr ? read_frame_range(*frames) : graph.frames(),

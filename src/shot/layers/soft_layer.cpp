@@ -3,6 +3,7 @@
 #include <set>
 
 #include "shot/inputs/key.h"
+#include "shot/layers/surroundings.h"
 #include "shot/soft/passes.h"
 #include "shot/values/quantities.h"
 #include "store/scene_layer.h"
@@ -34,10 +35,17 @@ public:
         const ShotSettings& shot = graph.settings();
         const Value* steps = table.find("steps");
         const int first = frames_.first - shot.preroll;
-        schedule_.clock = {shot.rate, first,
-                           steps != nullptr
-                               ? read_integer(*steps, {1, 1000})
-                               : int(std::ceil(least_step_rates[std::size_t(kind)] / shot.rate.fps() - 0.01))};
+        const double step_rate = least_step_rates[std::size_t(kind)] * read_time_scale(table).haste();
+        schedule_.clock = {
+            shot.rate, first,
+            steps != nullptr ? read_integer(*steps, {1, 1000}) : int(std::ceil(step_rate / shot.rate.fps() - 0.01))};
+        surroundings_ = SurroundingSet(table, {frames_.first, recorded_.last}, schedule_.clock.steps, graph);
+        for (const char* key : {"liquids", "forces"}) {
+            if (const Value* list = table.find(key); kind == Kind::suckers && list != nullptr && !list->items().empty())
+                graph.reporter().warn(fmt::format(
+                    "{}: suckers ride along and feel no {} of their own; give those to the layer that they are on",
+                    list->place().text(), key));
+        }
         std::set<double> samples;
         for (const double frame : sample_frames({first, recorded_.last}, shot.samples))
             samples.insert(std::max<double>(frame, first));
@@ -68,13 +76,15 @@ public:
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
         std::vector<Part> parts;
-        if (!cast(run, parts)) {
+        const SurroundingSet::Resolved around = surroundings_.resolve(run);
+        if (!around.key || !cast(run, parts)) {
             result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
             return {.scene = outline(), .is_known = false};
         }
         for (const Part& part : parts) result.suckers += part.suckers;
+        const passes::Schedule schedule{schedule_.clock, schedule_.samples, around.settings};
         const passes::Production production =
-            passes::run_passes(order_, parts, holds_, schedule_, kind_ != Kind::suckers, run, result);
+            passes::run_passes(order_, parts, holds_, schedule, kind_ != Kind::suckers, run, result);
         if (!production.is_known) return {.scene = outline(), .is_known = false};
 
         Hash key = key_of("soft layer", hash_of(std::as_bytes(std::span(schedule_.samples))));
@@ -175,7 +185,9 @@ private:
     Vec3d gravity_;
     FrameRange recorded_;
     passes::Roles roles_;
+    /// Without its surroundings.
     passes::Schedule schedule_;
+    SurroundingSet surroundings_;
     /// The times that the take records.
     TimeSpan span_;
     passes::Holds holds_;
@@ -186,7 +198,8 @@ private:
 };
 
 std::shared_ptr<Layer> read_soft_layer(Kind kind, const Value& table, LayerGraph& graph) {
-    (passes::element_keys(kind) + common_layer_keys() + Keys{{}, {"elements", "order", "steps", "frames"}})
+    (passes::element_keys(kind) + common_layer_keys() + surrounding_keys() +
+     Keys{{}, {"elements", "order", "steps", "frames"}})
         .check(table);
     return std::make_shared<SoftLayer>(kind, table, graph);
 }

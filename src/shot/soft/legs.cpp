@@ -92,6 +92,12 @@ Hash Legs::start_key(const FrameRange& leg, std::span<const Runner> runners) con
     return hash_of(all.bytes());
 }
 
+const SurroundingsPrint& Legs::surroundings_in(const FrameRange& leg) {
+    const std::vector<Moment> steps = schedule_.surroundings.time_scale.moments(
+        schedule_.clock.rate, {leg.first, std::max(leg.last, leg.first + 1)}, schedule_.clock.steps);
+    return surroundings_.try_emplace({leg.first, leg.last}, schedule_.surroundings, steps).first->second;
+}
+
 Hash Legs::full_key(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
                     std::span<const Boundsd> reaches) {
     const soft::Clock& clock = schedule_.clock;
@@ -112,6 +118,7 @@ Hash Legs::full_key(const Hash& start, const FrameRange& leg, std::span<const Ru
                                         {clock.rate.time_of(leg.first), clock.rate.time_of(leg.last)}, true));
             near.insert(key_of(name, *print, friction));
         }
+        if (const Hash around = surroundings_in(leg).within(reaches[i]); around != Hash{}) near.insert(around);
         key = key_of(key, reaches[i]);
         for (const Hash& each : near) key = key_of(key, each);
     }
@@ -158,7 +165,7 @@ void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners) {
         }
         if (runner.state != Hash{}) states.push_back(chunks()->read(runner.state));
     }
-    world_ = std::make_unique<soft::World>(schedule_.clock, actors, std::move(obstacles));
+    world_ = std::make_unique<soft::World>(schedule_.clock, actors, std::move(obstacles), schedule_.surroundings);
     if (!states.empty()) runners[0].part->role->table.blamed([&] { world_->resume(leg.first, states); });
 }
 

@@ -2,14 +2,16 @@
 
 #include "shot/soft/casting.h"
 #include "shot/soft/reel.h"
+#include "solvers/surroundings/print.h"
 
 namespace welter::passes {
 
-/// When a layer is simulated.
+/// When a layer is simulated, and in what.
 struct Schedule {
     soft::Clock clock;
     /// Frames, increasing, from the clock's first to a whole one. Every whole frame is among them.
     std::vector<double> samples;
+    SurroundingSettings surroundings;
 
     [[nodiscard]] int last_frame() const { return int(samples.back()); }
     /// Those after the first frame up to the last; and the first too, if the layer starts there.
@@ -39,7 +41,7 @@ struct Outcome {
 };
 
 /// Finds legs in earlier takes, or else simulates and records them. A leg is known by where its runners start, by all
-/// that drives them, and by the obstacles within their reach.
+/// that drives them, and by the obstacles, liquids and forces within their reach.
 class Legs {
 public:
     Legs(const Schedule& schedule, std::span<const Part> parts, std::string layer, LayerRun& run);
@@ -60,6 +62,7 @@ private:
                                                 std::span<const Runner> runners);
     [[nodiscard]] Outcome simulate(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
                                    const std::function<void(int)>& frame_done);
+    [[nodiscard]] const SurroundingsPrint& surroundings_in(const FrameRange& leg);
     void set_world(const FrameRange& leg, std::span<const Runner> runners);
 
     const Schedule& schedule_;
@@ -73,6 +76,8 @@ private:
     Hash world_key_;
     /// By obstacle and leg: around all that it sweeps, and its print.
     std::map<Hash, std::pair<Boundsd, std::optional<Hash>>> sweeps_;
+    /// By the first and last frame of a leg.
+    std::map<std::pair<int, int>, SurroundingsPrint> surroundings_;
 };
 
 }  // namespace welter::passes

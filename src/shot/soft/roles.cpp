@@ -126,7 +126,8 @@ Role Roles::read_role(const std::string& name, const Value& table, LayerGraph& g
 
 Roles::Roles(Kind kind, const Value& layer, const FrameRange& frames, LayerGraph& graph)
     : kind_(kind), frames_(frames) {
-    static const std::vector<std::string> layers_own{"kind", "export", "elements", "order", "steps", "frames", "lock"};
+    static const std::vector<std::string> layers_own{"kind",   "export", "elements", "order",  "steps",
+                                                     "frames", "lock",   "liquids",  "forces", "time_scale"};
     const Value* tables = layer.find("elements");
     for (const std::string& name : names_in(layer, graph)) {
         Value table = layer.without(layers_own);

@@ -17,8 +17,6 @@ struct Unreleased {
 constexpr Unreleased unreleased[] = {
     {"a layer", "liquid", "simulate it elsewhere and use kind = \"import\""},
     {"a crowd layer", "animation assets", "remove it"},
-    {"a soft layer", "liquids forces time_scale", "remove it"},
-    {"a fracture layer", "liquids forces time_scale", "remove it"},
     {"an agent", "path recover joint_map", "remove it"},
     {"a clip", "frame blend sequences", "give each agent one clip"},
     {"a region", "attribute", "a crowd has no painted regions, so use a box, a sphere or a mesh"},

@@ -11,8 +11,9 @@ namespace {
 
 /// A body or an attribute may have either name, but is then no list.
 bool is_varied(const Value& value) {
-    return std::ranges::any_of(std::array{"random", "choose"},
-                               [&](const char* key) { return value.find(key) != nullptr && value.find(key)->is_list(); });
+    return std::ranges::any_of(std::array{"random", "choose"}, [&](const char* key) {
+        return value.find(key) != nullptr && value.find(key)->is_list();
+    });
 }
 
 /// The same value as the entry `key`.
@@ -68,7 +69,8 @@ Value Variety::between(const Value& low, const Value& high, const Label& label, 
     if (low.is_list() != high.is_list() || low.items().size() != high.items().size())
         high.reject("give two numbers, or two lists of as many numbers");
     if (!low.is_list()) {
-        if (high.number() < low.number()) high.fail(label.key + " is drawn from a range that falls; put the lower number first");
+        if (high.number() < low.number())
+            high.fail(label.key + " is drawn from a range that falls; put the lower number first");
         return Value::of_real(label, low.number() + (high.number() - low.number()) * share(path));
     }
     std::vector<Value> items;
@@ -85,7 +87,8 @@ const Value& Variety::chosen(const Value& table, const std::string& path) const 
     const Value* weights = table.find("weights");
     if (weights != nullptr && weights->items().size() != choices.size()) weights->reject("give one for each choice");
     for (std::size_t i = 0; i < choices.size(); ++i)
-        sums.push_back((i > 0 ? sums.back() : 0) + (weights != nullptr ? read_number(weights->items()[i], not_negative) : 1));
+        sums.push_back((i > 0 ? sums.back() : 0) +
+                       (weights != nullptr ? read_number(weights->items()[i], not_negative) : 1));
     if (weights != nullptr && sums.back() == 0) weights->reject("give some choice a weight above 0");
     const auto place = std::size_t(std::ranges::upper_bound(sums, share(path) * sums.back()) - sums.begin());
     return choices[std::min(place, choices.size() - 1)];
@@ -100,10 +103,12 @@ Value Variety::draw(const Value& value, const std::string& path) const {
     }
     if (!is_varied(value)) {
         Value result = value;
-        for (const Value& entry : value.entries()) result = result.with(draw(entry, path + "." + lower_case(entry.key())));
+        for (const Value& entry : value.entries())
+            result = result.with(draw(entry, path + "." + lower_case(entry.key())));
         return result;
     }
-    static const Keys own{{"a varied value"}, {"random", "choose", "weights"}}, all = own + Keys{{}, {"keys", "after", "value"}};
+    static const Keys own{{"a varied value"}, {"random", "choose", "weights"}},
+        all = own + Keys{{}, {"keys", "after", "value"}};
     all.check(value);
     const Value* range = value.find("random");
     if (range != nullptr && (value.find("choose") != nullptr || value.find("weights") != nullptr))

@@ -37,6 +37,20 @@ struct Mover {
     /// How many colliders that move it meets, and the speed to which all that it meets could bring it.
     double driver_count = 0;
     double top_speed = 0;
+    /// What wind and liquid do to it in a substep, and how much speed they have given it in all.
+    std::optional<PullResponse> draught;
+    double blown_speed = 0;
+
+    void take_draught(double radius) {
+        if (!draught) return;
+        const auto change = [&](std::size_t i) {
+            return draught->push[i] - draught->by_velocity[i] * velocity - draught->by_spin[i] * spin;
+        };
+        const Vec3d gain = change(0), turn = change(1);
+        velocity += gain;
+        spin += turn;
+        blown_speed += length(gain) + length(turn) * radius;
+    }
 };
 
 struct Constraint {
@@ -78,7 +92,8 @@ struct Constraint {
 
 class Stepper {
 public:
-    Stepper(const Rock& rock, const Settings& settings, State& state, double strength, double duration)
+    Stepper(const Rock& rock, const Settings& settings, State& state, double strength, double duration,
+            std::span<const std::optional<Draught>> draughts)
         : settings_(settings),
           state_(state),
           duration_(duration),
@@ -92,6 +107,9 @@ public:
             const Mat3d turn = Mat3d::from(piece.rotation);
             movers_[i] = {
                 piece.velocity, piece.spin, {}, {}, 1 / piece.mass, turn * inverse(piece.inertia) * transposed(turn)};
+            if (i < draughts.size() && draughts[i])
+                movers_[i].draught = draughts[i]->pull.response(piece.mass, turn * piece.inertia * transposed(turn),
+                                                                draughts[i]->drag_rate, substep_);
         }
         for (Meeting& meeting : state.meetings) add_constraint(meeting);
         for (Constraint& each : constraints_) limit_collider(each, rock, strength);
@@ -109,6 +127,7 @@ public:
                 if (each.meeting->impulse > 0)
                     each.apply(each.meeting->normal * each.meeting->impulse + each.meeting->grip);
             }
+            for (std::size_t i = 1; i < movers_.size(); ++i) movers_[i].take_draught(state_.pieces[i].radius);
             for (const Constraint& each : constraints_) solve(each, substep * substep_, true);
             for (Mover& mover : movers_) {
                 mover.shift += mover.velocity * substep_;
@@ -228,7 +247,8 @@ private:
             return std::sqrt(length_squared(velocity) + dot(own, piece.inertia * own) / piece.mass);
         };
         const double most = std::max(speed_of(piece.velocity, piece.spin), mover.top_speed) +
-                            (length(settings_.gravity) + 2 * length(piece.push) / piece.mass) * duration_;
+                            (length(settings_.gravity) + 2 * length(piece.push) / piece.mass) * duration_ +
+                            mover.blown_speed;
         const double now = speed_of(mover.velocity, mover.spin);
         if (now <= most || !mover.is_touched) return;
         mover.velocity *= most / now;
@@ -288,8 +308,9 @@ void sort_out_sleep(const Rock& rock, State& state) {
     }
 }
 
-void move_rubble(const Rock& rock, const Settings& settings, State& state, double strength, double duration) {
-    Stepper(rock, settings, state, strength, duration).step();
+void move_rubble(const Rock& rock, const Settings& settings, State& state, double strength, double duration,
+                 std::span<const std::optional<Draught>> draughts) {
+    Stepper(rock, settings, state, strength, duration, draughts).step();
 }
 
 }  // namespace welter::fracture

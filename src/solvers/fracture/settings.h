@@ -4,6 +4,7 @@
 #include "geometry/collider.h"
 #include "solvers/fracture/maths.h"
 #include "solvers/soft/settings.h"
+#include "solvers/surroundings/surroundings.h"
 
 namespace welter::fracture {
 
@@ -57,6 +58,8 @@ struct Settings {
     std::vector<soft::Area> pin;
     std::vector<Load> loads;
     std::vector<ColliderSource> colliders;
+    /// Liquids and forces act on loose pieces only.
+    SurroundingSettings surroundings;
 };
 
 }  // namespace welter::fracture

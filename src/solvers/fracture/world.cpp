@@ -51,11 +51,22 @@ World::World(const Rock& rock, const Settings& settings, Reporter& reporter)
       settings_(settings),
       direction_(rock, settings, reporter),
       collider_(settings.colliders),
+      surroundings_(settings.surroundings),
       finder_(rock, settings, collider_),
       numbers_(rock.nodes.members.size()) {}
 
 double World::strength() const {
     return std::max(settings_.strength.keyed.at(frame()) * (settings_.is_margin ? state_.peak : 1), 1e-6);
+}
+
+Snapshot World::snapshot() const {
+    Snapshot snapshot = snapshot_of(rock_, state_);
+    const double scale = moment_.is_frozen ? 0 : moment_.time_scale;
+    for (Snapshot::Motion& motion : snapshot.motions) {
+        motion.velocity *= scale;
+        motion.spin *= scale;
+    }
+    return snapshot;
 }
 
 void World::set_collider(double from, double to) {
@@ -142,15 +153,20 @@ void World::settle_loose() {
 
 void World::step(std::span<const Tread> treads) {
     const double from = frame();
+    const TimeScale& clock = settings_.surroundings.time_scale;
+    moment_ = clock.moment(settings_.rate, settings_.first_frame + int(steps_taken_ / settings_.steps),
+                           int(steps_taken_ % settings_.steps), settings_.steps);
     ++steps_taken_;
-    const double to = frame(), duration = settings_.rate.time_of(1.0 / settings_.steps);
+    if (moment_.is_frozen) return;
+    const double to = frame(), longest = settings_.rate.time_of(1.0 / settings_.steps) * clock.haste();
+    surroundings_.set_step(moment_);
     burdens_ = direction_.burdens(to, treads);
     // Loose pieces go first, so that one which comes off has not moved twice in the step.
-    const int parts = std::max(1, int(std::ceil(duration * contact_rate - 0.01)));
+    const int parts = std::max(1, int(std::ceil(longest * contact_rate - 0.01)));
     state_.pushes.clear();
     for (int part = 0; part < parts && state_.pieces.size() > 1; ++part) {
         set_collider(from + (to - from) * part / parts, from + (to - from) * (part + 1) / parts);
-        step_loose(duration / parts, 1.0 / parts);
+        step_loose(part, parts);
     }
     relax();
     set_collider(from, to);
@@ -181,10 +197,11 @@ void World::step_pinned() {
     const Body body(rock_, settings_, grains, leaders_, direction_.pins, numbers_);
     Pinned pinned(rock_, settings_, body, grains,
                   {burdens_, props, crushing_ratio * strength() * squared(rock_.cell_size)}, state_, tally);
-    const double duration = settings_.rate.time_of(1.0 / settings_.steps);
+    const double duration = moment_.duration;
     const std::vector<Mat3d> stresses = pinned.step(duration);
     // A slow crack saves up its way, until that would cross a grain.
-    const double way = settings_.crack_speed ? *settings_.crack_speed * duration : usual_reach * rock_.cell_size;
+    const double way = settings_.crack_speed ? *settings_.crack_speed * duration
+                                             : usual_reach * rock_.cell_size * std::min(moment_.time_scale, 1.0);
     const double wait = std::ceil(least_reach * rock_.cell_size / way);
     state_.rest_print = state_.quiet_print = 0;
     if (steps_taken_ % std::int64_t(wait) != 0) return;
@@ -201,12 +218,24 @@ void World::step_pinned() {
     leaders_ = rock_.nodes.leaders(state_.broken);
 }
 
-void World::step_loose(double duration, double share) {
+void World::step_loose(int part, int parts) {
+    const double duration = moment_.duration / parts, share = 1.0 / parts;
+    // Between steps, impulses are kept as they would be at the shot's rate.
+    const auto scale_impulses = [&](double factor) {
+        for (Meeting& meeting : state_.meetings) {
+            meeting.impulse *= factor;
+            meeting.grip *= factor;
+        }
+    };
     carry_burdens();
+    const std::vector<std::optional<Draught>> draughts =
+        expose(rock_, settings_, surroundings_, part > 0, duration, state_);
     sort_out_sleep(rock_, state_);
     finder_.renew(state_, duration);
     const std::vector<Piece> before = state_.pieces;
-    move_rubble(rock_, settings_, state_, strength(), duration);
+    scale_impulses(moment_.time_scale);
+    move_rubble(rock_, settings_, state_, strength(), duration, draughts);
+    scale_impulses(1 / moment_.time_scale);
     for (const Meeting& meeting : state_.meetings) {
         if (meeting.other == none || meeting.force == Vec3d{}) continue;
         if (state_.piece_of[meeting.grain] == 0)
@@ -328,7 +357,7 @@ void World::record(std::span<const Crack> cracks, const char* cause) {
 
 /// A piece that has come off springs back to its shape at rest within a few steps.
 void World::relax() {
-    const double kept = 1 / (1 + 20 * settings_.rate.time_of(1.0 / settings_.steps)), least = 1e-4 * rock_.cell_size;
+    const double kept = 1 / (1 + 20 * moment_.duration), least = 1e-4 * rock_.cell_size;
     for (std::uint32_t grain = 0; grain < rock_.grains.size(); ++grain) {
         if (state_.piece_of[grain] == 0) continue;
         Quatd& bend = state_.bends[grain];

@@ -37,7 +37,8 @@ public:
     [[nodiscard]] const State& state() const { return state_; }
     /// Pascals, before what is painted or seeded.
     [[nodiscard]] double strength() const;
-    [[nodiscard]] Snapshot snapshot() const { return snapshot_of(rock_, state_); }
+    /// With velocities in the shot's time.
+    [[nodiscard]] Snapshot snapshot() const;
 
     /// Since they were last cleared.
     std::vector<Event> events;
@@ -51,7 +52,8 @@ private:
     [[nodiscard]] std::vector<Mat3d> settle_pinned(const Indices& grains);
     void settle_loose();
     void step_pinned();
-    void step_loose(double duration, double share);
+    /// One of so many `parts` of the step.
+    void step_loose(int part, int parts);
     void carry_burdens();
     [[nodiscard]] std::vector<Trial> trials() const;
     [[nodiscard]] Cracker try_loose(Trial& trial, const Indices& grains);
@@ -64,6 +66,7 @@ private:
     const Settings& settings_;
     const Direction direction_;
     Collider collider_;
+    Surroundings surroundings_;
     const MeetingFinder finder_;
     State state_;
     std::int64_t steps_taken_ = 0;
@@ -72,6 +75,8 @@ private:
     Indices leaders_;
     std::vector<double> burdens_;
     Indices numbers_;
+    /// The step that is being taken.
+    Moment moment_;
     /// The time that is reached by what is now being done. Seconds.
     double time_ = 0;
 };

@@ -1,2 +1,2 @@
 find_package(Eigen3 REQUIRED)
-welter_module(PUBLIC welter_geometry PRIVATE Eigen3::Eigen)
+welter_module(PUBLIC welter_surroundings PRIVATE Eigen3::Eigen)

@@ -104,6 +104,8 @@ struct Body {
     std::vector<double> masses;
     std::vector<double> tied_masses;
     std::vector<bool> pins;
+    /// The cubic metres of liquid that each node displaces; none for a body that feels no liquid or force.
+    std::vector<double> volumes;
     /// Where the animation wants each node. A body starts there.
     Motion targets;
     /// Hz, and the fraction of critical.

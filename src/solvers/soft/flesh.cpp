@@ -156,7 +156,7 @@ Element make_flesh(const std::string& name, const Shape& envelope, const std::ve
     canvas.dress(body, settings, skeleton.empty() ? 0 : 20, cell_size / 20);
     // Its preconditioner is inexact, so the last of the residual is dear; and the next step carries on with it.
     body.tolerance *= 3;
-    const std::vector<double> volumes = node_volumes(mesh);
+    const std::vector<double>& volumes = body.volumes = node_volumes(mesh);
     body.masses = canvas.dial(settings.density.value_or(1000), 1e-3).at(0, volumes.size());
     for (std::size_t i = 0; i < volumes.size(); ++i) body.masses[i] *= volumes[i];
     body.tied_masses = skeleton.empty() ? body.masses : core_masses(body, *binding, canvas.edges, cell_size);

@@ -47,6 +47,7 @@ Player::Player(const Body& new_body, const Step& first) : body(new_body) {
         nodes[0] = settled(body, now, follow);
         for (std::size_t i = 0; i < now.size(); ++i) nodes[1][i] += nodes[0][i] - now[i];
     }
+    stretch_past(1 / first.time_scale);
     next = nodes[0];
     surface.key = hash_of(body.name).low;
     surface.triangles = body.hull.triangles;
@@ -65,6 +66,13 @@ void Player::place_surface(double time) {
     }
     if (surface.start.empty()) surface.start = surface.end;
     if (body.meets_itself || (body.meets_others && !partners.empty()) || stiffnesses.empty()) surface.fit();
+}
+
+void Player::stretch_past(double factor) {
+    for (auto* past : {&nodes, &velocities}) {
+        for (std::size_t i = 0; i < (*past)[0].size() && factor != 1; ++i)
+            (*past)[1][i] = lerp((*past)[0][i], (*past)[1][i], factor);
+    }
 }
 
 void Player::begin(const Step& step) {
@@ -112,8 +120,14 @@ void Player::begin(const Step& step) {
         next[i] = body.pins[i] ? goals[i] : nodes[0][i] + (nodes[0][i] - nodes[1][i]) + swerve * heed;
     }
     targets = {goals, std::move(targets[0])};
-    contact_stiffness =
-        body.material->contact_stiffness(std::accumulate(stiffnesses.begin(), stiffnesses.end(), 0.0) / double(count));
+    // Contacts that grew stiffer as time slowed would shoot out what rests on them.
+    const double mean = std::accumulate(stiffnesses.begin(), stiffnesses.end(), 0.0) / double(count);
+    contact_stiffness = body.material->contact_stiffness(mean * squared(std::min(step.time_scale, 1.0)));
+    for (const auto& [node, force, resistance] : draughts) {
+        stiffnesses[node] += resistance / lead;
+        anchors[node] +=
+            (force + (blend_of_past(nodes, node) - anchors[node]) * (resistance / lead)) / stiffnesses[node];
+    }
     factored_with.reset();
     for (const Partner& each : partners) {
         if (each.prongs) each.prongs->follow(*each.surface);

@@ -14,10 +14,12 @@ struct Step {
     double start = 0;
     double end = 0;
     double frame = 0;
-    /// Its length in seconds, the same for all.
+    /// Its length in simulated seconds.
     double seconds = 0;
     /// Rises from 0 on the first frame to 1, so that starting depths are eased out with no jolt.
     double fade = 0;
+    /// As in `Moment`.
+    double time_scale = 1;
 };
 
 /// A point that has stuck to an obstacle. It has no padding.
@@ -51,11 +53,20 @@ struct Player {
         [[nodiscard]] std::uint64_t key() const { return surface->key + (prongs ? 1 : 0); }
     };
 
+    /// Wind and liquid put `force` on a node, less `resistance` times its velocity at the end of the step.
+    struct Draught {
+        std::uint32_t node = 0;
+        Vec3d force;
+        double resistance = 0;
+    };
+
     Player(const Body& new_body, const Step& first);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
 
-    /// Works out the pull of inertia, gravity, springs and damping, and guesses where the nodes go.
+    /// Makes its past as if the last step had been that many times as long. Between steps it is at the shot's rate.
+    void stretch_past(double factor);
+    /// Works out the pull of inertia, gravity, springs, damping and draughts, and guesses where the nodes go.
     void begin(const Step& step);
     /// Brings the end of its surface to where the nodes now are.
     void place_surface(double time);
@@ -89,6 +100,7 @@ struct Player {
     bool was_struck = false;
 
     // These hold during one step.
+    std::vector<Draught> draughts;
     /// A step of BDF2 is one of backward Euler over this many seconds, from a blend of the last two states.
     double lead = 0;
     /// The newtons in its contacts at the start.

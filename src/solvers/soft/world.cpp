@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "core/disjoint_sets.h"
+#include "solvers/soft/exposure.h"
 #include "solvers/soft/grips.h"
 #include "solvers/soft/group.h"
 
@@ -66,7 +67,7 @@ void carry_contacts_on(Player& player, const Step& step) {
 
 Pose pose_of(const Player& player, const Step& step, double share) {
     const Hull& hull = player.body.hull;
-    Pose pose{share == 1 ? step.end : step.start + share * step.seconds, player.nodes[0]};
+    Pose pose{share == 1 ? step.end : step.start + share * (step.end - step.start), player.nodes[0]};
     for (std::size_t i = 0; i < pose.nodes.size() && share < 1; ++i)
         pose.nodes[i] = lerp(player.nodes[1][i], pose.nodes[i], share);
     // Probes are fewer than the artist's points, and a solve leaves them a little inside. This takes out what is left.
@@ -83,7 +84,7 @@ Pose pose_of(const Player& player, const Step& step, double share) {
             if (place == before) break;
         }
         pose.points.push_back(player.started_inside ? lerp(player.surface.point(i, share), place, step.fade) : place);
-        pose.velocities.push_back((player.surface.end[i] - player.surface.start[i]) / step.seconds);
+        pose.velocities.push_back((player.surface.end[i] - player.surface.start[i]) / step.seconds * step.time_scale);
     }
     for (const auto& [point, grip] : player.grips) {
         if (grip.is_holding == 0) continue;
@@ -98,17 +99,28 @@ Pose pose_of(const Player& player, const Step& step, double share) {
 struct World::State {
     Clock clock;
     int frame = 0;
+    SurroundingSettings around;
+    Surroundings surroundings{around};
     std::deque<Obstacle> obstacles;
     std::deque<Player> players;
     std::vector<std::vector<Event>> events;
     std::vector<Boundsd> reaches;
     Tally tally;
 
+    [[nodiscard]] Moment moment_at(int index) const {
+        return around.time_scale.moment(clock.rate, frame, index, clock.steps);
+    }
+
     [[nodiscard]] Step step_at(int index) const {
+        const double scale = moment_at(index).time_scale;
         const auto frame_at = [&](int i) { return frame + double(i) / clock.steps; };
         const double age = std::min(1.0, clock.rate.time_of(frame_at(index + 1) - clock.first_frame) / forgiving_time);
-        return {clock.rate.time_of(frame_at(index)), clock.rate.time_of(frame_at(index + 1)), frame_at(index + 1),
-                clock.rate.time_of(1) / clock.steps, age * age * (3 - 2 * age)};
+        return {clock.rate.time_of(frame_at(index)),
+                clock.rate.time_of(frame_at(index + 1)),
+                frame_at(index + 1),
+                clock.rate.time_of(1) / clock.steps * scale,
+                age * age * (3 - 2 * age),
+                scale};
     }
 
     [[nodiscard]] std::size_t index_of(const Player* player) const {
@@ -178,9 +190,22 @@ struct World::State {
                         player.body.name, frame + 1, step.frame));
     }
 
-    void take_step(const Step& step) {
-        in_parallel(obstacles.size(), [&](std::size_t i) { obstacles[i].set_step(step.start, step.end); });
+    /// In place of a step that is frozen.
+    void stand_still(const Step& step) {
+        for (std::size_t i = 0; i < players.size(); ++i) {
+            players[i].surface.start.clear();
+            players[i].place_surface(step.end);
+            drop_lost_grips(players[i], step, events[i]);
+            reaches[i].add(bounds_of(players[i].nodes[0]));
+        }
+        find_contacts(std::vector<char>(players.size()), false);
+    }
+
+    void take_step(const Step& step, const Moment& moment) {
+        surroundings.set_step(moment);
         in_parallel(players.size(), [&](std::size_t i) {
+            players[i].stretch_past(step.time_scale);
+            reaches[i].add(expose(players[i], surroundings, step));
             players[i].begin(step);
             drop_lost_grips(players[i], step, events[i]);
         });
@@ -219,8 +244,9 @@ struct World::State {
     }
 };
 
-World::World(const Clock& clock, std::span<const Actor> actors, std::vector<ObstacleSource> obstacles)
-    : state_(std::make_unique<State>(clock, clock.first_frame)) {
+World::World(const Clock& clock, std::span<const Actor> actors, std::vector<ObstacleSource> obstacles,
+             SurroundingSettings surroundings)
+    : state_(std::make_unique<State>(clock, clock.first_frame, std::move(surroundings))) {
     State& state = *state_;
     Step first = state.step_at(0);
     first.frame = clock.first_frame;
@@ -265,13 +291,17 @@ std::vector<std::vector<Pose>> World::advance(std::span<const double> samples) {
     std::vector<std::vector<Pose>> poses(state.players.size());
     for (int index = 0; index < state.clock.steps; ++index) {
         const Step step = state.step_at(index);
-        state.take_step(step);
+        const Moment moment = state.moment_at(index);
+        in_parallel(state.obstacles.size(), [&](std::size_t i) { state.obstacles[i].set_step(step.start, step.end); });
+        moment.is_frozen ? state.stand_still(step) : state.take_step(step, moment);
         for (; !samples.empty() && samples[0] <= step.frame; samples = samples.subspan(1)) {
             in_parallel(poses.size(), [&](std::size_t i) {
-                poses[i].push_back(pose_of(state.players[i], step, 1 - (step.frame - samples[0]) * state.clock.steps));
+                const double share = moment.is_frozen ? 1 : 1 - (step.frame - samples[0]) * state.clock.steps;
+                poses[i].push_back(pose_of(state.players[i], step, share));
                 poses[i].back().time = state.clock.rate.time_of(samples[0]);
             });
         }
+        for (Player& player : state.players) player.stretch_past(1 / step.time_scale);
     }
     ++state.frame;
     return poses;
@@ -280,9 +310,11 @@ std::vector<std::vector<Pose>> World::advance(std::span<const double> samples) {
 Pose World::first_pose(std::size_t body) const {
     const Player& player = state_->players[body];
     Pose pose{state_->step_at(0).start, player.nodes[0], player.surface.end};
+    const Moment first = state_->moment_at(0);
+    const double scale = first.is_frozen ? 0 : first.time_scale;
     pose.points.resize(player.body.hull.proxies.size());
     for (std::size_t i = 0; i < pose.points.size(); ++i)
-        pose.velocities.push_back(player.body.hull.points[i].of(player.velocities[0]));
+        pose.velocities.push_back(player.body.hull.points[i].of(player.velocities[0]) * scale);
     return pose;
 }
 

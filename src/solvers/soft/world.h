@@ -4,6 +4,7 @@
 
 #include "core/bytes.h"
 #include "solvers/soft/obstacle.h"
+#include "solvers/surroundings/surroundings.h"
 
 namespace welter::soft {
 
@@ -20,6 +21,7 @@ struct Pose {
     Vectors nodes;
     /// Of the artist's points, which are clear of all that the body meets.
     Vectors points;
+    /// In the shot's time.
     Vectors velocities;
     std::vector<Hold> holds;
 };
@@ -58,7 +60,8 @@ public:
         std::int64_t unconverged = 0;
     };
 
-    World(const Clock& clock, std::span<const Actor> actors, std::vector<ObstacleSource> obstacles);
+    World(const Clock& clock, std::span<const Actor> actors, std::vector<ObstacleSource> obstacles,
+          SurroundingSettings surroundings = {});
     ~World();
 
     [[nodiscard]] int frame() const;
@@ -75,7 +78,7 @@ public:
 
     /// These three give what has built up since they were last asked.
     [[nodiscard]] std::vector<Event> take_events(std::size_t body);
-    /// Around all the places in which it has looked for obstacles.
+    /// Around all the places in which it has looked for obstacles, liquids and forces.
     [[nodiscard]] Boundsd take_reach(std::size_t body);
     [[nodiscard]] Tally take_tally();
 

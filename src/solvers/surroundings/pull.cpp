@@ -26,7 +26,7 @@ Pull pull_on(const Parcel& parcel, const Air& air, const Wetness& wetness, const
         const double in_step = weight / parcel.mass * duration;
         return (density * area > 0 ? std::min(in_step, std::sqrt(2 * weight / (density * area))) : in_step) / 2;
     };
-    Pull pull{gravity * -displaced};
+    Pull pull{.lift = gravity * -displaced};
     if (air.density > 0)
         pull.add_drag(dry_drag(parcel, air, wetness, least_speed(air.density, parcel.dry_area)), air.wind,
                       parcel.velocity);
@@ -38,7 +38,7 @@ Pull pull_on(const Parcel& parcel, const Air& air, const Wetness& wetness, const
     const double stiffness = wetness.density * g * parcel.volume / (2 * parcel.half_height);
     const double afloat = std::clamp(parcel.mass, displaced, displaced / std::min(wetness.share, 1.0));
     pull.heave = stiffness * duration + 2 * bobbing_damping * std::sqrt(stiffness * afloat);
-    pull.force.y += pull.heave * wetness.velocity.y;
+    pull.lift.y += pull.heave * wetness.velocity.y;
     return pull;
 }
 
@@ -47,8 +47,8 @@ void RigidPull::add(const Pull& pull, const Vec3d& arm, double size) {
     const Mat3d swing{{0, -arm.z, arm.y}, {arm.z, 0, -arm.x}, {-arm.y, arm.x, 0}};
     const Vec3d resistance{pull.resistance, pull.resistance + pull.heave, pull.resistance};
     const Mat3d coupling = Mat3d::diagonal(resistance) * swing;
-    force_ += pull.force;
-    torque_ += cross(arm, pull.force);
+    force_ += pull.drag + pull.lift;
+    torque_ += cross(arm, pull.drag + pull.lift);
     sliding_ += resistance;
     coupling_ = coupling_ + coupling;
     turning_ = turning_ + transposed(swing) * coupling + Mat3d{} * (pull.resistance * squared(size) / 3);

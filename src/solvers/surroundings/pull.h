@@ -18,17 +18,19 @@ struct Parcel {
     double wet_area = 0;
 };
 
-/// The force on a parcel at velocity v is `force` - `resistance` v, and along Y less `heave` times that part of v.
+/// The force on a parcel at velocity v is `drag` + `lift` - `resistance` v, and along Y less `heave` times that part of
+/// v.
 struct Pull {
-    /// N.
-    Vec3d force;
+    /// N. The second is of buoyancy and `heave`.
+    Vec3d drag;
+    Vec3d lift;
     /// N s/m.
     double resistance = 0;
     double heave = 0;
 
     /// Adds the drag of `ease` N s/m against a flow, at a parcel's velocity now. Quadratic drag has twice that slope.
     void add_drag(double ease, const Vec3d& flow, const Vec3d& velocity) {
-        force += (flow + velocity) * ease;
+        drag += (flow + velocity) * ease;
         resistance += 2 * ease;
     }
 };

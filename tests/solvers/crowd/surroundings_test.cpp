@@ -19,13 +19,12 @@ CrowdSettings marchers_in(SurroundingSettings surroundings, const std::vector<Ve
     const std::shared_ptr<const Asset> asset = ragdoll();
     CrowdSettings settings = crowd_of({}, {sea_floor});
     for (const Vec3d& place : places)
-        settings.agents.push_back({.name = fmt::format("m{}", settings.agents.size()), .asset = asset, .motion = march(*asset), .position = place});
+        settings.agents.push_back({.name = fmt::format("m{}", settings.agents.size()),
+                                   .asset = asset,
+                                   .motion = march(*asset),
+                                   .position = place});
     settings.surroundings = std::move(surroundings);
     return settings;
-}
-
-Force wind_of(const Vec3d& velocity) {
-    return {.velocity = {Keyed::constant(velocity.x), Keyed::constant(velocity.y), Keyed::constant(velocity.z)}};
 }
 
 /// The share of a convex shape that lies below Y = 0, from its surface.
@@ -57,7 +56,8 @@ TEST(Floating, BodiesSettleAsDeepAsTheirDensitySays) {
                                box_shape({2, 0.04, 0.3}), sphere_shape(0.4), capsule_shape(0.2, 2), barrel, rock}) {
         for (const double ratio : {0.1, 0.5, 0.85}) {
             SCOPED_TRACE(fmt::format("shape {} of {} m at {}", int(shape.kind), shape.size.x, ratio));
-            const auto asset = lone_body(shape, 1000 * ratio * volume_of({&shape, 1}).size, Quatd::from_turn({0.1, 0, 0.2}));
+            const auto asset =
+                lone_body(shape, 1000 * ratio * volume_of({&shape, 1}).size, Quatd::from_turn({0.1, 0, 0.2}));
             Show show(lone_in(asset, {0, 0.5, 0}, {{pool()}}));
             show.run_to(24 * 15);
             EXPECT_NEAR(share_under(shape, show.joint(0)), ratio, ratio == 0.5 ? 0.015 : 0.025);
@@ -72,7 +72,8 @@ TEST(Floating, APlankLiesFlatAndARaftBearsItsLoad) {
     EXPECT_GT(std::abs((plank.joint(0).rotation * Vec3d{0, 1, 0}).y), 0.999);
 
     CrowdSettings settings = lone_in(lone_body(box_shape({2, 0.3, 2}), 10), {}, {{pool()}});
-    settings.agents.push_back({.name = "load", .asset = lone_body(box_shape({1, 0.2, 1}), 590), .position = {0, 0.25, 0}});
+    settings.agents.push_back(
+        {.name = "load", .asset = lone_body(box_shape({1, 0.2, 1}), 590), .position = {0, 0.25, 0}});
     Show raft(settings);
     raft.run_to(24 * 8);
     EXPECT_NEAR(raft.position(0).y, 0, 0.005);
@@ -96,7 +97,8 @@ TEST(Floating, ParticlesAndOpenSheetsAreLiquidsToo) {
 
 TEST(Floating, AnyMassIsCarriedAtTheCurrentsSpeed) {
     for (const double density : {0.1, 10.0, 900.0}) {
-        Show show(lone_in(lone_body(box_shape({0.2, 0.2, 0.2}), 0.008 * density), {-90, -2, 0}, {{pool(0, {30, 0, 0})}}));
+        Show show(
+            lone_in(lone_body(box_shape({0.2, 0.2, 0.2}), 0.008 * density), {-90, -2, 0}, {{pool(0, {30, 0, 0})}}));
         for (int frame = 1; frame <= 24 * 5; ++frame) {
             show.step();
             ASSERT_LT(show.velocity(0).x, 30.1) << density;
@@ -147,7 +149,9 @@ TEST(Waves, GiveTheSameBitsOnOneThreadAndAfterAResume) {
 
 TEST(Wind, GivesTheTerminalSpeedOfTheory) {
     const Shape disc{.kind = ShapeKind::cylinder, .radius = 0.3, .length = 0.05};
-    const Shape cube{.kind = ShapeKind::hull, .mesh = std::make_shared<Polyhedron>(facets_of(water_box({{-1, -1, -1}, {1, 1, 1}})), false), .mesh_scale = 0.25};
+    const Shape cube{.kind = ShapeKind::hull,
+                     .mesh = std::make_shared<Polyhedron>(facets_of(water_box({{-1, -1, -1}, {1, 1, 1}})), false),
+                     .mesh_scale = 0.25};
     for (const auto& [shape, area] : std::vector<std::pair<Shape, double>>{{sphere_shape(0.5), pi / 4},
                                                                            {box_shape({1, 0.1, 0.5}), 0.5},
                                                                            {capsule_shape(0.3, 1), pi * 0.09},
@@ -163,7 +167,8 @@ TEST(Wind, GivesTheTerminalSpeedOfTheory) {
 }
 
 TEST(Wind, MovesNothingThatFrictionHoldsAndOnlyAGaleFellsAMan) {
-    CrowdSettings settings = lone_in(lone_body(box_shape({1, 0.5, 1}), 10), {0, 0.25, 0}, {.forces = {wind_of({12, 0, 0})}});
+    CrowdSettings settings =
+        lone_in(lone_body(box_shape({1, 0.5, 1}), 10), {0, 0.25, 0}, {.forces = {wind_of({12, 0, 0})}});
     settings.colliders = {sea_floor};
     Show crate(settings), breeze(marchers_in({.forces = {wind_of({15, 0, 0})}})),
         gale(marchers_in({.forces = {wind_of({0, 0, -45})}}));
@@ -210,15 +215,17 @@ TEST(SlowMotion, PlaysTheSameMotionAtItsRateAndFreezesAtZero) {
     const auto scaled_by = [](const Keyed& rate) {
         CrowdSettings settings = marchers_in({.time_scale = TimeScale(rate)});
         settings.agents.push_back({.name = "ball", .asset = lone_body(sphere_shape(0.1)), .position = {9, 20, 0}});
-        settings.agents.push_back({.name = "crate", .asset = lone_body(box_shape({1, 1, 1})), .position = {-9, 0.5, 0}});
+        settings.agents.push_back(
+            {.name = "crate", .asset = lone_body(box_shape({1, 1, 1})), .position = {-9, 0.5, 0}});
         return settings;
     };
     Show plain(scaled_by(Keyed::constant(1)));
     plain.run_to(24);
     // Each of these adds up to 24 frames by its last.
-    for (const auto& [rate, last] : std::vector<std::pair<Keyed, int>>{
-             {Keyed::constant(0.25), 96}, {Keyed::constant(3), 8}, {{{10, 12, 40, 42}, {1, 0, 0, 1}}, 54},
-             {{{10, 11, 61, 62}, {1, 0.02, 0.02, 1}}, 74}}) {
+    for (const auto& [rate, last] : std::vector<std::pair<Keyed, int>>{{Keyed::constant(0.25), 96},
+                                                                       {Keyed::constant(3), 8},
+                                                                       {{{10, 12, 40, 42}, {1, 0, 0, 1}}, 54},
+                                                                       {{{10, 11, 61, 62}, {1, 0.02, 0.02, 1}}, 74}}) {
         Show show(scaled_by(rate));
         Vec3d ball;
         while (show.frame() < last) {
@@ -227,7 +234,8 @@ TEST(SlowMotion, PlaysTheSameMotionAtItsRateAndFreezesAtZero) {
             ASSERT_LT(length(show.velocity(2)), 0.005) << last;
             ASSERT_EQ(ball == show.position(1), rate.at(show.frame() - 0.5) == 0);
         }
-        for (const std::size_t agent : {0, 1}) EXPECT_LT(length(show.position(agent) - plain.position(agent)), 0.02) << last;
+        for (const std::size_t agent : {0, 1})
+            EXPECT_LT(length(show.position(agent) - plain.position(agent)), 0.02) << last;
     }
 }
 
