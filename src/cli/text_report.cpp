@@ -23,6 +23,9 @@ void add_quality(Lines& lines, const Quality& quality) {
         lines.add("    {:.0f} solves of {:.1f} iterations on average, of which {:.0f} stopped short", figure("solves"),
                   figure("iterations") / figure("solves"), figure("unconverged_solves"));
     }
+    if (quality.contains("particles")) {
+        lines.add("    up to {:.0f} particles and {:.0f} drops of spray, in cells of {:g} m; {:.0f} steps", figure("particles"), figure("drops"), figure("cell_size"), figure("steps"));
+    }
     if (figure("joint_frames") == 0) return;
     const double share = 1 - figure("joint_frames_over_5mm") / figure("joint_frames");
     lines.add("    joints: {:.2f}% within 5 mm, the worst {:.1f} mm open", std::floor(share * 1e4) / 100,

@@ -48,6 +48,15 @@ Color Look::sky(const Vec3f& direction) const {
     return plain + sun_color * (0.12F * squared(std::max(dot(direction, to_sun), 0.F)));
 }
 
+Color Look::shine(const Vec3f& sight, const Vec3f& normal, bool is_sunny) const {
+    const float facing = std::max(-dot(sight, normal), 0.F);
+    const Vec3f mirrored = sight + normal * (2 * facing);
+    // Schlick's form of Fresnel's law, held back at the rim, where it would mostly mirror more of itself.
+    const float share = 0.035F + 0.5F * std::pow(1 - facing, 5.F), toward = std::max(dot(mirrored, to_sun), 0.F);
+    const float glint = is_sunny ? 1.5F * std::pow(toward, 120.F) + 0.08F * std::pow(toward, 12.F) : 0;
+    return sky(mirrored) * (share * std::clamp(1 + 3 * mirrored.y, 0.15F, 1.F)) + sun_color * glint;
+}
+
 float Look::clearness(float distance) const {
     const float share = distance / haze_distance;
     return 1 / (1 + share * std::sqrt(share));

@@ -23,6 +23,8 @@ struct Look {
     /// What a white surface gives back in the open.
     [[nodiscard]] Color sun_light(const Vec3f& normal) const;
     [[nodiscard]] Color sky_light(const Vec3f& normal) const;
+    /// What a wet surface mirrors of the sky and, if `is_sunny`, of the sun, to an eye that looks along a unit vector.
+    [[nodiscard]] Color shine(const Vec3f& sight, const Vec3f& normal, bool is_sunny) const;
     /// How much of a surface shows through the haze, from 1 down to 0.
     [[nodiscard]] float clearness(float distance) const;
 };

@@ -34,6 +34,8 @@ void Piece::sample(const Scene& scene, double time, const Vec3d& origin, Topolog
     }
     to_stage_ = Affine::translation(-origin) * scene.world(id, time);
     colors_ = find_numbers(mesh_.attributes, "Cd");
+    const Attribute* gloss = find_numbers(mesh_.attributes, "gloss");
+    gloss_ = gloss != nullptr ? color_at(*gloss, 0).x : 0;
     normals_ = find_numbers(mesh_.attributes, "N");
     if (normals_ != nullptr && normals_->width != 3) normals_ = nullptr;
     if (has_faces() && !(topology_ && topology_->fits(mesh_))) topology_ = topologies.of(mesh_);
@@ -43,7 +45,7 @@ void Piece::sample(const Scene& scene, double time, const Vec3d& origin, Topolog
 void Piece::measure_bareness() {
     bare_span_ = 0;
     const bool painted = colors_ != nullptr && colors_->scope != Scope::object;
-    if (drawable_.actor || painted || triangle_count() == 0) return;
+    if (drawable_.actor || painted || gloss_ > 0 || triangle_count() == 0) return;
     const Boundsd box = bounds_of(mesh_.positions);
     const Vec3d size = box.size();
     const double span = length(transformed(to_stage_, box).size());
@@ -99,7 +101,8 @@ Vec3f Piece::smooth_normal(const FaceTriangle& triangle, int corner) const {
     for (const std::uint32_t neighbour : neighbours) {
         const Vec3f other = area_normal(topology_->triangles()[neighbour]);
         const float along = dot(own, other);
-        if (along > 0 && squared(along) > squared(crease_cosine) * length_squared(other)) sum += other;
+        // What is wet has no hard edges.
+        if (gloss_ > 0 || (along > 0 && squared(along) > squared(crease_cosine) * length_squared(other))) sum += other;
     }
     return sum;
 }

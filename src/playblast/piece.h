@@ -32,6 +32,8 @@ public:
     void write_spheres(std::array<float, 4>* spheres, double width) const;
 
     [[nodiscard]] Facet facet(std::size_t triangle) const;
+    /// From 0 for matt to 1 for wet: its attribute "gloss".
+    [[nodiscard]] float gloss() const { return gloss_; }
     [[nodiscard]] Color sphere_color(std::size_t sphere) const;
 
     /// Whether it is scenery so plain that it needs a grid of that spacing to show depth.
@@ -55,6 +57,7 @@ private:
     /// How far its surface runs with nothing to see. Metres.
     double bare_span_ = 0;
     bool is_flat_in_z_ = false;
+    float gloss_ = 0;
 };
 
 }  // namespace welter

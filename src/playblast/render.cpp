@@ -148,9 +148,10 @@ private:
             const Hit hit = stage_.first_hit(ray);
             if (hit.piece == nullptr) continue;
             const Spot spot = finder.at(ray, hit);
-            if (dot(spot.normal, look_.to_sun) > 0 && !stage_.blocked({spot.position, look_.to_sun, float_infinity})) {
-                pixel.direct += tinted(spot.color, look_.sun_light(spot.normal));
-            }
+            const bool is_sunny = dot(spot.normal, look_.to_sun) > 0 && !stage_.blocked({spot.position, look_.to_sun, float_infinity});
+            if (is_sunny) pixel.direct += tinted(spot.color, look_.sun_light(spot.normal));
+            if (const float gloss = hit.piece->gloss(); gloss > 0)
+                pixel.direct += look_.shine(normalized(ray.direction), spot.normal, is_sunny) * gloss;
             pixel.ambient += tinted(spot.color, look_.sky_light(spot.normal));
             pixel.normal += spot.normal;
             pixel.distance += hit.distance;

@@ -1,2 +1,2 @@
 find_package(tomlplusplus REQUIRED)
-welter_module(PUBLIC welter_formats welter_crowd welter_fit welter_soft welter_fracture welter_store PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)
+welter_module(PUBLIC welter_formats welter_crowd welter_fit welter_soft welter_fracture welter_liquid welter_store PRIVATE tomlplusplus::tomlplusplus nlohmann_json::nlohmann_json)

@@ -69,13 +69,6 @@ Input read_surfaces(const Value& value, const Keys& more, int frame, LayerGraph&
     return input;
 }
 
-Hash print_of_meshes(const ScenePtr& scene, const TimeSpan& span) {
-    Hash print;
-    for (const ObjectId id : scene ? objects_of_kind(*scene, ObjectKind::mesh) : std::vector<ObjectId>())
-        print = key_of(print, print_of(*scene, id, span, true));
-    return print;
-}
-
 }  // namespace
 
 Hash Job::print_of(const FrameRange& frames) const {
@@ -86,13 +79,7 @@ Hash Job::print_of(const FrameRange& frames) const {
         for (const fracture::Load& load : settings.loads) all.put(load.mass.at(frame));
     }
     const TimeSpan span{settings.rate.time_of(frames.first), settings.rate.time_of(frames.last)};
-    for (const ColliderSource& source : settings.colliders) {
-        all.put(std::array{source.friction, source.floor.value_or(infinity)});
-        // A collider's faces are cut as they are at first.
-        if (!source.floor)
-            all.put(
-                std::array{print_of_meshes(source.scene, span), print_of_meshes(source.scene, {-infinity, -infinity})});
-    }
+    put_colliders(all, settings.colliders, span);
     const TimeScale& clock = settings.surroundings.time_scale;
     SurroundingsPrint(settings.surroundings, clock.moments(settings.rate, frames, settings.steps)).save(all);
     if (clock.haste() != 1) all.put(clock.haste());

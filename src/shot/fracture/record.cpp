@@ -1,23 +1,15 @@
 #include "shot/fracture/record.h"
 
-#include <fmt/format.h>
-
 #include "scene/slot_cache.h"
 #include "shot/inputs/key.h"
-#include "shot/layers/locks.h"
-#include "shot/values/quantities.h"
 #include "solvers/fracture/likeness.h"
 #include "store/encoding.h"
-#include "store/reach.h"
 #include "store/sampled_scene.h"
-#include "store/take.h"
 
 namespace welter::quarry {
 namespace {
 
 using fracture::Snapshot;
-
-Hash record_key(const std::string& layer) { return key_of("fracture record", layer); }
 
 std::vector<Snapshot> read_film(const Chunks& chunks, const Spell& spell) {
     Decoder in(chunks, spell.film);
@@ -72,40 +64,6 @@ private:
     SlotCache<std::vector<Snapshot>, 1> films_;
 };
 
-Record read_record(const Take& take, const std::string& layer, const FrameRate& rate) {
-    std::ignore = take.find_layer(layer);
-    const std::vector<Memo>& memos = take.manifest().memos;
-    const auto memo = std::ranges::find(memos, record_key(layer), &Memo::key);
-    if (memo == memos.end())
-        throw InputError(take.place(), fmt::format("has a layer {} of another kind; lock to a later take", layer));
-    ByteReader in(memo->note, take.place());
-    Record record{in.get<FrameRate>(), in.get<Hash>(), in.get<Hash>(), memo->chunk,
-                  get_each(in, [&] { return Spell::get(in); })};
-    if (record.rate.fps() != rate.fps())
-        throw InputError(take.place(),
-                         fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock",
-                                     record.rate.fps(), rate.fps()));
-    if (!is_whole(*take.chunks(), *memo) ||
-        !std::ranges::all_of(record.spells, [&](const Spell& spell) { return spell.is_whole(*take.chunks()); }))
-        throw InputError(take.place(),
-                         "is damaged; restore the store from a copy, or mend it by running the shot once without the "
-                         "lock, as it was for that take");
-    return record;
-}
-
-void cut_to(const Value& frames, Record& record, Reporter& reporter) {
-    const FrameRange asked = read_frame_range(frames),
-                     all{int(record.spells.front().frames.front()), record.spells.back().last_frame()};
-    if (asked.first > all.last || asked.last < all.first)
-        frames.reject(fmt::format("choose among the frames of that take, which are {} to {}", all.first, all.last));
-    const auto last = std::ranges::lower_bound(record.spells, std::min(asked.last, all.last), {}, &Spell::last_frame);
-    if (last->last_frame() > asked.last || asked.first > all.first)
-        reporter.note(fmt::format("{}: the lock holds frames {} to {}, from the solid's start to a checkpoint",
-                                  frames.place().text(), all.first, last->last_frame()));
-    if (last + 1 != record.spells.end()) record.scene = {};
-    record.spells.erase(last + 1, record.spells.end());
-}
-
 }  // namespace
 
 bool Spell::is_whole(const Chunks& chunks) const { return chunks.has(film) && (state == Hash{} || chunks.has(state)); }
@@ -135,37 +93,6 @@ Hash write_film(ChunkSink& sink, const std::vector<Event>& events, std::span<con
 
 ScenePtr scene_of(const fracture::Rock& rock, ChunksPtr chunks, std::vector<Spell> spells, const FrameRate& rate) {
     return std::make_shared<FilmScene>(rock, std::move(chunks), std::move(spells), rate);
-}
-
-Hash Record::key() const {
-    Hash key = key_of("fracture scene", shape_print, rate);
-    for (const Spell& spell : spells) key = key_of(key, spell.film, hash_of(std::as_bytes(std::span(spell.frames))));
-    return key;
-}
-
-void Record::put(const std::string& layer, TakeWriter& take) const {
-    ByteWriter out;
-    out.put(rate);
-    out.put(std::array{shape_print, print});
-    put_each(out, spells, [&](const Spell& spell) {
-        spell.put(out);
-        spell.keep(take);
-    });
-    take.put_memo({record_key(layer), MemoForm::scene, scene, out.take()});
-    take.put_memo({key(), MemoForm::scene, scene});
-}
-
-std::optional<Approval> read_approval(const Value& table, LayerGraph& graph) {
-    const Value* list = table.find("lock");
-    if (list == nullptr || list->items().empty()) return std::nullopt;
-    if (list->items().size() > 1) list->reject("give a solid one lock, as it has one history");
-    const Value& lock = list->items().front();
-    const Take take(graph.past(), read_locked_take(lock, graph.past().store()));
-    if (const Value* agents = lock.find("agents")) agents->reject("remove it, as a solid is locked whole");
-    Approval approval{take.number(), lock.place(),
-                      lock.blamed([&] { return read_record(take, table.key(), graph.settings().rate); })};
-    if (const Value* frames = lock.find("frames")) cut_to(*frames, approval.record, graph.reporter());
-    return approval;
 }
 
 }  // namespace welter::quarry

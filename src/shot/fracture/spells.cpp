@@ -3,12 +3,6 @@
 #include "shot/inputs/key.h"
 
 namespace welter::quarry {
-namespace {
-
-/// Frames between checkpoints.
-constexpr int spell_frames = 8;
-
-}  // namespace
 
 Spells::Spells(const Brief& brief, const Job& job, bool keeps_every_step, LayerRun& run, Reuse& reuse)
     : brief_(brief), job_(job), keeps_every_step_(keeps_every_step), run_(run), reuse_(reuse) {}
@@ -38,43 +32,23 @@ bool Spells::extend(std::vector<Spell>& spells, int last_frame) {
     Crowds crowds(brief_.crowds, job_);
     while (!failure && (spells.empty() || spells.back().last_frame() < last_frame)) {
         const int first = spells.empty() ? job_.settings.first_frame : spells.back().last_frame();
-        const FrameRange frames{
-            first, std::min(last_frame, first + spell_frames - (first % spell_frames + spell_frames) % spell_frames)};
+        const FrameRange frames = spell_after(first, last_frame);
         const Hash from = spells.empty() ? Hash{} : spells.back().state;
         Hash key = key_of(job_.print, from, frames, keeps_every_step_, job_.print_of(frames));
         Weights weights;
         for (int frame = frames.first; frame <= frames.last; ++frame)
             key = key_of(key, hash_of(std::as_bytes(std::span(weights.emplace_back(crowds.at(frame))))));
-        std::optional<Spell> spell = recall(key);
+        std::optional<Spell> spell = recall_spell<Spell>(key, run_.past, reuse_);
         if (!spell) {
-            const int until = run_.take != nullptr ? frames.last : last_frame;
-            reuse_.simulated_frames = {reuse_.simulated_frames.value_or(frames).first, until};
-            reuse_.simulated_agent_frames += until - first;
-            reuse_.simulated_agents = 1;
+            note_simulated({first, run_.take != nullptr ? frames.last : last_frame}, reuse_);
             if (run_.take == nullptr) return false;
             spell = simulate(frames, from, weights, last_frame);
         }
         if (spell->frames.empty()) break;
         spells.push_back(*spell);
-        if (run_.take == nullptr || failure) continue;
-        ByteWriter note;
-        spell->put(note);
-        spell->keep(*run_.take);
-        run_.take->put_memo({key, MemoForm::note, {}, note.take()});
-        if (run_.take->is_draft_due()) run_.take->save_draft();
+        if (run_.take != nullptr && !failure) remember_spell(key, *spell, *run_.take);
     }
     return true;
-}
-
-std::optional<Spell> Spells::recall(const Hash& key) {
-    const auto found = run_.past.recall(key);
-    if (!found) return std::nullopt;
-    ByteReader in(found->memo.note, run_.past.chunks()->place());
-    Spell spell = Spell::get(in);
-    if (!spell.is_whole(*run_.past.chunks())) return std::nullopt;
-    if (std::ranges::count(reuse_.takes, found->take) == 0)
-        reuse_.takes.insert(std::ranges::upper_bound(reuse_.takes, found->take), found->take);
-    return spell;
 }
 
 Spell Spells::simulate(const FrameRange& frames, const Hash& from, const Weights& weights, int last_frame) {

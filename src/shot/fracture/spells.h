@@ -28,7 +28,6 @@ private:
     using Weights = std::vector<std::vector<Tread>>;
 
     [[nodiscard]] fracture::World& world();
-    [[nodiscard]] std::optional<Spell> recall(const Hash& key);
     [[nodiscard]] Spell simulate(const FrameRange& frames, const Hash& from, const Weights& weights, int last_frame);
 
     const Brief& brief_;

@@ -9,20 +9,17 @@
 namespace welter {
 namespace {
 
-using quarry::Record;
+using Record = Chronicle<quarry::Spell>;
 
 class FractureLayer : public Layer {
 public:
     FractureLayer(const Value& table, const FrameRange& frames, LayerGraph& graph)
-        : recorded_{std::clamp(graph.settings().frames.first, frames.first, frames.last),
-                    std::clamp(graph.settings().frames.last, frames.first, frames.last)},
-          brief_(table, {frames.first, recorded_.last}, graph),
-          approval_(quarry::read_approval(table, graph)) {
+        : tenure_(frames, graph.settings()),
+          brief_(table, {frames.first, tenure_.recorded.last}, graph),
+          approval_(Approval<quarry::Spell>::read(table, graph)) {
         const ShotSettings& shot = graph.settings();
         keeps_every_step_ =
             std::ranges::any_of(shot.samples, [](double offset) { return offset != std::round(offset); });
-        last_frame_ = recorded_.last + int(std::ceil(std::max(0.0, shot.samples.back())));
-        span_ = TakeInfo{.frames = recorded_, .rate = shot.rate, .sample_offsets = shot.samples}.span();
         surface = read_surface(table, {.friction = brief_.settings.friction});
     }
 
@@ -38,11 +35,11 @@ public:
         where.reject(fmt::format("name something else to ride, as the pieces of {} have no names", brief_.table.key()));
     }
 
-    [[nodiscard]] LayerResult plan() const override { return {.elements = 1, .frames = recorded_}; }
+    [[nodiscard]] LayerResult plan() const override { return {.elements = 1, .frames = tenure_.recorded}; }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
         const std::optional<quarry::Job> job = brief_.job(run);
-        result.reuse.agent_frames = last_frame_ - brief_.settings.first_frame;
+        result.reuse.agent_frames = tenure_.last_frame - brief_.settings.first_frame;
         Record record = approval_ ? approved(job, run, result) : Record{brief_.settings.rate};
         std::exception_ptr failure;
         if (!is_all_locked() || record.scene == Hash{}) {
@@ -69,30 +66,15 @@ public:
     }
 
 private:
-    [[nodiscard]] bool is_all_locked() const {
-        return approval_ && approval_->record.spells.back().last_frame() >= last_frame_;
-    }
+    [[nodiscard]] bool is_all_locked() const { return approval_ && approval_->reaches(tenure_.last_frame); }
 
     [[nodiscard]] Record approved(const std::optional<quarry::Job>& job, LayerRun& run, LayerResult& result) const {
-        const auto& [take, place, record] = *approval_;
-        result.locked_agents = 1;
-        result.reuse.takes = {take};
-        if (run.take != nullptr) run.take->add_locked_take(take);
+        const Record& record = approval_->chronicle;
         const bool needs_solid = !is_all_locked() || record.scene == Hash{};
         if (job && needs_solid && job->shape_print != record.shape_print)
-            throw InputError(
-                place,
-                fmt::format(
-                    "{} has another solid, seed, seams or cell_size than in take {}, and cannot carry on from that; "
-                    "set them back, lock all the frames of the shot, or remove the lock",
-                    info.name, take));
-        if (!is_all_locked() && record.spells.back().state == Hash{})
-            throw InputError(
-                place, fmt::format("take {} has no checkpoint of {} at its end; lock fewer frames", take, info.name));
-        if (job && job->print != record.print)
-            run.reporter.warn(
-                fmt::format("{}: {} is locked to take {}, so the changes to it have no effect on those frames",
-                            place.text(), info.name, take));
+            approval_->refuse_shape(info.name, "solid, seed, seams or cell_size");
+        approval_->apply(info.name, tenure_.last_frame, run, result);
+        if (job && job->print != record.print) approval_->warn_of_changes(info.name, run.reporter);
         return record;
     }
 
@@ -102,7 +84,7 @@ private:
         record.shape_print = job.shape_print;
         if (!approval_) record.print = job.print;
         quarry::Spells spells(brief_, job, keeps_every_step_, run, reuse);
-        if (!spells.extend(record.spells, last_frame_)) return false;
+        if (!spells.extend(record.spells, tenure_.last_frame)) return false;
         failure = spells.failure;
         if (record.spells.empty()) std::rethrow_exception(failure);
         if (const auto known = run.past.recall(record.key())) {
@@ -153,33 +135,17 @@ private:
         if (!approval_) warn_if_overloaded(record.spells.front().figures.overload, reporter);
     }
 
-    /// The take's layer has only the times that it records.
     void put(const Record& record, const Scene& scene, const LayerResult& result, LayerRun& run) const {
-        const std::vector<double> times = scene.all_sample_times();
-        const bool has_more = !times.empty() && (times.front() < span_.first - time_tolerance ||
-                                                 times.back() > span_.last + time_tolerance);
-        Memo cropped{key_of("cropped", record.scene, span_), MemoForm::scene, record.scene};
-        if (has_more) {
-            const auto known = run.past.recall(cropped.key);
-            cropped.chunk = known ? known->memo.chunk
-                                  : write_scene_layer(run.take->sink(), scene, {span_}, record.rate,
-                                                      "recording " + info.name, run.reporter);
-        }
         LayerInfo layer = info;
         layer.quality = result.quality;
-        layer.element_count = 1;
-        run.take->put_layer(std::move(layer), {LayerForm::scene, cropped.chunk});
-        run.take->put_memo(std::move(cropped));
+        tenure_.put_layer(std::move(layer), record.scene, scene, run);
         record.put(info.name, *run.take);
     }
 
-    FrameRange recorded_;
+    Tenure tenure_;
     quarry::Brief brief_;
-    std::optional<quarry::Approval> approval_;
+    std::optional<Approval<quarry::Spell>> approval_;
     bool keeps_every_step_ = false;
-    int last_frame_ = 0;
-    /// The times that the take records.
-    TimeSpan span_;
 };
 
 }  // namespace

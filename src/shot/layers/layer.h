@@ -95,5 +95,6 @@ public:
 [[nodiscard]] std::shared_ptr<Layer> read_flesh_layer(const Value& table, LayerGraph& graph);
 [[nodiscard]] std::shared_ptr<Layer> read_suckers_layer(const Value& table, LayerGraph& graph);
 [[nodiscard]] std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph);
+[[nodiscard]] std::shared_ptr<Layer> read_liquid_layer(const Value& table, LayerGraph& graph);
 
 }  // namespace welter

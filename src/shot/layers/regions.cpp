@@ -7,21 +7,11 @@
 namespace welter {
 namespace {
 
-Boundsd read_box(const Value& value) {
-    if (!value.is_list() || value.items().size() != 2) value.reject("give two corners: [[x0, y0, z0], [x1, y1, z1]]");
-    Boundsd box;
-    for (const Value& corner : value.items()) box.add(read_vector(corner));
-    return box;
-}
-
 Hash region_print(const ScenePtr& meshes, const Region::Attachment& ride, const TimeSpan& span) {
     Hash print;
     if (ride.scene)
         print = key_of(ride.scene->world(ride.object, ride.time), print_of(*ride.scene, ride.object, span, false));
-    if (!meshes) return print;
-    for (const ObjectId id : objects_of_kind(*meshes, ObjectKind::mesh))
-        print = key_of(print, print_of(*meshes, id, span, true));
-    return print;
+    return print_of_meshes(meshes, span, print);
 }
 
 Boundsd region_bounds(const Region::Shape& shape, double falloff, const Region::Attachment& ride, double time) {
@@ -43,6 +33,13 @@ Boundsd region_bounds(const Region::Shape& shape, double falloff, const Region::
 }
 
 }  // namespace
+
+Boundsd read_box(const Value& value) {
+    if (!value.is_list() || value.items().size() != 2) value.reject("give two corners: [[x0, y0, z0], [x1, y1, z1]]");
+    Boundsd box;
+    for (const Value& corner : value.items()) box.add(read_vector(corner));
+    return box;
+}
 
 const Keys& region_keys() {
     static const Keys keys{{"a region"}, {"box", "sphere", "radius", "mesh", "falloff", "attach"}};
@@ -105,6 +102,8 @@ std::vector<KeyedRegion> RegionSet::resolve(LayerRun& run) const {
                                return is_known ? region_print(mesh.scene, ride, span) : key_of("unknown");
                            }});
         if (!is_known) continue;
+        regions.back().shape = solid;
+        regions.back().ride = ride;
         regions.back().bounds = [=, falloff = region.falloff](double time) {
             return region_bounds(solid, falloff, ride, time);
         };

@@ -4,6 +4,9 @@
 
 namespace welter {
 
+/// [[x0, y0, z0], [x1, y1, z1]].
+[[nodiscard]] Boundsd read_box(const Value& value);
+
 /// The keys of a region's table.
 [[nodiscard]] const Keys& region_keys();
 
@@ -16,6 +19,9 @@ struct KeyedRegion {
     std::function<Hash(const TimeSpan&)> print;
     /// Around all that has a weight at a time. Empty if it is not known.
     std::function<Boundsd(double)> bounds;
+    /// What `region` was made from.
+    Region::Shape shape;
+    Region::Attachment ride{nullptr, no_object, 0};
 };
 
 /// The regions of one layer, each read once however many elements name it.
@@ -23,6 +29,10 @@ class RegionSet {
 public:
     /// Reads a region for a layer that simulates `frames`, and gives its index among those that `resolve` gives.
     [[nodiscard]] std::size_t add(const Value& table, LayerGraph& graph, const FrameRange& frames);
+    /// One of them as it is known before anything has run.
+    [[nodiscard]] Region::Shape outline(std::size_t index) const {
+        return regions_[index].mesh ? regions_[index].mesh->outline : regions_[index].shape;
+    }
     /// The regions, once the layers that they name have run.
     [[nodiscard]] std::vector<KeyedRegion> resolve(LayerRun& run) const;
 

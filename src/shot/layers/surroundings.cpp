@@ -11,33 +11,6 @@ namespace {
 
 constexpr Limits wind_speeds{-1e4, 1e4};
 
-/// A value that all of a layer shares.
-Keyed read_shared(const Value& value, const Limits& limits) {
-    if (const Value* after = value.find("after"))
-        after->fail(fmt::format("{} belongs to no agent, so it has no trigger to count from; use keys", value.key()));
-    return read_keyed(value, limits);
-}
-
-/// [x, y, z], or a table whose `keys` have such values.
-std::array<Keyed, 3> read_keyed_vector(const Value& value, const Limits& limits) {
-    std::array<Keyed, 3> axes;
-    for (int axis = 0; axis < 3; ++axis) {
-        if (!value.is_table()) {
-            axes[axis] = Keyed::constant(read_vector(value, limits)[axis]);
-            continue;
-        }
-        const Value& keys = required(value, "keys", "[[1001, [0, 0, 0]], [1020, [10, 0, 0]]]");
-        std::vector<Value> own;
-        for (const Value& key : keys.items()) {
-            if (!key.is_list() || key.items().size() != 2) key.reject("write each key as [frame, [x, y, z]]");
-            const Value number = Value::of_real(key.label(), read_vector(key.items()[1], limits)[axis]);
-            own.push_back(Value::of_list(key.label(), {key.items()[0], number}));
-        }
-        axes[axis] = read_shared(value.with(Value::of_list(keys.label(), std::move(own))), limits);
-    }
-    return axes;
-}
-
 Force read_force(const Value& table) {
     static const Keys kinds{{"a force"}, {"wind", "drag", "blast"}}, common{{}, {"kind", "region"}};
     static const std::array keys{

@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "shot/inputs/key.h"
+#include "shot/layers/chronicle.h"
 #include "shot/layers/locks.h"
 #include "shot/values/quantities.h"
 #include "store/encoding.h"
@@ -22,12 +23,8 @@ std::vector<Memo> memos_of(const Passage& passage) {
 }
 
 Ledger read_ledger(const Take& take, const std::string& layer, const FrameRate& rate, std::span<const double> samples) {
-    std::ignore = take.find_layer(layer);
-    const std::vector<Memo>& memos = take.manifest().memos;
-    const auto memo = std::ranges::find(memos, ledger_key(layer), &Memo::key);
-    if (memo == memos.end())
-        throw InputError(take.place(), fmt::format("has a layer {} of another kind; lock to a later take", layer));
-    ByteReader in(memo->note, take.place());
+    const Memo memo = memo_of_layer(take, layer, ledger_key(layer));
+    ByteReader in(memo.note, take.place());
     const auto get_passage = [&] { return Passage{in.get<int>(), in.get<Hash>(), in.get<Hash>()}; };
     const auto get_reel = [&] {
         return Reel{in.get_string(), in.get<Hash>(), in.get<std::uint64_t>(), get_each(in, get_passage)};

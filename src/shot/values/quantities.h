@@ -48,5 +48,9 @@ inline constexpr Limits any_scale{1e-6, 1e6};
 [[nodiscard]] Keyed read_keyed_flag(const Value& value);
 /// A number, or a table with any of `keys`, `after` and `value`, which multiply.
 [[nodiscard]] Keyed read_keyed(const Value& value, const Limits& limits);
+/// The same for a value that all of a layer shares, and that so has no `after`.
+[[nodiscard]] Keyed read_shared(const Value& value, const Limits& limits);
+/// [x, y, z], or a table whose `keys` have such values.
+[[nodiscard]] std::array<Keyed, 3> read_keyed_vector(const Value& value, const Limits& limits);
 
 }  // namespace welter

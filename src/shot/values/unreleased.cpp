@@ -15,7 +15,6 @@ struct Unreleased {
 };
 
 constexpr Unreleased unreleased[] = {
-    {"a layer", "liquid", "simulate it elsewhere and use kind = \"import\""},
     {"a crowd layer", "animation assets", "remove it"},
     {"an agent", "path recover joint_map", "remove it"},
     {"a clip", "frame blend sequences", "give each agent one clip"},

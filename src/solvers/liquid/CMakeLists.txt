@@ -1,1 +1,1 @@
-welter_module(PUBLIC welter_geometry)
+welter_module(PUBLIC welter_surroundings)

@@ -56,6 +56,27 @@ Barrier::Barrier(std::vector<Panel> panels) : panels_(std::move(panels)) {
     tree_.build(boxes);
 }
 
+Boundsf Barrier::clear_box() const {
+    const auto part_of_block = [](const Boundsf& box) {
+        const Vec3f size = max(min(box.high, {9, 9, 9}) - max(box.low, {-1, -1, -1}), {});
+        return size.x * size.y * size.z;
+    };
+    Boundsf clear = Boundsf{{}, {}}.grown(32);
+    for (const Panel& panel : panels_) {
+        const Boundsf taken = panel.bounds.grown(panel.is_endless ? wall_gap / 2 : 2 * moving_lip + wall_gap);
+        if (!clear.overlaps(taken)) continue;
+        Boundsf best{{}, {}};
+        for (int side = 0; side < 6; ++side) {
+            Boundsf rest = clear;
+            (side % 2 == 0 ? rest.low : rest.high)[side / 2] = side % 2 == 0 ? taken.high[side / 2] + 1e-4F : taken.low[side / 2] - 1e-4F;
+            if (part_of_block(rest) > part_of_block(best)) best = rest;
+        }
+        if (part_of_block(best) == 0) return {};
+        clear = best;
+    }
+    return clear;
+}
+
 inline Barrier::Hit Barrier::first_hit(const Vec3f& from, const Vec3f& to, float clearance) const {
     const auto reach = [&] { return Boundsf{min(from, to), max(from, to)}.grown(2 * moving_lip); };
     Hit first;

@@ -62,6 +62,8 @@ public:
     explicit Barrier(std::vector<Panel> panels);
 
     [[nodiscard]] const std::vector<Panel>& panels() const { return panels_; }
+    /// A box in which no path meets any of them. It is empty if they lie all over the block.
+    [[nodiscard]] Boundsf clear_box() const;
     /// Mends the end of a path so that it crosses nothing, and lies `gap` clear of what it met.
     /// Returns false if there is no such place, as between walls that have closed.
     bool sweep(const Vec3f& from, Vec3f& to, float gap, Touches& touches) const;

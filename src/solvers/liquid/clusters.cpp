@@ -69,8 +69,7 @@ inline void Clusters::View::each_row(const Vec3f& point, float radius, const Vis
     for (int row = 0; row < 16; ++row) {
         const int at = first + row % 4 * Wide::strides[1] + row / 4 * Wide::strides[2];
         const Four counts = load(&values_[count][at]);
-        const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(counts);
-        if ((halves[0] | halves[1]) == 0) continue;
+        if (!is_any(counts > 0)) continue;
         const std::array offsets{load(&values_[mean][at]) - point.x, load(&values_[mean + 1][at]) - point.y,
                                  load(&values_[mean + 2][at]) - point.z};
         const Four far = offsets[0] * offsets[0] + offsets[1] * offsets[1] + offsets[2] * offsets[2];

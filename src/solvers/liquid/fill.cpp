@@ -92,7 +92,7 @@ private:
 
 /// Cuts a particle, which stands for a box of those extents, to the room of the kept cell that has most of it, and moves it to the middle of what is left.
 void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls, const std::array<Flood::State, Tile::count>& states) {
-    const Shares shares(particle.place);
+    const Shares shares = Shares::of(particle.place);
     const Room* best = nullptr;
     float most = 0;
     for (const int offset : Shares::offsets) {
@@ -136,7 +136,7 @@ Filling pour(const Settings& settings, std::size_t fill, const Frame& frame, Sce
         for_box({0, 0, 0}, {15, 15, 15}, [&](const Int3& sample) {
             const Flood::State state = states[Tile::index(sample / 2)];
             const Vec3f spot = Vec3f(sample) / 2 + Vec3f{0.25F, 0.25F, 0.25F};
-            const bool is_near_wall = walls[block] && walls[block]->is_near(Shares(spot));
+            const bool is_near_wall = walls[block] && walls[block]->is_near(Shares::of(spot));
             if (state != Flood::kept && !is_near_wall) return;
             const Vec3d point = frame.to_world(corner_of(key) + Vec3d(spot));
             Vec3d center = point;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "solvers/liquid/exposure.h"
 #include "solvers/liquid/multigrid.h"
 #include "solvers/liquid/particles.h"
 #include "solvers/liquid/scenery.h"
@@ -11,18 +12,22 @@ struct Step {
     float seconds = 0;
     /// Of the longest step that could have been taken. What is done once a step is done by this much.
     float share = 1;
-    /// What gravity adds to a velocity.
+    /// What gravity adds to a velocity, from the middle of the last step to that of this one.
     Vec3f kick;
     /// The share of its own velocity that a particle keeps.
     float keep = 0;
     /// Kinematic viscosity times `seconds`.
     float thickness = 0;
-    /// Surface tension over density, times `seconds`.
+    /// Surface tension over density, times the seconds of the `kick`.
     float tension = 0;
+    /// From 0 where gravity rules a cell, to 1 where surface tension does.
+    float cohesion = 0;
     /// Stirring past this speed throws spray, with this chance for each such speed beyond it.
     float spray_speed = 1;
     float spray_chance = 0;
     std::uint64_t seed = 0;
+    /// Null if nothing acts from around it.
+    const Exposure* exposure = nullptr;
 };
 
 /// The bits of `Grid::flags`. The lowest six tell the sides of a cell that have a gate.

@@ -11,6 +11,8 @@ constexpr float full_count = 2.5F;
 constexpr float long_radius = 1.45F, lone_radius = 0.72F;
 /// Across a sheet it is this many samples, or the sheet would fall between them, but no less than `least_radius`.
 constexpr float thin_samples = 0.95F, least_radius = 0.4F;
+/// Half as many again as this are near a particle on the face of deep liquid.
+constexpr float deep_count = 16;
 /// The farthest that a kernel's centre is drawn towards its neighbours.
 constexpr float longest_draw = 0.7F;
 
@@ -42,7 +44,10 @@ Kernel kernel_of(const Particle& particle, const Clusters::Crowding& near, float
     const float along = std::max(lone + (long_radius - lone) * company, across);
     // So that the field is about 1 in the middle of a sheet or a strand, however sparse that is.
     const float overlap = 1 - 0.17F * trace_of(wide) * company;
-    return {particle.place + draw, Mat3f{} * squared(across) + (wide + wider) * ((squared(along) - squared(across)) / 2),
+    // The face of deep liquid is drawn in less and rounded more, which leaves it where the liquid's volume says.
+    const float bulk = clamp01(near.count / deep_count - 0.5F);
+    const Mat3f stretch = wide * (0.5F + 0.5F * bulk) + wider * (0.5F - 0.5F * bulk);
+    return {particle.place + draw * (1 - 0.2F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
             own / (own + std::max(near.count - own, 0.0F) * overlap)};
 }
 

@@ -16,9 +16,7 @@ struct Leavers {
 bool is_at_home(const Particle& particle) {
     const Four at = load(&particle.place.x);
     // The fourth lane is the volume.
-    const FourTruths out = (at < Four{0, 0, 0, 1e-9F}) | (at >= float(block_side));
-    const auto halves = std::bit_cast<std::array<std::uint64_t, 2>>(out);
-    return (halves[0] | halves[1]) == 0;
+    return !is_any((at < Four{0, 0, 0, 1e-9F}) | (at >= float(block_side)));
 }
 
 Leavers take_leavers(std::vector<Particle>& particles) {

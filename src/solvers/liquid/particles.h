@@ -15,18 +15,22 @@ struct Particle {
     float volume = particle_volume;
     /// Cells a second.
     Vec3f velocity;
-    /// The gradient of each part of the velocity, as the upper halves of floats. The last is zero.
+    /// How the velocity changes along X, Y and Z, as the upper halves of floats. The last is zero.
     std::array<std::uint16_t, 10> slopes{};
 
     /// Its last lane means nothing.
     [[nodiscard]] Four slope(int axis) const {
-        Halves halves{};
-        std::memcpy(&halves, &slopes[3 * axis], 8);
-        return std::bit_cast<Four>(__builtin_shufflevector(Halves{}, halves, 0, 8, 1, 9, 2, 10, 3, 11));
+        using Two = std::uint64_t __attribute__((vector_size(16)));
+        std::uint64_t word = 0;
+        std::memcpy(&word, &slopes[3 * axis], sizeof word);
+        return std::bit_cast<Four>(__builtin_shufflevector(Halves{}, std::bit_cast<Halves>(Two{word, 0}), 0, 8, 1, 9, 2, 10, 3, 11));
     }
-    void set_slope(int axis, const Vec3f& slope) {
-        for (int i = 0; i < 3; ++i)
-            slopes[3 * axis + i] = std::uint16_t((std::bit_cast<std::uint32_t>(slope[i]) + 0x8000) >> 16);
+    /// In order of axis, each with zero in its last lane.
+    void set_slope(int axis, Four slope) {
+        using Words = std::uint32_t __attribute__((vector_size(16)));
+        using Short = std::uint16_t __attribute__((vector_size(8)));
+        const Short upper = __builtin_convertvector((std::bit_cast<Words>(slope) + 0x8000) >> 16, Short);
+        std::memcpy(&slopes[3 * axis], &upper, sizeof upper);
     }
 
 private:

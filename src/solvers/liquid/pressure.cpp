@@ -13,7 +13,7 @@ constexpr float evening_rate = 0.6F, most_excess = 0.6F;
 /// How far from the centre of a liquid cell to that of an empty one the surface lies.
 float surface_between(float liquid_level, float empty_level) {
     const float level = std::min(liquid_level, 1.0F);
-    return std::max((level - 0.5F) / (level - empty_level), 0.05F);
+    return std::max((level - 0.5F) / (level - empty_level), 0.002F);
 }
 
 /// What is left of a velocity that slides along the walls of some gates, as they see it.
@@ -157,7 +157,7 @@ private:
         }
     }
 
-    /// A face that particles use and that has had no push takes the mean of the 26 around it that have.
+    /// A face that particles use and that has had no push is given the mean velocity of those around it that have.
     void spread(int block) {
         const auto flags = Tile::gather(blocks_, block, grid_.flags);
         std::uint16_t all = 0;
@@ -173,7 +173,7 @@ private:
             if (count == 0) continue;
             std::array<Four, Tile::count> known;
             Tile::each(blocks_, block, [&](int at, std::size_t cell) {
-                known[at] = Four{grid_.push[axis][cell], grid_.shift[axis][cell], 1, 0} * float(flags[at] >> (8 + axis) & 1);
+                known[at] = Four{grid_.trial(axis, cell, step_) + grid_.push[axis][cell], grid_.shift[axis][cell], 1, 0} * float(flags[at] >> (8 + axis) & 1);
             });
             for (const int i : std::span(needy).first(count)) {
                 const Four* middle = &known[Tile::index(cell_at(i))];
@@ -183,9 +183,10 @@ private:
                     const Four* at = middle + (row % 3 - 1) * Tile::strides[1] + (row / 3 - 1) * Tile::strides[2];
                     sum += at[-1] + at[0] + at[1];
                 }
-                sum /= std::max(sum[2], 1.0F);
-                grid_.push[axis].of(block)[i] = sum[0];
-                grid_.shift[axis].of(block)[i] = sum[1];
+                if (sum[2] == 0) continue;
+                const std::size_t face = std::size_t(block) * block_cells + i;
+                grid_.push[axis][face] = sum[0] / sum[2] - grid_.trial(axis, face, step_);
+                grid_.shift[axis][face] = sum[1] / sum[2];
             }
         }
     }

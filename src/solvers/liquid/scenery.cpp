@@ -24,18 +24,17 @@ double lowest_height(const Settings& settings) {
 
 }  // namespace
 
-Scenery::Scenery(const Settings& settings, const Frame& frame)
-    : settings_(settings),
-      frame_(frame),
-      collider_(settings.colliders),
-      limits_(Boundsd{{}, {}}.grown(double(farthest_block) * block_side)) {
-    if (!settings.bounds) {
-        limits_.low.y = std::max(limits_.low.y, frame.to_cells({0, lowest_height(settings), 0}).y - longest_fall);
-        return;
-    }
-    limits_ = {max(limits_.low, frame.to_cells(settings.bounds->low)),
-               min(limits_.high, frame.to_cells(settings.bounds->high))};
+Boundsd limits_of(const Settings& settings, const Frame& frame) {
+    Boundsd limits = Boundsd{{}, {}}.grown(double(farthest_block) * block_side);
+    if (settings.bounds)
+        return {max(limits.low, frame.to_cells(settings.bounds->low)), min(limits.high, frame.to_cells(settings.bounds->high))};
+    const double lowest = lowest_height(settings);
+    if (std::isfinite(lowest)) limits.low.y = std::max(limits.low.y, frame.to_cells({0, lowest, 0}).y - longest_fall);
+    return limits;
 }
+
+Scenery::Scenery(const Settings& settings, const Frame& frame)
+    : settings_(settings), frame_(frame), collider_(settings.colliders), limits_(limits_of(settings, frame)) {}
 
 void Scenery::set_step(double start, double end) { collider_.set_step(start, end, 1); }
 
@@ -67,7 +66,7 @@ std::vector<Panel> Scenery::panels(BlockKey key) const {
         if (settings_.open[side] || !is_near) continue;
         Vec3f normal;
         normal[axis] = side % 2 == 0 ? 1 : -1;
-        panels.push_back(Panel::endless(normal, side % 2 == 0 ? bounds.low[axis] : -bounds.high[axis], 0));
+        panels.push_back(Panel::endless(normal, side % 2 == 0 ? bounds.low[axis] : -bounds.high[axis], float(settings_.friction)));
     }
     return panels;
 }

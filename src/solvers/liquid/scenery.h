@@ -9,6 +9,9 @@ namespace welter::liquid {
 
 using WallsPtr = std::shared_ptr<const Walls>;
 
+/// Liquid outside this has left for good. Cells.
+[[nodiscard]] Boundsd limits_of(const Settings& settings, const Frame& frame);
+
 /// A liquid's colliders and bounds, block by block.
 class Scenery {
 public:
@@ -22,7 +25,7 @@ public:
     [[nodiscard]] std::vector<WallsPtr> walls(const Blocks& blocks);
     /// The farthest that anything near some blocks goes. Cells.
     [[nodiscard]] float farthest_move(std::span<const BlockKey> keys) const;
-    /// Liquid outside this has left for good. In cells, or in a block's space.
+    /// As `limits_of`, and the same in a block's space.
     [[nodiscard]] const Boundsd& limits() const { return limits_; }
     [[nodiscard]] Boundsf limits(BlockKey key) const;
 

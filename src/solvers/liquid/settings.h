@@ -2,7 +2,7 @@
 
 #include "core/keyed.h"
 #include "geometry/collider.h"
-#include "geometry/region.h"
+#include "solvers/surroundings/surroundings.h"
 
 namespace welter::liquid {
 
@@ -55,15 +55,15 @@ struct Settings {
 
     /// m/s².
     Vec3d gravity{0, -9.81, 0};
-    /// Simulated seconds for each of the shot's. >= 0.
-    Keyed time_scale = Keyed::constant(1);
+    /// Blasts must be at whole frames.
+    SurroundingSettings surroundings;
     /// kg/m³, > 0.
     double density = 1000;
     /// Pa s, >= 0.
     Keyed viscosity = Keyed::constant(0.001);
     /// N/m, >= 0.
     Keyed surface_tension = Keyed::constant(0);
-    /// Against colliders. >= 0.
+    /// Against colliders and bounds. >= 0.
     double friction = 0.6;
     /// The share of its own velocity that a particle keeps over a full step: 0 is smooth, and 1 splashy.
     double splash = 0.85;

@@ -7,6 +7,8 @@ namespace {
 
 /// Air slows a drop of the usual size at this rate, and smaller ones faster. 1/s.
 constexpr float air_drag = 0.3F;
+/// What it shows to a wind, for its volume. 1/cells.
+constexpr float drop_area = 8;
 constexpr float drowning_level = 0.85F;
 
 /// Drops of one block. Those that are gone get no size.
@@ -16,9 +18,12 @@ void fly_in_block(std::span<Drop> drops, const Grid& grid, const Scenery& scener
     const Barrier own(block == 0 ? scenery.panels(key) : std::vector<Panel>());
     const Barrier& barrier = grid.walls[block] ? grid.walls[block]->barrier : own;
     const Boundsf limits = scenery.limits(key);
+    std::optional<Exposure::Patch> exposure;
+    if (step.exposure != nullptr) exposure.emplace(*step.exposure, key);
     for (Drop& drop : drops) {
         const bool is_drowned = drop.age > 0 && grid.level.of(block)[index_of(Int3(drop.place))] > drowning_level;
         drop.velocity = (drop.velocity + step.kick) / (1 + air_drag / drop.size * step.seconds);
+        if (exposure) drop.velocity += exposure->change(drop.place, drop.velocity, drop_area / drop.size);
         drop.age += step.seconds;
         Vec3f move = drop.velocity * step.seconds;
         move *= longest_move / std::max(longest_move, most_of(magnitude(four_of(move))));

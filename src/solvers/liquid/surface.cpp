@@ -1,5 +1,6 @@
 #include "solvers/liquid/surface.h"
 
+#include "core/disjoint_sets.h"
 #include "solvers/liquid/marching.h"
 
 namespace welter::liquid {
@@ -9,6 +10,38 @@ namespace {
 constexpr float thin_count = 6, thick_count = 26;
 /// What the surface keeps clear of a wall, so that the two do not flicker in a render. Cells.
 constexpr float surface_gap = 0.01F;
+/// A surface that faces a wall within this is taken to touch it. Cells.
+constexpr float widest_gap = 0.7F;
+/// Cells.
+constexpr double least_bubble = 20;
+
+/// Takes away the hollows that are only gaps between particles. The points must be in one space.
+void fill_hollows(Contour& contour) {
+    std::vector<Vec3f>& points = contour.points;
+    std::vector<std::int32_t>& corners = contour.corners;
+    DisjointSets shells(points.size());
+    for (std::size_t i = 0; i < corners.size(); i += 3) {
+        shells.join(corners[i], corners[i + 1]);
+        shells.join(corners[i], corners[i + 2]);
+    }
+    std::vector<double> volumes(points.size());
+    for (std::size_t i = 0; i < corners.size(); i += 3) {
+        const auto shell = shells.find(corners[i]);
+        const auto corner = [&](int k) { return Vec3d(points[corners[i + k]] - points[shell]); };
+        volumes[shell] += dot(corner(0), cross(corner(1), corner(2))) / 6;
+    }
+    // For each point, how many before it are kept.
+    std::vector<std::int32_t> numbers{0};
+    for (std::size_t i = 0; i < points.size(); ++i) {
+        const double volume = volumes[shells.find(i)];
+        points[numbers[i]] = points[i];
+        numbers.push_back(numbers[i] + int(volume > 0 || volume < -least_bubble));
+    }
+    points.resize(numbers.back());
+    std::erase_if(corners, [&](std::int32_t point) { return numbers[point] == numbers[point + 1]; });
+    for (std::int32_t& point : corners) point = numbers[point];
+    for (std::size_t& start : contour.starts) start = numbers[start];
+}
 
 /// Taubin's pair of steps, in and out, which takes away the ripple of the samples and keeps the volume.
 void smooth(std::vector<Vec3f>& points, std::span<const std::int32_t> corners) {
@@ -27,6 +60,16 @@ void smooth(std::vector<Vec3f>& points, std::span<const std::int32_t> corners) {
     }
 }
 
+/// Kernels end short of a wall as they do of the air, which would leave a gap. This closes it.
+Vec3f drawn_to_walls(const Vec3f& point, const Vec3f& outward, const Barrier& barrier) {
+    Vec3f probe = point + normalized(outward, {}) * widest_gap, drawn = point;
+    Barrier::Touches touches;
+    if (!barrier.sweep(point, probe, surface_gap, touches)) return point;
+    for (const Touch& touch : std::span(touches.list).first(touches.count))
+        drawn += touch.normal * std::min(dot(probe - drawn, touch.normal), 0.0F);
+    return drawn;
+}
+
 }  // namespace
 
 Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
@@ -38,6 +81,7 @@ Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
         for (std::size_t i = contour.starts[block]; i < contour.starts[block + 1]; ++i)
             points[i] += Vec3f(corner_of(blocks.key(block)));
     });
+    fill_hollows(contour);
     smooth(points, contour.corners);
 
     std::vector<Vec3f> velocities(points.size());
@@ -54,6 +98,7 @@ Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
             masks[i] = clamp01((near.count - thin_count) / (thick_count - thin_count));
             const Vec3f within = point + near.mean;
             Barrier::Touches touches;
+            if (!barrier.panels().empty()) point = drawn_to_walls(point, -near.mean, barrier);
             if (!barrier.sweep(within, point, surface_gap, touches)) point = within;
             points[i] = Vec3f((corner + Vec3d(point)) * surfacing.cell_size);
         }

@@ -25,33 +25,28 @@ Field<float> carried_level(const Grid& grid) {
     return level;
 }
 
-/// By the binomial weights 1, 4, 6, 4, 1 along each axis. It spoils the outer two cells.
+/// By the weights 1, 2, 1 along each axis, which adds a variance of 1/2. It spoils one more cell of the rim.
 void blur(WideTile& tile) {
     WideTile other{};
     for (const int stride : Wide::strides) {
-        for (int at = 2 * stride; at + 4 <= Wide::count - 2 * stride; at += 4) {
-            const auto pair = [&](int step) { return load(&tile[at - step]) + load(&tile[at + step]); };
-            store(&other[at], (pair(2 * stride) + pair(stride) * 4 + load(&tile[at]) * 6) / 16);
-        }
+        for (int at = stride; at + 4 <= Wide::count - stride; at += 4)
+            store(&other[at], (load(&tile[at - stride]) + load(&tile[at + stride]) + load(&tile[at]) * 2) / 4);
         tile = other;
     }
 }
 
-/// The sum of the two curvatures of the level set through a cell; positive on a drop.
-float curvature_at(const float* at) {
-    Vec3f slope;
-    for (int a = 0; a < 3; ++a) slope[a] = (at[Wide::strides[a]] - at[-Wide::strides[a]]) / 2;
-    const float steepness = length_squared(slope);
-    float sum = 0, laplacian = 0;
-    for (int a = 0; a < 3; ++a) {
-        const int b = (a + 1) % 3, s = Wide::strides[a], t = Wide::strides[b];
-        const float bend = at[s] - 2 * at[0] + at[-s], twist = (at[s + t] - at[s - t] - at[t - s] + at[-s - t]) / 4;
-        sum += bend * (steepness - squared(slope[a])) - 2 * slope[a] * slope[b] * twist;
-        laplacian += bend;
-    }
-    // In the middle of a thread there is no slope to go by.
-    constexpr float flat = 1e-3F;
-    return std::clamp(-(sum + flat * laplacian * 2 / 3) / ((steepness + flat) * std::sqrt(steepness + flat)), -1.5F, 1.5F);
+/// How deep under a flat surface a blurred level would be, by the series for the inverse of a Gaussian's integral.
+float depth_at(float level, float variance) {
+    const float x = std::clamp(level - 0.5F, -0.48F, 0.48F), square = x * x;
+    return std::sqrt(variance) * x * (2.5066F + square * (2.625F + square * (5.77F + square * 26)));
+}
+
+/// A blur draws a surface in by its variance times half the sum of its curvatures. The curvature of a blurred level set
+/// would be simpler, but it is least at the tip of a bump, and so makes fingers grow.
+float curvature_of(float once, float thrice) {
+    // With that of the transfer from particles.
+    constexpr float first_variance = 1.0F / 6 + 0.5F;
+    return std::clamp(2 * (depth_at(once, first_variance) - depth_at(thrice, first_variance + 1)), -2.0F, 2.0F);
 }
 
 }  // namespace
@@ -62,18 +57,22 @@ Field<float> tension_of(const Grid& grid, const Step& step) {
     tension.reset(grid.blocks);
     grid.blocks.each([&](int block) {
         const auto flags = Tile::gather(grid.blocks, block, grid.flags);
-        std::optional<WideTile> tile;
+        std::optional<WideTile> once, thrice;
         for (int i = 0; i < block_cells; ++i) {
             const int at = Tile::index(cell_at(i));
             int differences = 0;
             for (int side = 0; side < 6; ++side) differences |= flags[at] ^ flags[at + Tile::stride_to(side)];
             if ((differences & liquid_flag) == 0) continue;
-            if (!tile) {
-                tile = Wide::gather(grid.blocks, block, level);
-                for (float& value : *tile) value = std::min(value, 1.1F);
-                blur(*tile);
+            if (!once) {
+                once = Wide::gather(grid.blocks, block, level);
+                for (float& value : *once) value = std::min(value, 1.1F);
+                blur(*once);
+                thrice = once;
+                blur(*thrice);
+                blur(*thrice);
             }
-            tension.of(block)[i] = step.tension * curvature_at(&(*tile)[Wide::index(cell_at(i))]);
+            const int wide = Wide::index(cell_at(i));
+            tension.of(block)[i] = step.tension * curvature_of((*once)[wide], (*thrice)[wide]);
         }
     });
     return tension;

@@ -9,18 +9,19 @@ constexpr float least_volume = 0.12F;
 /// Momentum and weight, side by side, so that two faces in a row take one sum.
 using FaceTile = std::array<float, 2 * Tile::count>;
 
-inline void give(const Particle& particle, int axis, const Stencil& stencil, FaceTile& tile) {
-    const Four f = stencil.along, slope = particle.slope(axis), offset = slope * f;
-    const float base = particle.velocity[axis] - offset[0] - offset[1] - offset[2];
-    const Four weights = (Four{1, 1, 0, 0} + Four{-1, -1, 1, 1} * f[0]) * particle.volume;
-    const Four near = weights * Four{base, 1, base + slope[0], 1}, moments = weights * Four{1, 0, 1, 0};
-    const Four up = near + moments * slope[1], deeper = moments * slope[2];
-    const Four shares = Four{1 - f[1], f[1], 1 - f[1], f[1]} * Four{1 - f[2], 1 - f[2], f[2], f[2]};
-    float* at = &tile[2 * stencil.first];
-    add_to(at, near * shares[0]);
-    add_to(at + 2 * Tile::strides[1], up * shares[1]);
-    add_to(at + 2 * Tile::strides[2], (near + deeper) * shares[2]);
-    add_to(at + 2 * (Tile::strides[1] + Tile::strides[2]), (up + deeper) * shares[3]);
+/// `base` has the velocity at each axis's lowest face.
+template <int Axis>
+inline void give(const Stencil& stencil, Four volume, Four base, const std::array<Four, 3>& slopes, FaceTile& tile) {
+    const Four weights = (Four{1, 1, 0, 0} + Four{-1, -1, 1, 1} * stencil.share<Axis, 0>()) * volume;
+    const Four moments = weights * Four{1, 0, 1, 0};
+    const Four near = (weights - moments) + moments * (spread<Axis>(base) + spread<Axis>(slopes[0]) * Four{0, 0, 1, 0});
+    const Four y = stencil.share<Axis, 1>(), z = stencil.share<Axis, 2>(), deeper = moments * spread<Axis>(slopes[2]);
+    const Four up = near + moments * spread<Axis>(slopes[1]), down_share = 1 - y, back_share = 1 - z;
+    float* at = &tile[2 * stencil.firsts[Axis]];
+    add_to(at, near * (down_share * back_share));
+    add_to(at + 2 * Tile::strides[1], up * (y * back_share));
+    add_to(at + 2 * Tile::strides[2], (near + deeper) * (down_share * z));
+    add_to(at + 2 * (Tile::strides[1] + Tile::strides[2]), (up + deeper) * (y * z));
 }
 
 void scatter(int block, Grid& grid) {
@@ -28,13 +29,18 @@ void scatter(int block, Grid& grid) {
     std::array<float, Tile::count> masses{};
     const Walls* walls = grid.walls[block].get();
     for (const Particle& particle : grid.parcels[block]->particles) {
-        const std::array<Stencil, 3> stencils = stencils_of(particle.place);
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; ++axis) give(particle, axis, stencils[axis], faces[axis]);
-        Shares shares(particle.place);
+        const Stencil stencil(particle);
+        const std::array slopes{particle.slope(0), particle.slope(1), particle.slope(2)};
+        const Four face = stencil.from_face, center = stencil.from_center, volume = all_four(particle.volume);
+        const Four base = four_of(particle.velocity) - slopes[0] * __builtin_shufflevector(face, center, 0, 4, 4, 4) -
+                          slopes[1] * __builtin_shufflevector(face, center, 5, 1, 5, 5) -
+                          slopes[2] * __builtin_shufflevector(face, center, 6, 6, 2, 2);
+        give<0>(stencil, volume, base, slopes, faces[0]);
+        give<1>(stencil, volume, base, slopes, faces[1]);
+        give<2>(stencil, volume, base, slopes, faces[2]);
+        Shares shares = stencil.shares();
         if (walls != nullptr && walls->is_near(shares)) walls->confine(particle.place, shares);
-#pragma GCC unroll 8
-        for (int i = 0; i < 8; ++i) masses[shares.first + Shares::offsets[i]] += shares.weights[i] * particle.volume;
+        shares.add(particle.volume, masses);
     }
     Tile::each(grid.blocks, block, [&](int at, std::size_t cell) {
         if (cell < block_cells) return;
@@ -47,7 +53,14 @@ void scatter(int block, Grid& grid) {
     });
 }
 
-void settle(int block, Grid& grid) {
+/// The liquid that a cell beside a slope gathers lies higher or lower than its centre. Uncorrected, that would tilt the
+/// surface at every shore and keep a pool stirring.
+float level_at_center(float level, const Walls::Hold& hold, const Vec3f& up) {
+    const float steepness = 2 * std::sqrt(std::max(level * (1 - level), 0.0F));
+    return level + dot(hold.lean, up) * steepness;
+}
+
+void settle(int block, const Vec3f& up, Grid& grid) {
     float *level = grid.level.of(block), *excess = grid.excess.of(block);
     std::uint16_t* flags = grid.flags.of(block);
     for (int i = 0; i < block_cells; i += 4) {
@@ -58,9 +71,9 @@ void settle(int block, Grid& grid) {
         store(excess + i, load(level + i) - 1);
     }
     if (const WallsPtr& walls = grid.walls[block]) {
-        for (const auto& [cell, volume] : walls->volumes) {
-            excess[cell] = level[cell] - volume;
-            level[cell] /= std::max(volume, least_volume);
+        for (const Walls::Hold& hold : walls->holds) {
+            excess[hold.cell] = level[hold.cell] - hold.volume;
+            level[hold.cell] = level_at_center(level[hold.cell] / std::max(hold.volume, least_volume), hold, up);
         }
         for (const Gate& gate : walls->gates) flags[gate.cell] |= 1 << gate.side;
     }
@@ -84,7 +97,7 @@ void to_grid(const Parcels& parcels, Scenery& scenery, const Step& step, Grid& g
     grid.blocks.each_apart([&](int block) {
         if (grid.parcels[block] != nullptr) scatter(block, grid);
     });
-    grid.blocks.each([&](int block) { settle(block, grid); });
+    grid.blocks.each([&](int block) { settle(block, normalized(-step.kick, {}), grid); });
 }
 
 }  // namespace welter::liquid

@@ -14,25 +14,34 @@ void to_grid(const Parcels& parcels, Scenery& scenery, const Step& step, Grid& g
 /// limits or been crushed get no volume. Returns the spray that they throw.
 [[nodiscard]] std::vector<Drop> from_grid(const Grid& grid, const Scenery& scenery, const Step& step, Parcels& parcels);
 
-/// Where a particle lies among the faces of one axis.
+/// Where a particle lies among the faces of each axis, and among the cells.
 struct Stencil {
-    /// In a `Tile`, of the lowest of eight.
-    int first = 0;
-    /// From 0 to 1, and never quite either, so that a particle has given to every face that it takes from.
-    Four along{};
-};
+    /// In a `Tile`, the lowest of the eight faces around it for each axis, and then of the eight cells.
+    std::array<int, 4> firsts{};
+    /// How far it is along each axis from the face before it, and from the centre before it. Never quite 0 or 1, so
+    /// that it has given to every face that it takes from.
+    Four from_face{};
+    Four from_center{};
 
-[[nodiscard]] inline std::array<Stencil, 3> stencils_of(const Vec3f& place) {
-    const auto split = [](Four at, FourTruths& whole) {
-        whole = __builtin_convertvector(at, FourTruths);
-        return lesser(greater(at - __builtin_convertvector(whole, Four), all_four(1e-3F)), all_four(0.999F));
-    };
-    FourTruths on, off;
-    const Four at = four_of(place), a = split(at, on), b = split(at + 0.5F, off);
-    off -= 1;
-    return {{{Tile::index({on[0], off[1], off[2]}), __builtin_shufflevector(a, b, 0, 5, 6, 3)},
-             {Tile::index({off[0], on[1], off[2]}), __builtin_shufflevector(a, b, 4, 1, 6, 3)},
-             {Tile::index({off[0], off[1], on[2]}), __builtin_shufflevector(a, b, 4, 5, 2, 3)}}};
-}
+    explicit Stencil(const Particle& particle) {
+        const auto split = [](Four at, Four& rest) {
+            const FourTruths whole = __builtin_convertvector(at, FourTruths);
+            rest = lesser(greater(at - __builtin_convertvector(whole, Four), all_four(1e-3F)), all_four(0.999F));
+            return whole;
+        };
+        const Four at = load(&particle.place.x);
+        const FourTruths on = split(at, from_face), off = split(at + 0.5F, from_center);
+        // A tile starts one cell early, which makes up for the half that was added.
+        const int cell = off[0] + Tile::strides[1] * off[1] + Tile::strides[2] * off[2];
+        const FourTruths later = on - off + 1;
+        firsts = {cell + later[0], cell + Tile::strides[1] * later[1], cell + Tile::strides[2] * later[2], cell};
+    }
+    /// For the faces of one axis, in all lanes.
+    template <int Axis, int Along>
+    [[nodiscard]] Four share() const {
+        return spread<Along>(Axis == Along ? from_face : from_center);
+    }
+    [[nodiscard]] Shares shares() const { return {firsts[3], from_center}; }
+};
 
 }  // namespace welter::liquid

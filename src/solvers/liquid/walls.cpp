@@ -69,13 +69,13 @@ Room room_about(const Vec3f& center, std::span<const Panel* const> near) {
 }
 
 /// What a cell would gather from liquid that filled its room, with the shares of neighbours outside it.
-float volume_of(const Room& room, const Int3& cell) {
+Walls::Hold hold_of(const Room& room, const Int3& cell) {
     const Vec3f middle = Vec3f(cell) + Vec3f{0.5F, 0.5F, 0.5F};
     std::array<float, 27> is_seen{};
     for (int way = 0; way < 27; ++way) is_seen[way] = room.clearance(Walls::center_of(cell + step_of(way))) > 0 ? 1 : 0;
     // Each eighth of the surroundings has eight samples, as two fours.
     const Four along_x{0.25F, 0.75F, 0.25F, 0.75F}, along_y{0.25F, 0.25F, 0.75F, 0.75F};
-    Four volume{};
+    Four volume{}, lean_x{}, lean_y{}, lean_z{};
     for (int eighth = 0; eighth < 8; ++eighth) {
         const Int3 sign{(eighth & 1) * 2 - 1, (eighth & 2) - 1, (eighth >> 2) * 2 - 1};
         const auto seen_in = [&](int z) {
@@ -93,10 +93,15 @@ float volume_of(const Room& room, const Int3& cell) {
                 cover *= lesser(greater(height * 2 + 0.5F, Four{}), all_four(1));
             }
             const Four seen = greater(low + (high - low) * along_z, all_four(1e-6F));
-            volume += cover * (1 - along_x) * (1 - along_y) * (1 - along_z) / seen;
+            const Four own = cover * (1 - along_x) * (1 - along_y) * (1 - along_z) / seen;
+            volume += own;
+            lean_x += own * along_x * float(sign.x);
+            lean_y += own * along_y * float(sign.y);
+            lean_z += own * (along_z * float(sign.z));
         }
     }
-    return sum_of(volume) / 8;
+    const float sum = std::max(sum_of(volume), 1e-6F);
+    return {index_of(cell), sum / 8, Vec3f{sum_of(lean_x), sum_of(lean_y), sum_of(lean_z)} / sum};
 }
 
 void add_gates(const Int3& cell, std::span<const Panel* const> near, std::vector<Gate>& gates) {
@@ -144,15 +149,15 @@ Walls::Walls(std::vector<Panel> panels) : barrier(std::move(panels)) {
     for (const auto& [at, panel] : pairs) by_cell[next[at]++] = panel;
 
     room_numbers_.resize(Tile::count);
-    is_near_.resize(Tile::count);
+    near_.resize(Tile::count);
     // The first is that of every cell behind an endless plane.
     rooms_.push_back({.offsets = all_four(1e6F)});
     for_box({-1, -1, -1}, {8, 8, 8}, [&](const Int3& cell) {
         const int at = Tile::index(cell);
         if (starts[at] == starts[at + 1]) return;
         furnish(cell, std::span(by_cell).subspan(starts[at], starts[at + 1] - starts[at]));
-        for (const int offset : Shares::offsets) {
-            if (room_numbers_[at] != 0 && at >= offset) is_near_[at - offset] = 1;
+        for (int i = 0; i < 8 && room_numbers_[at] != 0; ++i) {
+            if (at >= Shares::offsets[i]) near_[at - Shares::offsets[i]] |= (room_numbers_[at] == 1 ? 256 : 1) << i;
         }
     });
     rooms_.shrink_to_fit();
@@ -174,18 +179,20 @@ void Walls::furnish(const Int3& cell, std::span<const Panel* const> near) {
     if (room.clearance(center) > 4) return;
     rooms_.push_back(room);
     room_numbers_[Tile::index(cell)] = std::uint16_t(rooms_.size());
-    if (is_own) volumes.emplace_back(index_of(cell), volume_of(room, cell));
+    if (is_own) holds.push_back(hold_of(room, cell));
 }
 
 void Walls::confine(const Vec3f& point, Shares& shares) const {
-    float total = 0;
-    for (int i = 0; i < 8; ++i) {
-        const std::uint16_t number = room_numbers_[shares.first + Shares::offsets[i]];
-        if (number == 1 || (number > 1 && rooms_[number - 1].clearance(point) <= 0)) shares.weights[i] = 0;
-        total += shares.weights[i];
+    unsigned hidden = near_[shares.first] >> 8;
+    for (unsigned left = near_[shares.first] & 255; left != 0; left &= left - 1) {
+        const int i = std::countr_zero(left);
+        hidden |= unsigned(is_any(rooms_[room_numbers_[shares.first + Shares::offsets[i]] - 1].heights(point) <= 0)) << i;
     }
-    const float scale = total > 1e-6F ? 1 / total : 0;
-    for (float& weight : shares.weights) weight *= scale;
+    const FourTruths bits = FourTruths{} + std::int32_t(hidden);
+    const Four low = (bits & FourTruths{1, 2, 4, 8}) == 0 ? shares.weights[0] : Four{};
+    const Four high = (bits & FourTruths{16, 32, 64, 128}) == 0 ? shares.weights[1] : Four{};
+    const float total = sum_of(low + high), scale = total > 1e-12F ? 1 / total : 0;
+    shares.weights = {low * scale, high * scale};
 }
 
 }  // namespace welter::liquid

@@ -39,16 +39,29 @@ struct Gate {
 struct Shares {
     /// In a `Tile`, of the lowest. The others follow by `offsets`.
     int first = 0;
-    std::array<float, 8> weights{};
+    /// For the four that are lower in Z, and the four that are higher.
+    std::array<Four, 2> weights{};
     static constexpr std::array<int, 8> offsets{0, 1, 10, 11, 100, 101, 110, 111};
 
-    explicit Shares(const Vec3f& point) {
-        const Int3 low = whole_below(point - Vec3f{0.5F, 0.5F, 0.5F});
-        const Vec3f f = point - Vec3f{0.5F, 0.5F, 0.5F} - Vec3f(low);
-        const Four across = Four{1 - f.x, f.x, 1 - f.x, f.x} * Four{1 - f.y, 1 - f.y, f.y, f.y};
-        first = Tile::index(low);
-        store(&weights[0], across * (1 - f.z));
-        store(&weights[4], across * f.z);
+    /// `along` is how far the point is from the lowest.
+    Shares(int lowest, Four along) : first(lowest) {
+        const Four across = (Four{1, 0, 1, 0} + Four{-1, 1, -1, 1} * spread<0>(along)) * (Four{1, 1, 0, 0} + Four{-1, -1, 1, 1} * spread<1>(along));
+        weights[1] = across * spread<2>(along);
+        weights[0] = across - weights[1];
+    }
+    [[nodiscard]] static Shares of(const Vec3f& point) {
+        const Vec3f from_center = point - Vec3f{0.5F, 0.5F, 0.5F};
+        return {Tile::index(whole_below(from_center)), four_of(from_center - Vec3f(whole_below(from_center)))};
+    }
+
+    [[nodiscard]] float sample(const std::array<float, Tile::count>& tile) const {
+        const float* at = &tile[first];
+        return sum_of(weights[0] * load_pairs(at, at + offsets[2]) + weights[1] * load_pairs(at + offsets[4], at + offsets[6]));
+    }
+    void add(float amount, std::array<float, Tile::count>& tile) const {
+        float* at = &tile[first];
+        add_to_pairs(at, at + offsets[2], weights[0] * amount);
+        add_to_pairs(at + offsets[4], at + offsets[6], weights[1] * amount);
     }
 };
 
@@ -65,24 +78,30 @@ public:
     [[nodiscard]] const Room* room(int at) const {
         return rooms_.empty() || room_numbers_[at] == 0 ? nullptr : &rooms_[room_numbers_[at] - 1];
     }
-    [[nodiscard]] bool has_rooms() const { return !rooms_.empty(); }
     /// Whether any of those cells has a room.
-    [[nodiscard]] bool is_near(const Shares& shares) const { return !rooms_.empty() && is_near_[shares.first] != 0; }
+    [[nodiscard]] bool is_near(const Shares& shares) const { return !rooms_.empty() && near_[shares.first] != 0; }
     /// Gives the shares of cells behind walls to the others. All are zero if none can see the point.
     void confine(const Vec3f& point, Shares& shares) const;
 
     Barrier barrier;
     /// In order of cell.
     std::vector<Gate> gates;
-    /// For each of the block's own cells that has a room, the volume that it gathers when it is under liquid.
-    std::vector<std::pair<std::uint16_t, float>> volumes;
+    /// What one of the block's own cells that has a room gathers when it is under liquid.
+    struct Hold {
+        int cell = 0;
+        float volume = 0;
+        /// The middle of that, from the cell's centre.
+        Vec3f lean;
+    };
+    std::vector<Hold> holds;
 
 private:
     void furnish(const Int3& cell, std::span<const Panel* const> near);
 
     std::vector<Room> rooms_;
     std::vector<std::uint16_t> room_numbers_;
-    std::vector<std::uint8_t> is_near_;
+    /// By the lowest of eight cells: a bit for each that has a room, and then one for each that is buried.
+    std::vector<std::uint16_t> near_;
 };
 
 }  // namespace welter::liquid

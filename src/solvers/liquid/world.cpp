@@ -18,8 +18,6 @@ constexpr double gravity_step = 0.7, tension_step = 0.7;
 constexpr int most_steps = 2000;
 /// Viscosity that evens out less than this in a full step is lost under the grid's own.
 constexpr float least_thickness = 1e-3F;
-/// Time that runs slower than this stands still.
-constexpr double least_time_scale = 1e-5;
 constexpr double earth_gravity = 9.81;
 constexpr std::size_t particles_in_part = 1 << 15;
 
@@ -41,6 +39,7 @@ World::World(const Settings& settings)
     : settings_(settings),
       frame_(frame_of(settings)),
       scenery_(settings, frame_),
+      surroundings_(settings.surroundings),
       clock_{settings.first_frame},
       travels_(settings.emitters.size()) {}
 
@@ -57,7 +56,7 @@ std::vector<Filling> World::start() {
 }
 
 double World::seconds_between(double from, double to) const {
-    return settings_.rate.time_of(to - from) * settings_.time_scale.at((from + to) / 2);
+    return settings_.rate.time_of(to - from) * settings_.surroundings.time_scale.at((from + to) / 2);
 }
 
 std::optional<Nozzle> World::nozzle(std::size_t emitter, double from, double to, double seconds) const {
@@ -121,22 +120,30 @@ Step World::plan(double from, double to, double longest) const {
     const double middle = (from + to) / 2, seconds = seconds_between(from, to), size = frame_.cell_size;
     const double share = std::min(seconds / longest, 1.0);
     const double thickness = settings_.viscosity.at(middle) / settings_.density * seconds / squared(size);
+    const double between = (clock_.seconds + seconds) / 2;
+    const double tension = settings_.surface_tension.at(middle) / settings_.density / squared(size);
     const double fall_time = std::sqrt(size / earth_gravity);
     return {.seconds = float(seconds),
             .share = float(share),
-            .kick = Vec3f(settings_.gravity * (seconds / size)),
+            .kick = Vec3f(settings_.gravity * (between / size)),
             // What particles do within a cell is beyond the grid, and viscosity stills it as well.
             .keep = float((1 - (1 - settings_.splash) * share) / (1 + 20 * thickness)),
             .thickness = thickness >= least_thickness * share ? float(thickness) : 0,
-            .tension = float(settings_.surface_tension.at(middle) / settings_.density * seconds / (size * size * size)),
+            .tension = float(tension * between / size),
+            .cohesion = float(tension > 0 ? tension / (tension + length(settings_.gravity)) : 0),
             .spray_speed = float(1 / fall_time),
             .spray_chance = float(0.1 * settings_.spray.amount.at(middle) * seconds / fall_time),
             .seed = settings_.seed ^ clock_.steps << 20};
 }
 
 void World::take_step(double from, double to, double longest, Grid& grid) {
-    const Step step = plan(from, to, longest);
+    Step step = plan(from, to, longest);
     if (step.seconds <= 0) return;
+    // Steps differ in length, so this one must not seem to be the first of its frame unless it is.
+    const double since = from - double(clock_.frame), length = settings_.rate.time_of(to - from);
+    surroundings_.set_step({from, settings_.rate.time_of(from), since > 0 ? std::min(since, to - from) : to - from, step.seconds, step.seconds / length});
+    const Exposure exposure(surroundings_, settings_, frame_, step.seconds);
+    if (!surroundings_.is_idle()) step.exposure = &exposure;
     scenery_.set_step(settings_.rate.time_of(from), settings_.rate.time_of(to));
     emit(from, to, step.seconds);
     const std::size_t count = count_of(parcels_);
@@ -162,6 +169,7 @@ void World::take_step(double from, double to, double longest, Grid& grid) {
     fly(drops_, grid, scenery_, step, float(settings_.spray.life));
     migrate(parcels_);
     ++clock_.steps;
+    clock_.seconds = step.seconds;
     tally.steps += 1;
     tally.particle_steps += double(count);
     step_lengths.push_back(step.seconds);
@@ -170,7 +178,7 @@ void World::take_step(double from, double to, double longest, Grid& grid) {
 void World::advance() {
     const double start = double(clock_.frame), end = start + 1;
     step_lengths.clear();
-    if (settings_.time_scale.at(start + 0.5) >= least_time_scale) {
+    if (seconds_between(start, end) > 0) {
         const double at_rest = longest_step(), pull = length(settings_.gravity) / frame_.cell_size;
         Grid grid;
         for (double at = start; at < end;) {
@@ -232,7 +240,7 @@ void World::resume(const std::function<Bytes()>& get) {
 Mesh World::surface() {
     const double time = settings_.rate.time_of(double(clock_.frame));
     scenery_.set_step(time, time);
-    return surface_of(parcels_, {frame_.cell_size, settings_.detail, settings_.time_scale.at(double(clock_.frame)),
+    return surface_of(parcels_, {frame_.cell_size, settings_.detail, settings_.surroundings.time_scale.at(double(clock_.frame)),
                                  [&](BlockKey key) { return scenery_.panels(key); }});
 }
 
@@ -242,7 +250,7 @@ Points World::spray() const {
     std::vector<Vec3f> positions, velocities;
     std::vector<std::uint64_t> ids;
     std::vector<float> widths, ages, lives;
-    const double speed = frame_.cell_size * settings_.time_scale.at(double(clock_.frame));
+    const double speed = frame_.cell_size * settings_.surroundings.time_scale.at(double(clock_.frame));
     for (const Drop& drop : drops) {
         const float life = drop.life * float(settings_.spray.life);
         positions.emplace_back((corner_of(drop.key) + Vec3d(drop.place)) * frame_.cell_size);

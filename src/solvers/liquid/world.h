@@ -63,6 +63,8 @@ private:
         std::int64_t frame = 0;
         std::uint64_t steps = 0;
         std::uint64_t drops = 0;
+        /// Of the last step, at whose middle the velocities are.
+        double seconds = 0;
     };
 
     [[nodiscard]] std::optional<Nozzle> nozzle(std::size_t emitter, double from, double to, double seconds) const;
@@ -78,6 +80,7 @@ private:
     const Settings& settings_;
     Frame frame_;
     Scenery scenery_;
+    Surroundings surroundings_;
     Clock clock_;
     Parcels parcels_;
     std::vector<Drop> drops_;

@@ -13,33 +13,6 @@ bool is_made_anew(const Scene& scene, ObjectId id) {
     return scene.objects()[id].change == Change::topology && !scene.sample_times(id).empty();
 }
 
-/// About how far apart some points are where they lie close: the step of a lattice that is as dense.
-double spacing_of(std::span<const Vec3d> points) {
-    constexpr double lone_width = 0.1, crowded = 27;
-    Boundsd bounds;
-    for (const Vec3d& point : points) bounds.add(point);
-    if (double(points.size()) < crowded || bounds.low == bounds.high) return lone_width;
-    std::vector<std::uint64_t> cells(points.size());
-    double size = length(bounds.size()), company = 1;
-    for (int halvings = 0; halvings < 20; ++halvings, size /= 2) {
-        for (std::size_t i = 0; i < points.size(); ++i) {
-            const Vec3d at = (points[i] - bounds.low) / size;
-            cells[i] = std::uint64_t(at.x) << 42 | std::uint64_t(at.y) << 21 | std::uint64_t(at.z);
-        }
-        std::ranges::sort(cells);
-        company = 0;
-        for (std::size_t first = 0, end = 0; first < cells.size(); first = end) {
-            while (end < cells.size() && cells[end] == cells[first]) ++end;
-            company += squared(double(end - first)) / double(cells.size());
-        }
-        if (company <= crowded) break;
-    }
-    // Newton's cube root has the same bits everywhere.
-    double across = 3;
-    for (int i = 0; i < 12; ++i) across = (2 * across + company / squared(across)) / 3;
-    return size / across;
-}
-
 auto in_order(const Vec3d& v) { return std::tie(v.x, v.y, v.z); }
 
 }  // namespace
@@ -254,6 +227,32 @@ Wetness LiquidSample::among_particles(const Vec3d& point, double half_height, do
     wetness.has_waterline = wetness.share < 0.95;
     wetness.share = std::min(wetness.share, 1.0);
     return wetness;
+}
+
+double spacing_of(std::span<const Vec3d> points) {
+    constexpr double lone_width = 0.1, crowded = 27;
+    Boundsd bounds;
+    for (const Vec3d& point : points) bounds.add(point);
+    if (double(points.size()) < crowded || bounds.low == bounds.high) return lone_width;
+    std::vector<std::uint64_t> cells(points.size());
+    double size = length(bounds.size()), company = 1;
+    for (int halvings = 0; halvings < 20; ++halvings, size /= 2) {
+        for (std::size_t i = 0; i < points.size(); ++i) {
+            const Vec3d at = (points[i] - bounds.low) / size;
+            cells[i] = std::uint64_t(at.x) << 42 | std::uint64_t(at.y) << 21 | std::uint64_t(at.z);
+        }
+        std::ranges::sort(cells);
+        company = 0;
+        for (std::size_t first = 0, end = 0; first < cells.size(); first = end) {
+            while (end < cells.size() && cells[end] == cells[first]) ++end;
+            company += squared(double(end - first)) / double(cells.size());
+        }
+        if (company <= crowded) break;
+    }
+    // Newton's cube root has the same bits everywhere.
+    double across = 3;
+    for (int i = 0; i < 12; ++i) across = (2 * across + company / squared(across)) / 3;
+    return size / across;
 }
 
 }  // namespace welter

@@ -67,6 +67,9 @@ private:
     mutable ColumnGrid grid_;
 };
 
+/// About how far apart some points are where they lie close: the step of a lattice that is as dense.
+[[nodiscard]] double spacing_of(std::span<const Vec3d> points);
+
 /// The meshes of a source, or if it has none its point caches.
 [[nodiscard]] std::vector<ObjectId> liquid_objects(const Scene& scene);
 
