@@ -29,8 +29,8 @@ public:
 
     /// Slows or stops time for a while from `frame` on.
     void retime(Dice& dice, int frame) {
-        time_scale_ = fmt::format("{{ keys = [[{}, 1], [{}, {4}], [{}, {4}], [{}, 1]] }}", frame, frame + 2, frame + 9,
-                                  frame + 10, dice.between(0, 1) < 0.5 ? 0 : 0.3);
+        time_scale_ = fmt::format("{{ keys = [[{0}, 1], [{1}, {4}], [{2}, {4}], [{3}, 1]] }}", frame, frame + 2,
+                                  frame + 9, frame + 10, dice.between(0, 1) < 0.5 ? 0 : 0.3);
     }
 
     /// Writes its files for a shot that begins at `first`, and gives the keys of a layer.

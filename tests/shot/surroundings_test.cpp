@@ -68,6 +68,7 @@ TEST_F(Surrounded, AForceRunsOnlyWhatItReachesFromWhenItDoes) {
     EXPECT_EQ(reuse().simulated_frames.value().first, 32);
     const Take kicked = checked_run(ponds + "agents.b.kicks = { frame = 20, body = 'box', spin = [0, 90, 0] }");
     EXPECT_EQ(only_chain(calm, kicked), "b has another kick");
+    run(ponds);
     checked_run(ponds + "time_scale.keys = [[34, 1], [36, 0]]");
     EXPECT_EQ(reuse().simulated_frames.value().first, 32);
 }
@@ -109,7 +110,7 @@ cell_size = 0.15
 
 TEST_F(Surrounded, BadInputSaysHowToMendIt) {
     for (const auto& [line, message] : std::vector<std::pair<std::string, std::string>>{
-             {"forces = { kind = 'wnid' }", "did you mean 'wind'?"},
+             {"forces = { kind = 'wnid' }", "did you mean \"wind\"?"},
              {"forces = { kind = 'wind' }", "velocity"},
              {"forces = 3", "use a table such as"},
              {"forces = { kind = 'drag', rate = 1, speed = 2 }", "unknown key 'speed' in a drag"},

@@ -82,7 +82,7 @@ Value Variety::between(const Value& low, const Value& high, const Label& label, 
 
 const Value& Variety::chosen(const Value& table, const std::string& path) const {
     const std::span<const Value> choices = table.find("choose")->items();
-    if (choices.empty()) table.reject("list some values to choose from");
+    if (choices.empty()) table.fail(table.key() + " has nothing to choose from; list some values");
     std::vector<double> sums;
     const Value* weights = table.find("weights");
     if (weights != nullptr && weights->items().size() != choices.size()) weights->reject("give one for each choice");
@@ -112,7 +112,7 @@ Value Variety::draw(const Value& value, const std::string& path) const {
     all.check(value);
     const Value* range = value.find("random");
     if (range != nullptr && (value.find("choose") != nullptr || value.find("weights") != nullptr))
-        value.reject("give either random, or choose with any weights");
+        value.fail(value.key() + " is drawn in two ways; give either random, or choose with any weights");
     if (range != nullptr && range->items().size() != 2) range->reject("write it as [lowest, highest]");
     // What is chosen may vary in turn, by a draw of its own.
     Value one = range != nullptr ? between(range->items()[0], range->items()[1], value.label(), path)

@@ -5,9 +5,6 @@
 namespace welter {
 namespace {
 
-/// A shape is sampled on a lattice of this many points along each axis of its box.
-constexpr int lattice_side = 8;
-
 struct Speck {
     Vec3d place;
     double weight = 1;
@@ -45,7 +42,8 @@ std::vector<double> heights_over(const Blueprint::Solid& solid, const Vec3d& poi
     return heights;
 }
 
-std::vector<Speck> specks_of(const Blueprint::Solid& solid) {
+/// On a lattice of so many points along each axis of its box.
+std::vector<Speck> specks_of(const Blueprint::Solid& solid, int lattice_side) {
     const Vec3d half = half_extent(solid);
     const auto along = [&](int axis, int i) { return half[axis] * ((2 * i + 1.0) / lattice_side - 1); };
     std::vector<Speck> specks;
@@ -61,7 +59,7 @@ std::vector<Speck> specks_of(const Blueprint::Solid& solid) {
         }
     }
     // What is too thin for the lattice has its volume where its surface is.
-    if (solid.mesh == nullptr || specks.size() >= std::size_t(squared(lattice_side))) return specks;
+    if (solid.mesh == nullptr || specks.size() >= std::size_t(4 * lattice_side)) return specks;
     specks.clear();
     for (std::size_t i = 0; i < solid.mesh->surface.triangles.size(); ++i) {
         const auto [a, b, c] = corners_in(solid, solid.mesh->surface, i);
@@ -84,13 +82,14 @@ double volume_of(const Blueprint::Solid& solid) {
 LumpedShape::LumpedShape(const Blueprint::Solid& solid, bool is_fine) {
     const Vec3d half = half_extent(solid);
     const auto [least, most] = std::minmax({half.x, half.y, half.z});
+    const int lattice_side = is_fine ? 16 : 8;
     std::array<int, 3> counts{};
     for (int axis = 0; axis < 3; ++axis)
         counts[axis] = (is_fine ? 2 : 1) * ((is_fine ? half[axis] > most / 4 : half[axis] > 2 * least) ? 2 : 1);
     // Until the end, each holds the sums of its specks' places and of their squares.
     lumps_.resize(std::size_t(counts[0] * counts[1] * counts[2]));
     double total = 0;
-    for (const auto& [place, weight] : specks_of(solid)) {
+    for (const auto& [place, weight] : specks_of(solid, lattice_side)) {
         int index = 0;
         for (int axis = 0; axis < 3; ++axis) {
             const double along = half[axis] > 0 ? (place[axis] / half[axis] + 1) / 2 : 0;

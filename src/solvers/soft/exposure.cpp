@@ -34,19 +34,36 @@ struct ExposedNode {
     Mat3d across = Mat3d{} * 0.0;
 };
 
+/// Each becomes the mean of the triangles around it. Pressure does not follow every wrinkle, and would deepen them.
+void smooth_over(const std::vector<Triple>& triangles, const Hull& hull, std::vector<Mat3d>& values) {
+    const int passes = std::clamp(int(std::sqrt(double(values.size())) / 3), 1, 24);
+    for (int pass = 0; pass < passes; ++pass) {
+        std::vector<Mat3d> sums(values.size(), Mat3d{} * 0.0);
+        for (const auto& [a, b, c] : triangles) {
+            const Triple nodes{hull.points[a].nodes[0], hull.points[b].nodes[0], hull.points[c].nodes[0]};
+            const Mat3d sum = (values[nodes[0]] + values[nodes[1]] + values[nodes[2]]) * 0.0625;
+            for (const std::uint32_t node : nodes) sums[node] = sums[node] + sum;
+        }
+        values = std::move(sums);
+    }
+}
+
 void measure_sheet(const Player& player, std::span<ExposedNode> nodes) {
+    const Body& body = player.body;
+    std::vector<Mat3d> facings(nodes.size(), Mat3d{} * 0.0);
     share_out_faces(player, [&](std::uint32_t node, double area, const Vec3d& normal) {
-        nodes[node].parcel.dry_area += area;
-        nodes[node].across = nodes[node].across + outer(normal, normal) * area;
+        facings[node] = facings[node] + outer(normal, normal) * area;
     });
+    smooth_over(player.surface.triangles, body.hull, facings);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
+        const double weight = facings[i].x.x + facings[i].y.y + facings[i].z.z;
+        if (!(weight > 0)) continue;
         Parcel& parcel = nodes[i].parcel;
-        if (parcel.dry_area == 0) continue;
-        parcel.wet_area = parcel.dry_area;
-        nodes[i].across = nodes[i].across * (1 / parcel.dry_area);
+        parcel.dry_area = parcel.wet_area = body.volumes[i] / std::max(body.thickness, least_sheet_depth);
+        nodes[i].across = facings[i] * (1 / weight);
         const double tilt = std::sqrt(std::max(0.0, 1 - nodes[i].across.y.y));
-        parcel.half_height = std::min(parcel.half_height,
-                                      std::max(player.body.thickness / 2, parcel.half_height * std::max(tilt, 0.05)));
+        parcel.half_height =
+            std::clamp(body.thickness / 2, parcel.half_height * std::clamp(tilt, 0.05, 1.0), parcel.half_height);
     }
 }
 
@@ -81,6 +98,8 @@ Boundsd expose(Player& player, const Surroundings& surroundings, const Step& ste
         auto& [air, wetness, parcel, across] = nodes[i];
         air = surroundings.forces().at(player.nodes[0][i]);
         if (is_near_liquid) wetness = surroundings.liquids().at(player.nodes[0][i], parcel.half_height);
+        // A level sheet that floats has all of one side in the liquid, however little of it is under.
+        if (wetness.share > 0) parcel.wet_area *= 1 + across.y.y * (1 / std::max(wetness.share, 0.02) - 1);
         if (air.blast == Vec3d{}) continue;
         for (Vectors& past : player.velocities) past[i] += air.blast;
         player.nodes[1][i] -= air.blast * step.seconds;

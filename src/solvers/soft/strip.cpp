@@ -4,6 +4,8 @@
 
 #include <numeric>
 
+#include "solvers/soft/exposure.h"
+
 namespace welter::soft {
 namespace {
 
@@ -93,7 +95,7 @@ void weave(Cloth cloth, const std::vector<double>& areas, double length, Canvas&
     for (std::size_t i = 0; i < areas.size(); ++i)
         body.masses[i] *= std::max(areas[i], 1e-6 * area / double(areas.size()));
     body.tied_masses = body.masses;
-    for (const double own : areas) body.volumes.push_back(own * body.thickness);
+    for (const double own : areas) body.volumes.push_back(own * std::max(body.thickness, least_sheet_depth));
 
     // By default a wave of stretch runs its length in a hundredth of a second, and against springs of 2 Hz a bend
     // spreads over about its width.

@@ -13,9 +13,9 @@ bool is_made_anew(const Scene& scene, ObjectId id) {
     return scene.objects()[id].change == Change::topology && !scene.sample_times(id).empty();
 }
 
-/// About how far apart some points are where they lie close: the step of a lattice that is as dense.
-double spacing_of(std::span<const Vec3d> points) {
-    constexpr double lone_width = 0.1, crowded = 27;
+/// A little more than the step of a lattice that is as dense as some points are where they lie close.
+double width_for(std::span<const Vec3d> points) {
+    constexpr double lone_width = 0.1, crowded = 27, overlap = 1.2;
     Boundsd bounds;
     for (const Vec3d& point : points) bounds.add(point);
     if (double(points.size()) < crowded || bounds.low == bounds.high) return lone_width;
@@ -37,7 +37,7 @@ double spacing_of(std::span<const Vec3d> points) {
     // Newton's cube root has the same bits everywhere.
     double across = 3;
     for (int i = 0; i < 12; ++i) across = (2 * across + company / squared(across)) / 3;
-    return size / across;
+    return overlap * size / across;
 }
 
 auto in_order(const Vec3d& v) { return std::tie(v.x, v.y, v.z); }
@@ -127,7 +127,7 @@ void LiquidSample::size_particles(const Points& points, const LiquidSource& sour
     if (source.width || widths == nullptr || widths->is_text() || widths->element_count() == 0) {
         std::vector<Vec3d> places(source.width ? 0 : nodes_.size());
         for (std::size_t i = 0; i < places.size(); ++i) places[i] = nodes_[i].position;
-        widths_.assign(nodes_.size(), float(source.width ? *source.width : spacing_of(places)));
+        widths_.assign(nodes_.size(), float(source.width ? *source.width : width_for(places)));
         return;
     }
     const double scale = (length(world.linear.x) + length(world.linear.y) + length(world.linear.z)) / 3;
@@ -144,34 +144,32 @@ Boundsd LiquidSample::node_bounds(std::size_t node) const {
     return Boundsd{min(first, last), max(first, last)}.grown(is_mesh_ ? 0 : widths_[node]);
 }
 
-Boundsd LiquidSample::item_bounds(std::size_t item) const {
-    if (!is_mesh_) return node_bounds(item);
-    Boundsd box;
-    for (const std::int32_t node : triangles_[item]) box.add(node_bounds(node));
-    return box;
+std::vector<Boundsf> LiquidSample::item_bounds() const {
+    std::vector<Boundsf> around(nodes_.size()), boxes(triangles_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) around[i] = enclosing(node_bounds(i));
+    if (!is_mesh_) return around;
+    for (std::size_t i = 0; i < triangles_.size(); ++i) {
+        for (const std::int32_t node : triangles_[i]) boxes[i].add(around[node]);
+    }
+    return boxes;
 }
 
-std::uint64_t LiquidSample::item_hash(std::size_t item) const {
-    const auto of_node = [&](std::size_t node, std::uint64_t hash) {
-        for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 6>>(nodes_[node]))
-            hash = stirred(hash, word);
-        return hash;
-    };
-    const auto density = std::bit_cast<std::uint64_t>(density_);
-    if (!is_mesh_) return of_node(item, stirred(density, std::bit_cast<std::uint32_t>(widths_[item])));
-    const auto [a, b, c] = triangles_[item];
-    return stirred(stirred(of_node(a, density), of_node(b, 1)), of_node(c, 2));
+std::vector<std::uint64_t> LiquidSample::item_hashes() const {
+    std::vector<std::uint64_t> own(nodes_.size(), std::bit_cast<std::uint64_t>(density_)), hashes(triangles_.size());
+    for (std::size_t i = 0; i < nodes_.size(); ++i) {
+        for (const std::uint64_t word : std::bit_cast<std::array<std::uint64_t, 6>>(nodes_[i]))
+            own[i] = stirred(own[i], word);
+        if (!is_mesh_) own[i] = stirred(own[i], std::bit_cast<std::uint32_t>(widths_[i]));
+    }
+    if (!is_mesh_) return own;
+    for (std::size_t i = 0; i < triangles_.size(); ++i) {
+        for (const std::int32_t node : triangles_[i]) hashes[i] = stirred(hashes[i], own[node]);
+    }
+    return hashes;
 }
 
 const ColumnGrid& LiquidSample::grid() const {
-    std::call_once(has_grid_, [&] {
-        std::vector<Boundsf> around(nodes_.size()), boxes(triangles_.size());
-        for (std::size_t i = 0; i < nodes_.size(); ++i) around[i] = enclosing(node_bounds(i));
-        for (std::size_t i = 0; i < triangles_.size(); ++i) {
-            for (const std::int32_t node : triangles_[i]) boxes[i].add(around[node]);
-        }
-        grid_ = ColumnGrid(is_mesh_ ? boxes : around);
-    });
+    std::call_once(has_grid_, [&] { grid_ = ColumnGrid(item_bounds()); });
     return grid_;
 }
 
@@ -234,14 +232,18 @@ Wetness LiquidSample::in_mesh(const Vec3d& point, double half_height, double sec
 Wetness LiquidSample::among_particles(const Vec3d& point, double half_height, double seconds) const {
     thread_local std::vector<std::pair<double, Vec3d>> shares;
     shares.clear();
+    double top = -infinity, bottom = infinity;
     // Each is a cube of its width, spread over the level so that a lattice of them fills space evenly.
     for (const std::uint32_t i : grid().at(point)) {
         const Vec3d at = nodes_[i].position - point + Vec3d(nodes_[i].drift) * seconds;
         const double width = widths_[i];
-        const double height = std::min(at.y + width / 2, half_height) - std::max(at.y - width / 2, -half_height);
-        if (height <= 0 || std::abs(at.x) >= width || std::abs(at.z) >= width) continue;
-        shares.emplace_back((1 - std::abs(at.x) / width) * (1 - std::abs(at.z) / width) * height / (2 * half_height),
-                            Vec3d(nodes_[i].flow));
+        const double high = std::min(at.y + width / 2, half_height), low = std::max(at.y - width / 2, -half_height);
+        if (high <= low || std::abs(at.x) >= width || std::abs(at.z) >= width) continue;
+        top = std::max(top, high);
+        bottom = std::min(bottom, low);
+        shares.emplace_back(
+            (1 - std::abs(at.x) / width) * (1 - std::abs(at.z) / width) * (high - low) / (2 * half_height),
+            Vec3d(nodes_[i].flow));
     }
     std::ranges::sort(shares, {}, [](const auto& each) { return std::tuple(each.first, in_order(each.second)); });
     Wetness wetness{.density = density_};
@@ -251,8 +253,8 @@ Wetness LiquidSample::among_particles(const Vec3d& point, double half_height, do
     }
     if (wetness.share == 0) return {};
     wetness.velocity = wetness.velocity / wetness.share;
-    wetness.has_waterline = wetness.share < 0.95;
-    wetness.share = std::min(wetness.share, 1.0);
+    wetness.has_waterline = top < half_height;
+    wetness.share = std::min(wetness.share, (top - bottom) / (2 * half_height));
     return wetness;
 }
 

@@ -34,10 +34,9 @@ public:
     /// The seconds for which its points have moved at a time.
     [[nodiscard]] double elapsed(double time) const { return std::clamp(time, span_.first, span_.last) - span_.time; }
     [[nodiscard]] std::size_t bytes() const { return 64 * nodes_.size() + 32 * triangles_.size(); }
-    /// Its items are triangles, or else particles. These give what one sweeps, and a hash of all that it is.
-    [[nodiscard]] std::size_t item_count() const { return is_mesh_ ? triangles_.size() : nodes_.size(); }
-    [[nodiscard]] Boundsd item_bounds(std::size_t item) const;
-    [[nodiscard]] std::uint64_t item_hash(std::size_t item) const;
+    /// Its items are triangles, or else particles. These give what each sweeps, and a hash of all that it is.
+    [[nodiscard]] std::vector<Boundsf> item_bounds() const;
+    [[nodiscard]] std::vector<std::uint64_t> item_hashes() const;
     [[nodiscard]] const Boundsd& bounds() const { return bounds_; }
 
 private:

@@ -20,20 +20,23 @@ std::uint64_t stirred_with(std::uint64_t hash, double number) {
 
 /// A sample in columns of the world. `timing` stands for the steps that it serves.
 PrintGrid columns_of(const LiquidSample& sample, std::uint64_t timing) {
-    constexpr double columns_in_metre = 1, depth = 1e7;
+    constexpr float columns_in_metre = 1, depth = 1e7;
+    const std::vector<Boundsf> boxes = sample.item_bounds();
+    const std::vector<std::uint64_t> hashes = sample.item_hashes();
+    const float top = enclosing(sample.bounds()).high.y;
     PrintGrid grid;
     ColliderPrint::Cell* cell = nullptr;
     std::uint64_t last_key = 0;
-    for (std::size_t item = 0; item < sample.item_count(); ++item) {
-        Boundsd box = sample.item_bounds(item);
+    for (std::size_t item = 0; item < boxes.size(); ++item) {
+        Boundsf box = boxes[item];
         const std::uint64_t key = stirred_with(stirred_with(0, std::floor(box.low.x * columns_in_metre)),
                                                std::floor(box.low.z * columns_in_metre));
         if (cell == nullptr || key != last_key) cell = &grid[last_key = key];
         // It bears on all that is wet above and below it.
         box.low.y = std::min(box.low.y, -depth);
-        box.high.y = sample.bounds().high.y;
-        cell->sum += stirred(timing, sample.item_hash(item));
-        cell->bounds.add(enclosing(box));
+        box.high.y = top;
+        cell->sum += stirred(timing, hashes[item]);
+        cell->bounds.add(box);
     }
     return grid;
 }
