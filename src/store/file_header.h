@@ -8,7 +8,7 @@
 namespace welter {
 
 /// The newest version of any kind of file. A kind's changes whenever an older program could misread it.
-inline constexpr std::uint32_t store_version = 4;
+inline constexpr std::uint32_t store_version = 5;
 
 /// How every file of a store begins.
 struct FileHeader {
@@ -16,7 +16,7 @@ struct FileHeader {
     std::uint32_t version = 0;
 };
 inline constexpr FileHeader pack_header{{"welter pack"}, 1};
-inline constexpr FileHeader manifest_header{{"welter take"}, 4};
+inline constexpr FileHeader manifest_header{{"welter take"}, 5};
 inline constexpr FileHeader mark_header{{"welter mark"}, 2};
 
 class NewerVersionError : public InputError {
