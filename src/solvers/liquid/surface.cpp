@@ -19,7 +19,8 @@ constexpr double least_bubble = 20;
 void fill_hollows(Contour& contour) {
     std::vector<Vec3f>& points = contour.points;
     std::vector<std::int32_t>& corners = contour.corners;
-    DisjointSets shells(points.size());
+    DisjointSets shells;
+    shells.reset(points.size());
     for (std::size_t i = 0; i < corners.size(); i += 3) {
         shells.join(corners[i], corners[i + 1]);
         shells.join(corners[i], corners[i + 2]);
