@@ -166,7 +166,7 @@ private:
         object = {};
         wlt_object& info = object.info;
         info.path = text();
-        info.kind = wlt_kind(in_.count(WLT_POINTS));
+        info.kind = wlt_kind(in_.count(header_.version < 2 ? WLT_POINTS : WLT_ELLIPSOIDS));
         object.flags = in_.count(UINT32_MAX);
         info.has = object.flags & 0xFFFF;
         info.frames = timeline();
@@ -196,9 +196,10 @@ private:
     static bool suits_kind(const Object& object) {
         const wlt_object& info = object.info;
         const bool is_jointed = info.kind == WLT_PIECES || info.kind == WLT_SKINNED;
-        const bool needs_frames = info.kind == WLT_CHANGING || info.kind == WLT_POINTS ||
+        const bool needs_frames = info.kind == WLT_CHANGING || !object.is_mesh() ||
                                   (info.kind == WLT_DEFORMING && object.has(WLT_HAS_NORMALS));
-        return (object.frames.count > 0 || !needs_frames) && (info.kind == WLT_POINTS) == (info.part_count == 0) &&
+        return (object.frames.count > 0 || !needs_frames) && object.is_mesh() == (info.part_count > 0) &&
+               (info.kind == WLT_ELLIPSOIDS) == object.has(WLT_HAS_RADII) &&
                (info.kind == WLT_DEFORMING) == (object.shapes.count > 0) && is_jointed == (info.matrix_count > 0) &&
                is_jointed == (info.influence_count > 0);
     }

@@ -32,9 +32,8 @@ wlt_player* make_player(Memory& memory, const wlt_cache* cache, const Object& ob
     player.object = &object;
     player.placement.lay_out(memory, object.placement);
     player.joints.lay_out(memory, object.joints);
-    if (with_shape && object.info.kind == WLT_POINTS)
-        player.particles = make_shape_player<ParticlePlayer>(memory, object);
-    if (with_shape && object.info.kind != WLT_POINTS) player.mesh = make_shape_player<MeshPlayer>(memory, object);
+    if (with_shape && !object.is_mesh()) player.particles = make_shape_player<ParticlePlayer>(memory, object);
+    if (with_shape && object.is_mesh()) player.mesh = make_shape_player<MeshPlayer>(memory, object);
     auto* const place = memory.template take<wlt_player>(1);
     if (place != nullptr) *place = player;
     return place;
@@ -87,7 +86,7 @@ wlt_status play(wlt_player* player, double time, bool is_at_rest, void* memory, 
     const wlt_buffers nothing{};
     *frame = {0, 0, Moment(object.info.frames, time).reached(), uint32_t(is_visible(object, time)), {}};
     Request request{object, time, is_at_rest, buffers != nullptr ? *buffers : nothing, *frame, {*player->cache}};
-    const bool with_shape = wants_shape(request.to);
+    const bool with_shape = wants_shape(request.to) || (object.has(WLT_HAS_RADII) && wants_axes(request.to));
     if (memory == nullptr || size < object.scratch_size) return WLT_TOO_SMALL;
     if (with_shape && player->mesh == nullptr && player->particles == nullptr) return WLT_TOO_SMALL;
 
@@ -108,8 +107,7 @@ Needs needs_of(const Object& object) {
     ArenaSize poses, all;
     make_player(poses, nullptr, object, false);
     make_player(all, nullptr, object, true);
-    const uint64_t shape =
-        object.info.kind == WLT_POINTS ? ParticlePlayer::scratch_size(object) : MeshPlayer::scratch_size(object);
+    const uint64_t shape = object.is_mesh() ? MeshPlayer::scratch_size(object) : ParticlePlayer::scratch_size(object);
     const uint64_t tracks =
         greatest(TrackPlayer::scratch_size(object.placement), TrackPlayer::scratch_size(object.joints));
     return {poses.bytes, all.bytes,

@@ -22,7 +22,7 @@ extern "C" {
 /* NOLINTBEGIN(modernize-use-using, readability-identifier-naming) */
 
 /* The newest version of the format that this player reads. It reads all earlier ones. */
-#define WLT_FORMAT_VERSION 1
+#define WLT_FORMAT_VERSION 2
 
 typedef enum wlt_status {
     WLT_OK = 0,
@@ -90,7 +90,10 @@ typedef enum wlt_kind {
     WLT_PIECES = 3,
     /* Each vertex follows a blend of matrices. */
     WLT_SKINNED = 4,
-    WLT_POINTS = 5
+    WLT_POINTS = 5,
+    /* A liquid as the union of overlapping ellipsoids. Each is one vertex, and they come in order of id. One grows
+     * from nothing before its first frame and shrinks to nothing after its last, and its id is not used again. */
+    WLT_ELLIPSOIDS = 6
 } wlt_kind;
 
 /* What an object has stored. A stream that it lacks is filled with zeros, or for colours with white; but a mesh
@@ -105,7 +108,9 @@ enum {
     WLT_HAS_LIFETIMES = 64,
     WLT_HAS_AGES = 128,
     WLT_HAS_IDS = 256,
-    WLT_HAS_ALPHAS = 512
+    WLT_HAS_ALPHAS = 512,
+    /* And orientations. Only ellipsoids have them. */
+    WLT_HAS_RADII = 1024
 };
 
 /* Seconds, increasing. */
@@ -120,7 +125,7 @@ typedef struct wlt_object {
     wlt_kind kind;
     /* WLT_HAS_... */
     uint32_t has;
-    /* The most on any frame. */
+    /* The most at any time. */
     uint32_t most_vertices;
     uint32_t most_triangles;
     /* Triangles are sorted into parts, one for each material. A mesh has at least one, whose name may be "". */
@@ -177,7 +182,7 @@ typedef struct wlt_buffers {
     wlt_stream originals;      /* uint32_t: the first vertex at the same point, where seams made several */
 
     wlt_stream colors;    /* uint8_t[4]: red, green, blue and alpha */
-    wlt_stream sizes;     /* float: a diameter */
+    wlt_stream sizes;     /* float: a diameter, and of an ellipsoid the greatest */
     wlt_stream lifetimes; /* float */
     wlt_stream ages;      /* float */
     wlt_stream ids;       /* uint64_t */
@@ -189,6 +194,11 @@ typedef struct wlt_buffers {
     wlt_part* parts;
     /* `matrix_count` times three rows of four, from the rest mesh to the object's space. */
     float* matrices;
+
+    /* Written only for ellipsoids. A point u of the unit ball lies at position + orientation * (radii * u), and the
+     * velocity is that of the position. Radii are in no order of size: each keeps to its axis through time. */
+    wlt_stream radii;        /* float[3] */
+    wlt_stream orientations; /* float[4]: a unit quaternion's x, y, z and w, which never jumps to its negative */
 } wlt_buffers;
 
 typedef struct wlt_frame {

@@ -42,8 +42,9 @@ constexpr uint64_t low_bits(uint64_t value, unsigned count) { return value & ((u
 constexpr uint32_t folded(int32_t value) { return (uint32_t(value) << 1) ^ uint32_t(value >> 31); }
 constexpr int32_t unfolded(uint32_t value) { return int32_t((value >> 1) ^ (0 - (value & 1))); }
 
-/// Sums and differences that wrap around, so that damaged data cannot overflow them.
+/// Sums, differences and products that wrap around, so that damaged data cannot overflow them.
 constexpr int32_t plus(int32_t a, int32_t b) { return int32_t(uint32_t(a) + uint32_t(b)); }
 constexpr int32_t minus(int32_t a, int32_t b) { return int32_t(uint32_t(a) - uint32_t(b)); }
+constexpr int32_t times(int32_t a, int32_t b) { return int32_t(uint32_t(a) * uint32_t(b)); }
 
 }  // namespace wlt

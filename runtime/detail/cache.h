@@ -103,6 +103,7 @@ struct Object {
     size_t scratch_size;
 
     [[nodiscard]] bool has(uint32_t flag) const { return (flags & flag) != 0; }
+    [[nodiscard]] bool is_mesh() const { return info.kind < WLT_POINTS; }
 };
 
 /// Two neighbouring frames. They are the same only where there is just one.

@@ -28,6 +28,8 @@ inline bool wants_normals(const wlt_buffers& to) {
     return to.normals.data != nullptr || to.packed_normals.data != nullptr;
 }
 
+inline bool wants_axes(const wlt_buffers& to) { return to.radii.data != nullptr || to.orientations.data != nullptr; }
+
 /// Whether anything of the shape itself is wanted.
 inline bool wants_shape(const wlt_buffers& to) {
     const void* const wanted[] = {to.positions.data, to.velocities.data, to.uvs.data,       to.channel.data,
@@ -38,6 +40,14 @@ inline bool wants_shape(const wlt_buffers& to) {
         if (address != nullptr) return true;
     }
     return wants_normals(to);
+}
+
+/// Fills the streams that mean nothing without faces.
+inline void fill_faceless(const wlt_buffers& to, uint32_t count) {
+    fill<uint32_t>(to.originals, count, 1, [](uint32_t i, uint32_t* out) { *out = i; });
+    fill_with<float>(to.normals, count, 3, 0);
+    fill_with<int8_t>(to.packed_normals, count, 4, 0);
+    fill_with<float>(to.uvs, count, 2, 0);
 }
 
 /// One call of `wlt_play`.

@@ -49,9 +49,12 @@ bool ParticlePlayer::read_frame(Request& request, uint32_t number, Arena scratch
         for (uint32_t k = 0, code = 0; k < width; ++k) {
             const uint32_t column = stored[k];
             code = *levels[group_of(column)].next(ParticleTrend::level(column, is_predicted, code), 1);
-            const int32_t expected =
-                is_predicted ? trend.expected(before.particles[link], particle, column) : last_fresh.columns[column];
-            particle.columns[column] = plus(expected, unfolded(code));
+            const bool turns = is_turn(object.flags, column);
+            const int32_t expected = is_predicted ? trend.expected(before.particles[link], particle, column)
+                                     : turns      ? 0
+                                                  : last_fresh.columns[column];
+            particle.columns[column] =
+                plus(expected, turns ? times(unfolded(code), turn_stride(particle)) : unfolded(code));
         }
         frame.particles[i] = particle;
         if (!is_predicted) last_fresh = particle;
@@ -112,10 +115,7 @@ void ParticlePlayer::write(const Request& request, const Frame& frame, const Par
     fill_column(to.lifetimes, lifetime_column);
     fill_column(to.ages, age_column);
     fill<uint64_t>(to.ids, count, 1, [&](uint32_t i, uint64_t* out) { *out = particles[i].id; });
-    fill<uint32_t>(to.originals, count, 1, [](uint32_t i, uint32_t* out) { *out = i; });
-    fill_with<float>(to.normals, count, 3, 0);
-    fill_with<int8_t>(to.packed_normals, count, 4, 0);
-    fill_with<float>(to.uvs, count, 2, 0);
+    fill_faceless(to, count);
 }
 
 bool ParticlePlayer::play(Request& request, Arena scratch) {
@@ -130,6 +130,7 @@ bool ParticlePlayer::play(Request& request, Arena scratch) {
     for (uint32_t i = 0; &next != &frame && i < next.count; ++i) {
         if (next.particles[i].link < frame.count) later[next.particles[i].link] = &next.particles[i];
     }
+    if (request.object.has(WLT_HAS_RADII)) return write_ellipsoids(request, frame, next, later, moment, scratch);
     write(request, frame, later, moment);
     return true;
 }

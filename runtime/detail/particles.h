@@ -2,7 +2,8 @@
 
 #include "output.h"
 
-/// Point caches. Each particle is predicted from what it was on the frame before. See "Points" in docs/wlt.md.
+/// Point caches and ellipsoids. Each particle is predicted from what it was on the frame before. See "Points" in
+/// docs/wlt.md.
 namespace wlt {
 
 /// In the order in which they are coded.
@@ -15,6 +16,9 @@ enum Column : uint32_t {
     age_column = 12,
     channel_column = 13,
     column_count = 14,
+    /// Ellipsoids have these in place of colour, size, lifetime and age.
+    radius_column = 6,
+    turn_column = 9,
 };
 
 /// Velocities, positions and all the rest are coded apart.
@@ -23,7 +27,7 @@ constexpr uint32_t group_of(uint32_t column) { return least(column / 3, 2U); }
 /// Whether an object with these flags stores a column.
 constexpr bool has_column(uint32_t flags, uint32_t column) {
     if (column < position_column) return (flags & WLT_HAS_MOTION) != 0;
-    if (column < color_column) return true;
+    if (column < ((flags & WLT_HAS_RADII) != 0 ? channel_column : color_column)) return true;
     const uint32_t flag = column < size_column        ? WLT_HAS_COLORS
                           : column == size_column     ? WLT_HAS_SIZES
                           : column == lifetime_column ? WLT_HAS_LIFETIMES
@@ -42,6 +46,19 @@ struct Particle {
     /// Each in its own steps. Those that are not stored are zero.
     int32_t columns[column_count];
 };
+
+/// What 1 is in an ellipsoid's quaternion.
+inline constexpr int32_t whole_turn = 1 << 20;
+
+constexpr bool is_turn(uint32_t flags, uint32_t column) {
+    return (flags & WLT_HAS_RADII) != 0 && column >= turn_column && column < channel_column;
+}
+
+/// What the misses of an ellipsoid's quaternion are multiples of: the smaller it is, the less its turn matters.
+inline int32_t turn_stride(const Particle& ellipsoid) {
+    const int32_t* const radii = ellipsoid.columns + radius_column;
+    return whole_turn / (clamped(greatest(greatest(radii[0], radii[1]), radii[2]), 0, whole_turn / 2) + 8);
+}
 
 /// What the particles of one frame have in common.
 struct ParticleTrend {
@@ -88,6 +105,8 @@ private:
     bool seek(Request& request, uint32_t number, Arena scratch);
     bool read_frame(Request& request, uint32_t number, Arena scratch);
     void write(const Request& request, const Frame& frame, const Particle* const* later, const Moment& moment) const;
+    bool write_ellipsoids(Request& request, const Frame& frame, const Frame& next, const Particle* const* later,
+                          const Moment& moment, Arena scratch) const;
 
     bool has_steps_ = false;
     float steps_[column_count] = {};

@@ -142,6 +142,7 @@ private:
         const bool has_linear = fixed.linear != Mat3d{}, has_origin = fixed.position != Vec3d{};
         put_text(records_, object.path);
         records_.number(object.kind);
+        if (object.kind == WLT_ELLIPSOIDS) header_.version = 2;
         records_.number(object.flags | (has_linear ? std::uint32_t(wlt::has_linear) : 0) |
                         (has_origin ? std::uint32_t(wlt::has_origin) : 0));
         add_timeline(object.times);
@@ -168,7 +169,8 @@ private:
         add_track(object.joints);
     }
 
-    wlt::Header header_{wlt::signature, WLT_FORMAT_VERSION};
+    /// Of the earliest version that holds these objects, so that older players read all that they can.
+    wlt::Header header_{wlt::signature, 1};
     /// Each chunk's place among those that differ, and that one's number in the file.
     std::map<const Chunk*, std::uint32_t> kind_of_;
     std::vector<std::uint32_t> number_of_;

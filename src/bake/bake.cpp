@@ -72,13 +72,30 @@ void warn_of_small(const std::vector<Subject>& subjects, double error, const Bak
                    Reporter& reporter) {
     std::vector<std::string> small;
     for (const Subject& subject : subjects) {
-        if (subject.kind == WLT_POINTS || subject.bounds.empty()) continue;
+        if (subject.kind == WLT_POINTS || subject.kind == WLT_ELLIPSOIDS || subject.bounds.empty()) continue;
         const Affine to_world = subject.scene->world(subject.id, subject.times[0]);
         if (20 * error > length(transformed(to_world, subject.bounds).size())) small.push_back(subject.path);
     }
     if (small.empty()) return;
     reporter.warn(fmt::format("{}: the default error of {:.3g} mm is over a twentieth of {}; give a smaller --error",
                               settings.place.file, 1000 * error * settings.unit, listed(small, 3)));
+}
+
+/// `error` is in the cache's units.
+void check_fit(const std::string& path, const Fidelity& fit, double error, const BakeSettings& settings,
+               Reporter& reporter) {
+    const double millimetres = 1000 * settings.unit;
+    if (fit.error.rms() > error) {
+        throw InputError(
+            settings.place,
+            fmt::format(
+                "ellipsoids come no closer to {} than {:.3g} mm RMS; raise --error above that, or drop --ellipsoids",
+                path, millimetres * fit.error.rms()));
+    }
+    if (fit.ellipsoids.share_within() >= 0.98) return;
+    reporter.warn(
+        fmt::format("{}: only {:.1f}% of {} is within {:.3g} mm of its ellipsoids; raise --error, or drop --ellipsoids",
+                    settings.place.file, 100 * fit.ellipsoids.share_within(), path, millimetres * error));
 }
 
 void to_metres(baking::Errors& errors, double unit) {
@@ -99,6 +116,7 @@ BakeReport report_on(const baking::Baker& baker, const baking::Attempt& attempt,
                                   (object.flags & WLT_HAS_NORMALS) != 0, attempt.assembly.by_object[i], measured[i]});
         report.frames = std::max(report.frames, report.objects.back().frames);
         report.fidelity += measured[i];
+        if (object.kind == WLT_ELLIPSOIDS) report.ellipsoid_error = report.error_bound * attempt.fineness.looseness;
     }
     return report;
 }
@@ -118,6 +136,11 @@ Fidelity& Fidelity::operator+=(const Fidelity& more) {
     error += more.error;
     half_error += more.half_error;
     is_simplified |= more.is_simplified;
+    ellipsoids.total += more.ellipsoids.total;
+    ellipsoids.most = std::max(ellipsoids.most, more.ellipsoids.most);
+    ellipsoids.ids += more.ellipsoids.ids;
+    ellipsoids.places += more.ellipsoids.places;
+    ellipsoids.strays += more.ellipsoids.strays;
     return *this;
 }
 
@@ -134,6 +157,7 @@ Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter)
     if (std::ranges::all_of(subjects, [](const Subject& subject) { return subject.bounds.empty(); })) {
         throw InputError(settings.place, nothing_to_bake);
     }
+    if (settings.has_ellipsoids) baking::choose_liquids(subjects, settings, reporter);
     const auto range = channel_range_of(subjects, settings, reporter);
     baking::FileFacts facts{rate_of(*source, settings), settings.unit, settings.up};
     if (range) std::tie(facts.channel, facts.channel_range) = std::pair(settings.channel, *range);
@@ -141,18 +165,23 @@ Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter)
     const double error = settings.error ? *settings.error / settings.unit
                                         : std::max(length(baker.bounds().size()) / 2000, baker.finest_error());
 
+    const double looseness =
+        settings.has_ellipsoids && !settings.error ? usual_ellipsoid_error(baker.subjects()) / error : 1;
+
     if (!settings.error && !settings.budget) warn_of_small(baker.subjects(), error, settings, reporter);
 
     // The bound is checked on the file itself. Only rounding near the limit of floats should ever break it.
     for (;;) {
-        baking::Attempt attempt =
-            settings.budget
-                ? fit_budget(baker, *settings.budget, settings.normals == NormalChoice::automatic, settings.place)
-                : baker.attempt({error});
+        baking::Attempt attempt = settings.budget
+                                      ? fit_budget(baker, *settings.budget, looseness,
+                                                   settings.normals == NormalChoice::automatic, settings.place)
+                                      : baker.attempt({error, 0, looseness});
         std::vector<Fidelity> measured = baker.measure(attempt);
         bool holds = true;
         for (std::size_t i = 0; i < measured.size() && !settings.budget; ++i) {
-            if (measured[i].error.largest <= error) continue;
+            const bool is_fitted = attempt.objects[i].kind == WLT_ELLIPSOIDS;
+            if (is_fitted) check_fit(attempt.objects[i].path, measured[i], error * looseness, settings, reporter);
+            if (is_fitted || measured[i].error.largest <= error) continue;
             baker.demote(i, attempt.objects[i].kind);
             holds = false;
         }

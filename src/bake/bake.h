@@ -35,6 +35,9 @@ struct BakeSettings {
     NormalChoice normals = NormalChoice::automatic;
     /// Whether changing topology gets in-betweens, and points their velocities.
     bool has_motion = true;
+    /// Whether closed meshes of changing topology are fitted with ellipsoids. For them `error` bounds the RMS distance
+    /// between the surfaces, and is what nearly all of each keeps within; its default follows their edges.
+    bool has_ellipsoids = false;
 
     /// The times to bake, increasing; empty for each object's own. Changing topology takes its nearest frames.
     std::vector<double> times;
@@ -70,16 +73,29 @@ struct StreamBytes {
     [[nodiscard]] std::uint64_t total() const;
 };
 
+struct EllipsoidCounts {
+    /// Over all frames, on the fullest frame, and of different ids.
+    std::uint64_t total = 0;
+    std::uint64_t most = 0;
+    std::uint64_t ids = 0;
+    /// Of the places on both surfaces that were measured: all, and those beyond the error.
+    std::uint64_t places = 0;
+    std::uint64_t strays = 0;
+
+    [[nodiscard]] double share_within() const { return places == 0 ? 1 : 1 - double(strays) / double(places); }
+};
+
 /// What playing a cache gave, against its source. Distances are in metres, in the world.
 struct Fidelity {
     /// Over all frames.
     std::uint64_t vertices = 0;
     std::uint64_t triangles = 0;
-    /// Of each vertex; or, where some were simplified away, between the surfaces.
+    /// Of each vertex; or, where some were simplified away or it is ellipsoids, between the surfaces.
     baking::Errors error;
     /// What floats of 16 bits would give, with all that is baked centred on the origin.
     baking::Errors half_error;
     bool is_simplified = false;
+    EllipsoidCounts ellipsoids;
 
     Fidelity& operator+=(const Fidelity& more);
 };
@@ -98,6 +114,8 @@ struct BakeReport {
     /// The error that was allowed, and the diagonal of all that is baked. Metres.
     double error_bound = 0;
     double diagonal = 0;
+    /// The error that ellipsoids were fitted to, if there are any. Metres.
+    std::optional<double> ellipsoid_error;
     /// Those of the object that has most.
     std::size_t frames = 0;
     /// Nothing if no object has a channel.
@@ -117,7 +135,7 @@ struct Cache {
 void check_bakeable(const Scene& scene, const Place& place);
 
 /// The same bytes on any number of threads. Throws InputError if there is nothing to bake, if the error is finer than
-/// the scene's numbers allow, or if nothing fits the budget.
+/// the scene's numbers allow, if nothing fits the budget, or if ellipsoids are wanted and there is no liquid.
 [[nodiscard]] Cache bake(const Scene& scene, const BakeSettings& settings, Reporter& reporter);
 
 }  // namespace welter

@@ -81,6 +81,9 @@ struct BakedObject {
     /// Not stored: for each stored point, the source's. One list for each frame, or one for all.
     std::vector<Array<std::uint32_t>> orders;
     bool is_simplified = false;
+    /// Of ellipsoids: what they were fitted to, in its own space, and how many ids there are.
+    double fitted_error = 0;
+    std::uint64_t id_count = 0;
 };
 
 /// What a file says of itself.

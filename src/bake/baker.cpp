@@ -24,6 +24,7 @@ bool is_backdrop(const Subject& subject) {
 void bake_shape(const Job& job, BakedObject& object) {
     const wlt_kind kind = job.subject.kind;
     if (kind == WLT_POINTS) return bake_particles(job, object);
+    if (kind == WLT_ELLIPSOIDS) return bake_ellipsoids(job, object);
     if (kind == WLT_CHANGING) return bake_changing(job, object);
     if (kind == WLT_RIGID) return bake_rigid(job, object);
     if (kind == WLT_SKINNED && bake_skinned(job, object)) return;
@@ -36,6 +37,7 @@ void bake_shape(const Job& job, BakedObject& object) {
 Baker::Baker(std::vector<Subject> subjects, FileFacts facts, Place place, Reporter& reporter)
     : subjects_(std::move(subjects)),
       motion_(subjects_.size()),
+      flows_(subjects_.size()),
       facts_(std::move(facts)),
       place_(std::move(place)),
       reporter_(reporter) {
@@ -43,16 +45,14 @@ Baker::Baker(std::vector<Subject> subjects, FileFacts facts, Place place, Report
     Boundsd backdrops;
     for (const Subject& subject : subjects_) {
         (is_backdrop(subject) ? backdrops : bounds_).add(subject.world_bounds);
-        if (needs_motion(subject)) frames += subject.times.size();
+        if (needs_motion(subject) || subject.kind == WLT_ELLIPSOIDS) frames += subject.times.size();
     }
     if (bounds_.empty()) bounds_ = backdrops;
     Progress progress(reporter, "following the motion of " + place_.file, frames);
     tbb::parallel_for(std::size_t(0), subjects_.size(), [&](std::size_t i) {
         const Subject& subject = subjects_[i];
-        const auto snapshot = [&](std::size_t frame) {
-            const Mesh mesh = subject.mesh(frame);
-            return Snapshot{subject.times[frame], triangle_mesh(mesh), velocities_of(mesh)};
-        };
+        const auto snapshot = [&](std::size_t frame) { return snapshot_of(subject, frame); };
+        if (subject.kind == WLT_ELLIPSOIDS) flows_[i] = LiquidMotion(subject, progress);
         if (needs_motion(subject)) motion_[i] = fit_motion(subject.times.size(), snapshot, [&] { progress.add(); });
     });
 }
@@ -127,8 +127,9 @@ Attempt Baker::attempt(const Fineness& fineness) const {
             object.bounds = subject.bounds.grown(stand.error);
             object.placement = stand.placement;
             const double allowance = can_simplify(subject) ? fineness.simplification * stand.error : 0;
+            const double error = stand.error * (subject.kind == WLT_ELLIPSOIDS ? fineness.looseness : 1);
             naming(place_, subject, [&] {
-                bake_shape({subject, channel, stand.error, allowance, motion_[i], skins, progress}, object);
+                bake_shape({subject, channel, error, allowance, motion_[i], flows_[i], skins, progress}, object);
             });
         });
     });

@@ -10,6 +10,8 @@ struct Fineness {
     double error = 0;
     /// How far a surface may stray by being simplified, in errors. 0 keeps every vertex.
     double simplification = 0;
+    /// What ellipsoids are fitted to, in errors.
+    double looseness = 1;
 };
 
 struct Attempt {
@@ -54,6 +56,7 @@ private:
 
     std::vector<Subject> subjects_;
     std::vector<std::vector<MotionPtr>> motion_;
+    std::vector<LiquidMotion> flows_;
     FileFacts facts_;
     Place place_;
     Reporter& reporter_;
@@ -65,7 +68,8 @@ private:
     return subject.kind == WLT_CHANGING || subject.kind == WLT_RIGID;
 }
 
-/// The best that fits. Throws InputError if nothing does.
-[[nodiscard]] Attempt fit_budget(Baker& baker, std::uint64_t budget, bool may_drop_normals, const Place& place);
+/// The best that fits. `looseness` is that of `Fineness`. Throws InputError if nothing does.
+[[nodiscard]] Attempt fit_budget(Baker& baker, std::uint64_t budget, double looseness, bool may_drop_normals,
+                                 const Place& place);
 
 }  // namespace welter::baking

@@ -8,6 +8,10 @@
 namespace welter::baking {
 namespace {
 
+bool has_ellipsoids(const Baker& baker) {
+    return std::ranges::count(baker.subjects(), WLT_ELLIPSOIDS, &Subject::kind) > 0;
+}
+
 /// Looks for the least error at which a bake fits.
 struct Search {
     const Baker& baker;
@@ -17,6 +21,7 @@ struct Search {
     double enough;
     /// The bytes that an attempt stands for.
     std::function<double(const Attempt&)> size_of;
+    double looseness = 1;
 
     /// Gives its coarsest try if none fits.
     [[nodiscard]] Attempt run(double error) const {
@@ -25,12 +30,15 @@ struct Search {
             /// The logarithm of how far over the budget it was.
             double excess;
         };
-        const double finest = baker.finest_error(), coarsest = std::max(finest, length(baker.bounds().size()) / 4);
+        const double finest = std::max(baker.finest_error(), finest_useful_error(baker.subjects()) / looseness);
+        const double coarsest = std::max(finest, length(baker.bounds().size()) / 4);
+        // The bytes of meshes fall slowly as the error grows, and those of ellipsoids about in step with it.
+        const double leap = has_ellipsoids(baker) ? 0.75 : 3;
         std::optional<End> fine, coarse;
         std::optional<Attempt> best;
         for (int round = 0;; ++round) {
             error = std::clamp(error, finest, coarsest);
-            Attempt attempt = baker.attempt({error, simplification});
+            Attempt attempt = baker.attempt({error, simplification, looseness});
             const double share = size_of(attempt) / budget;
             if (share > 1 && error == coarsest) return attempt;
             (share > 1 ? fine : coarse) = End{error, std::log(share / (0.5 + enough / 2))};
@@ -41,8 +49,8 @@ struct Search {
                 const double part = std::clamp(fine->excess / (fine->excess - coarse->excess), 0.15, 0.85);
                 error = fine->error * std::pow(coarse->error / fine->error, part);
             } else {
-                // Bytes fall slowly as the error grows, so it leaps, and farther each time.
-                error *= std::exp(std::clamp((fine ? fine : coarse)->excess * 3 * (round + 1), -3.0, 3.0));
+                // It leaps farther each time.
+                error *= std::exp(std::clamp((fine ? fine : coarse)->excess * leap * (round + 1), -3.0, 3.0));
             }
         }
     }
@@ -88,23 +96,27 @@ Fineness likely_fineness(const Baker& baker, double budget) {
 }
 
 /// Over the budget if nothing fits.
-Attempt best_attempt(const Baker& baker, double budget) {
-    const Fineness likely = likely_fineness(baker, budget);
+Attempt best_attempt(const Baker& baker, double budget, double looseness) {
+    // Each try fits ellipsoids anew, so few can be afforded.
+    const bool is_costly = has_ellipsoids(baker);
+    const Fineness likely =
+        is_costly ? Fineness{usual_ellipsoid_error(baker.subjects()) / looseness} : likely_fineness(baker, budget);
+    const double enough = is_costly ? 0.9 : 0.98;
     const auto size_of = [](const Attempt& attempt) { return double(attempt.assembly.file.size()); };
-    Attempt attempt = Search{baker, budget, likely.simplification, 0.98, size_of}.run(likely.error);
+    Attempt attempt = Search{baker, budget, likely.simplification, enough, size_of, looseness}.run(likely.error);
     if (size_of(attempt) <= budget || likely.simplification > 0 || std::ranges::none_of(baker.subjects(), can_simplify))
         return attempt;
-    return Search{baker, budget, 1, 0.98, size_of}.run(likely.error);
+    return Search{baker, budget, 1, enough, size_of, looseness}.run(likely.error);
 }
 
 }  // namespace
 
-Attempt fit_budget(Baker& baker, std::uint64_t budget, bool may_drop_normals, const Place& place) {
-    Attempt attempt = best_attempt(baker, double(budget));
+Attempt fit_budget(Baker& baker, std::uint64_t budget, double looseness, bool may_drop_normals, const Place& place) {
+    Attempt attempt = best_attempt(baker, double(budget), looseness);
     // Stored normals are worth less than positions at the default error, and cost more as those get coarser.
     const bool is_poor = attempt.assembly.file.size() > budget || attempt.fineness.simplification > 0 ||
                          attempt.fineness.error > length(baker.bounds().size()) / 2000;
-    if (is_poor && may_drop_normals && baker.drop_normals()) attempt = best_attempt(baker, double(budget));
+    if (is_poor && may_drop_normals && baker.drop_normals()) attempt = best_attempt(baker, double(budget), looseness);
     if (attempt.assembly.file.size() <= budget) return attempt;
     throw InputError(place, fmt::format("takes {} bytes even at the lowest quality, and the budget is {}; raise "
                                         "--budget, or bake less with --frames, --fps or --objects",

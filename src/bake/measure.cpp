@@ -5,6 +5,9 @@
 #include <bit>
 #include <cstring>
 
+#include "bake/ellipsoids/misfit.h"
+#include "bake/track.h"
+
 namespace welter::baking {
 namespace {
 
@@ -35,10 +38,14 @@ Fidelity compare_frame(const Comparison& comparison, Playhead& playhead, std::si
                        std::span<const double> times) {
     const Subject& subject = comparison.subject;
     const std::vector<Array<std::uint32_t>>& orders = comparison.object.orders;
-    const Array<std::uint32_t>& order = orders[orders.size() > 1 ? frame : 0];
     const Array<Vec3f> source = subject.positions(frame);
     const Played played = playhead.play(subject.times[frame], Playhead::Detail::shape);
     Fidelity result{played.frame.vertex_count, played.frame.triangle_count};
+    const bool is_ellipsoids = comparison.object.kind == WLT_ELLIPSOIDS;
+    if (is_ellipsoids) {
+        result += misfit_of(played, triangle_mesh(subject.mesh(frame)), comparison.object.fitted_error,
+                            greatest_stretch(played.transform.linear));
+    }
     const Affine centring = Affine::translation(-comparison.centre);
     for (const std::size_t i : spread_over(times.size(), comparison.is_by_surface ? 3 : times.size())) {
         const Affine to_world = centring * subject.scene->world(subject.id, times[i]);
@@ -48,10 +55,12 @@ Fidelity compare_frame(const Comparison& comparison, Playhead& playhead, std::si
             result.half_error.add(length(exact - Vec3d(half_precision(float(exact.x)), half_precision(float(exact.y)),
                                                        half_precision(float(exact.z)))));
         }
+        if (is_ellipsoids) continue;
         if (comparison.is_by_surface) {
             result.error += between_surfaces(subject.mesh(frame), to_world, played, played_to_world);
             continue;
         }
+        const Array<std::uint32_t>& order = orders[orders.size() > 1 ? frame : 0];
         for (std::size_t point = 0; point < order.size(); ++point) {
             result.error.add(
                 length(to_world * Vec3d(source[order[point]]) - played_to_world * Vec3d(played.positions[point])));
@@ -72,7 +81,8 @@ float half_precision(float value) {
 
 Fidelity compare_with_source(const Comparison& comparison, Progress& progress) {
     const Subject& subject = comparison.subject;
-    const std::size_t count = subject.times.size(), run = comparison.object.kind == WLT_CHANGING ? 4 : 64;
+    const wlt_kind kind = comparison.object.kind;
+    const std::size_t count = subject.times.size(), run = kind == WLT_CHANGING || kind == WLT_ELLIPSOIDS ? 4 : 64;
     const bool only_moves = count == 1 && comparison.object.placement.track.count > 0;
     std::vector<Fidelity> runs((count + run - 1) / run);
     tbb::parallel_for(std::size_t(0), runs.size(), [&](std::size_t i) {
@@ -85,6 +95,7 @@ Fidelity compare_with_source(const Comparison& comparison, Progress& progress) {
         }
     });
     Fidelity all{.is_simplified = comparison.object.is_simplified};
+    all.ellipsoids.ids = comparison.object.id_count;
     for (const Fidelity& each : runs) all += each;
     return all;
 }

@@ -51,6 +51,8 @@ struct Subject {
     bool has_whole_channel = true;
     /// Those of its attributes on any frame.
     std::vector<std::string> attribute_names;
+    /// Of a liquid that becomes ellipsoids: the usual length of its edges, in the world.
+    double edge = 0;
 
     [[nodiscard]] bool has(std::uint32_t flag) const { return (flags & flag) != 0; }
     /// A point cloud comes as a mesh with no faces, and the other way about.

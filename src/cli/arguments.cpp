@@ -273,6 +273,10 @@ void declare_bake(CLI::App& app, Arguments& into) {
                })
         .bare("--no-motion", "No in-betweens for changing topology, and no velocities for points",
               [](auto& to) { to.baking.has_motion = false; })
+        .bare("--ellipsoids",
+              "Fit liquids with ellipsoids that last from frame to frame; --error then holds for nearly all of the "
+              "surface",
+              [](auto& to) { to.baking.has_ellipsoids = true; })
         .selection()
         .frames("Only these frames")
         .fps("Bake at this rate, which is also that of a sequence's numbers")
@@ -282,6 +286,7 @@ void declare_bake(CLI::App& app, Arguments& into) {
         .store()
         .examples(
             "  welter bake blood.abc -o blood.wlt --channel mask --error 0.5mm\n"
+            "  welter bake blood.abc -o blood.wlt --ellipsoids --budget 200kB\n"
             "  welter bake spurts/*.abc -o caches --budget 2MB --fps 15\n"
             "  welter bake ledge.toml@3 -o army.wlt --layer army --unit cm --up z");
 }

@@ -20,7 +20,8 @@ struct Baked {
 [[nodiscard]] Baked bake_all(const Arguments& arguments, Reporter& reporter);
 
 [[nodiscard]] inline const char* name_of(wlt_kind kind) {
-    return std::array{"changing", "deforming", "rigid", "pieces", "skinned", "points"}.at(std::size_t(kind));
+    return std::array{"changing", "deforming", "rigid", "pieces", "skinned", "points", "ellipsoids"}.at(
+        std::size_t(kind));
 }
 
 }  // namespace welter::cli

@@ -11,6 +11,12 @@ Json with_figures(Json json, const StreamBytes& streams, const Fidelity& fidelit
     json["simplified"] = fidelity.is_simplified;
     json["error"] = {{"rms", fidelity.error.rms()}, {"largest", fidelity.error.largest}};
     json["half_precision_error"] = {{"rms", fidelity.half_error.rms()}, {"largest", fidelity.half_error.largest}};
+    if (const EllipsoidCounts& counts = fidelity.ellipsoids; counts.total > 0) {
+        json["ellipsoids"] = {{"total", counts.total},
+                              {"most", counts.most},
+                              {"ids", counts.ids},
+                              {"within_error", counts.share_within()}};
+    }
     return json;
 }
 
@@ -24,16 +30,17 @@ Json json_of_object(const ObjectReport& object) {
 
 Json json_of_cache(const BakedFile& baked) {
     const BakeReport& report = baked.report;
-    Json json = with_figures(
-        {{"input", baked.input},
-         {"take", or_null(baked.take)},
-         {"output", baked.file.string()},
-         {"frames", report.frames},
-         {"diagonal", report.diagonal},
-         {"error_bound",
-          report.fidelity.is_simplified ? Json() : Json(std::max(report.error_bound, report.fidelity.error.largest))},
-         {"channel_range", or_null(report.channel_range)}},
-        report.streams, report.fidelity);
+    Json json = with_figures({{"input", baked.input},
+                              {"take", or_null(baked.take)},
+                              {"output", baked.file.string()},
+                              {"frames", report.frames},
+                              {"diagonal", report.diagonal},
+                              {"error_bound", report.fidelity.is_simplified || report.ellipsoid_error
+                                                  ? Json()
+                                                  : Json(std::max(report.error_bound, report.fidelity.error.largest))},
+                              {"channel_range", or_null(report.channel_range)}},
+                             report.streams, report.fidelity);
+    if (report.ellipsoid_error) json["ellipsoids"]["error"] = *report.ellipsoid_error;
     json["objects"] = list_of(report.objects, json_of_object);
     return json;
 }

@@ -43,6 +43,20 @@ std::string kinds_in(const BakeReport& report) {
     return fmt::format("{}", fmt::join(kinds, ", "));
 }
 
+std::string promise_of(const BakeReport& report) {
+    if (report.ellipsoid_error) {
+        const EllipsoidCounts& counts = report.fidelity.ellipsoids;
+        return fmt::format(
+            "{} ellipsoids, up to {} on a frame; {:.1f}% of their surface and the liquid's is within {} mm of the "
+            "other",
+            counts.ids, counts.most, std::floor(1000 * counts.share_within()) / 10,
+            in_millimetres(*report.ellipsoid_error));
+    }
+    if (report.fidelity.is_simplified) return "simplified, so its errors are distances between surfaces";
+    return fmt::format("no vertex moves over {} mm",
+                       in_millimetres(std::max(report.error_bound, report.fidelity.error.largest)));
+}
+
 std::vector<BakeRow> rows_of(const Baked& baked) {
     constexpr std::size_t most_object_rows = 12;
     std::vector<BakeRow> rows;
@@ -67,10 +81,7 @@ std::vector<BakeRow> rows_of(const Baked& baked) {
 void add(Lines& lines, const Baked& baked) {
     for (const auto& [input, take, file, report] : baked.files) {
         lines.add("wrote {} from {}{}: {}", file.string(), take ? fmt::format("take {} of ", *take) : "", input,
-                  report.fidelity.is_simplified
-                      ? "simplified, so its errors are distances between surfaces"
-                      : fmt::format("no vertex moves over {} mm",
-                                    in_millimetres(std::max(report.error_bound, report.fidelity.error.largest))));
+                  promise_of(report));
     }
     const std::vector<BakeRow> rows = rows_of(baked);
     std::vector<Cells> table{{"", "", "", "", "", "bytes a"},

@@ -3,8 +3,7 @@
 #include <map>
 #include <mutex>
 
-#include "bake/motion/motion.h"
-#include "bake/subject.h"
+#include "bake/ellipsoids/liquid.h"
 
 /// Each of these fills in the shape of an object whose path, times and flags are set. They throw Unbakeable.
 namespace welter::baking {
@@ -23,6 +22,8 @@ struct Job {
     double allowance = 0;
     /// For a subject with `WLT_HAS_MOTION` and changing topology: one for each frame.
     std::span<const MotionPtr> motion;
+    /// For one that becomes ellipsoids.
+    const LiquidMotion& flow;
     SkinShelf& skins;
     /// Gets one for each frame.
     Progress& progress;
@@ -32,6 +33,7 @@ void bake_changing(const Job& job, BakedObject& object);
 void bake_rigid(const Job& job, BakedObject& object);
 void bake_deforming(const Job& job, BakedObject& object);
 void bake_particles(const Job& job, BakedObject& object);
+void bake_ellipsoids(const Job& job, BakedObject& object);
 /// These two return false, and leave the object as it was, if the subject does not suit them.
 [[nodiscard]] bool bake_pieces(const Job& job, BakedObject& object);
 [[nodiscard]] bool bake_skinned(const Job& job, BakedObject& object);

@@ -1,9 +1,8 @@
-#include "runtime/detail/particles.h"
-
 #include <numeric>
 
 #include "bake/coding/entropy.h"
 #include "bake/kinds/kinds.h"
+#include "bake/kinds/particle_writer.h"
 #include "bake/quantize.h"
 
 namespace welter::baking {
@@ -108,7 +107,7 @@ List links_between(const Swarm& before, const Swarm& now, double seconds, double
 }
 
 /// Also notes whether there are ids.
-std::array<float, wlt::column_count> column_steps(const Job& job, BakedObject& object) {
+ColumnSteps column_steps(const Job& job, BakedObject& object) {
     const Array<double>& times = job.subject.times;
     Values greatest{};
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
@@ -121,7 +120,7 @@ std::array<float, wlt::column_count> column_steps(const Job& job, BakedObject& o
     // Parts of the greatest value: as fine as the default error is against the size of the cloud, and in step with it.
     const double grain = std::clamp(object.step / std::max(length(job.subject.bounds.size()), 1e-30), 1e-6, 1.0 / 64);
     const double speed = std::max({greatest[0], greatest[1], greatest[2]});
-    std::array<float, wlt::column_count> steps{};
+    ColumnSteps steps{};
     for (std::uint32_t i = 0; i < steps.size(); ++i) {
         const bool is_byte = (i >= wlt::color_column && i < wlt::size_column) || i == wlt::channel_column;
         const double step = is_byte                    ? 1
@@ -131,64 +130,6 @@ std::array<float, wlt::column_count> column_steps(const Job& job, BakedObject& o
         steps[i] = float(std::max(step, 1e-30));
     }
     return steps;
-}
-
-/// The middle change of each column, once the velocities have carried the particles.
-void find_drift(wlt::ParticleTrend& trend, std::span<const wlt::Particle> before, std::span<const wlt::Particle> now) {
-    for (std::uint32_t column = 0; column < wlt::column_count; ++column) {
-        std::vector<std::int32_t> changes;
-        for (const wlt::Particle& particle : now) {
-            if (particle.link != wlt::none)
-                changes.push_back(
-                    wlt::minus(particle.columns[column], trend.expected(before[particle.link], particle, column)));
-        }
-        if (changes.empty()) return;
-        const auto middle = changes.begin() + std::ssize(changes) / 2;
-        std::ranges::nth_element(changes, middle);
-        trend.drift[column] = *middle;
-    }
-}
-
-ChunkPtr particle_chunk(std::uint32_t flags, const wlt::ParticleTrend& trend, bool is_key,
-                        std::span<const wlt::Particle> before, std::span<const wlt::Particle> now) {
-    ChunkWriter out;
-    out.number(now.size());
-    out.signed_number(trend.carry);
-    List stored;
-    for (std::uint32_t column = 0; column < wlt::column_count; ++column) {
-        if (!wlt::has_column(flags, column)) continue;
-        stored.push_back(column);
-        out.signed_number(trend.drift[column]);
-    }
-    List links, low, high;
-    std::array<LevelWriter, 3> levels;
-    wlt::Particle last_fresh{};
-    std::uint64_t id = 0;
-    std::uint32_t link = wlt::none;
-    for (const wlt::Particle& particle : now) {
-        links.push_back(particle.link == wlt::none ? 0 : particle.link - std::exchange(link, particle.link));
-        const bool is_predicted = !is_key && particle.link != wlt::none;
-        const std::uint64_t gap = particle.id - std::exchange(id, particle.id);
-        std::uint32_t code = 0;
-        for (const std::uint32_t column : stored) {
-            const std::uint32_t level = wlt::ParticleTrend::level(column, is_predicted, code);
-            const std::int32_t expected =
-                is_predicted ? trend.expected(before[particle.link], particle, column) : last_fresh.columns[column];
-            code = wlt::folded(wlt::minus(particle.columns[column], expected));
-            levels[wlt::group_of(column)].add(level, code);
-        }
-        if (is_predicted) continue;
-        low.push_back(std::uint32_t(gap));
-        high.push_back(std::uint32_t(gap >> 32));
-        last_fresh = particle;
-    }
-    for (const List* list : {&links, &low, &high}) write_list(out, *list);
-    out.count_as(Stream::connectivity);
-    for (std::size_t group = 0; group < levels.size(); ++group) {
-        levels[group].write(out);
-        out.count_as(std::array{Stream::motion, Stream::positions, Stream::attributes}[group]);
-    }
-    return out.finish(Stream::attributes);
 }
 
 }  // namespace
@@ -210,15 +151,10 @@ void bake_particles(const Job& job, BakedObject& object) {
     const Array<double>& times = job.subject.times;
     object.kind = WLT_POINTS;
     object.step = grid_step(job.error, job.subject.bounds);
-    const std::array steps = column_steps(job, object);
-    ChunkWriter rest;
-    for (std::uint32_t column = 0; column < wlt::column_count; ++column) {
-        if (wlt::has_column(object.flags, column)) rest.put(steps[column]);
-    }
-    object.rest = rest.finish(Stream::attributes);
+    const ColumnSteps steps = column_steps(job, object);
+    ParticleWriter writer(object, steps);
 
     Swarm last;
-    std::vector<wlt::Particle> before;
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
         Swarm swarm = swarm_of(job, frame);
         const double seconds = frame > 0 ? times[frame] - times[frame - 1] : 0;
@@ -231,13 +167,9 @@ void bake_particles(const Job& job, BakedObject& object) {
                     now[i].columns[column] = whole(swarm.values[i][column] / steps[column]);
             }
         }
-        const bool is_key = frame % wlt::particle_key_interval == 0;
-        wlt::ParticleTrend trend{whole(32768 * seconds * steps[wlt::velocity_column] / object.step)};
-        if (!is_key) find_drift(trend, before, now);
-        object.frames.push_back({particle_chunk(object.flags, trend, is_key, before, now)});
         object.orders.emplace_back(swarm.order);
         object.most.points = std::max(object.most.points, std::uint32_t(now.size()));
-        before = std::move(now);
+        writer.add(std::move(now));
         last = std::move(swarm);
         job.progress.add();
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "runtime/detail/cache.h"
+
 namespace welter {
 
 CacheFile::CacheFile(const std::filesystem::path& path) : place_{path}, file_(std::in_place, path) {
@@ -27,12 +29,24 @@ void CacheFile::open(const wlt_source& source) {
     check(wlt_open(&source, memory_.get(), size, &cache_));
 }
 
+float CacheFile::step(std::size_t index) const { return cache_->objects[index].step; }
+
 void CacheFile::check(wlt_status status, const std::string& where) const {
     if (status == WLT_OK) return;
     const char* const remedy = status == WLT_NEWER_FORMAT  ? "use that release, or bake it again with this one"
                                : status == WLT_NOT_A_CACHE ? "make one with `welter bake`"
                                                            : "copy it or bake it again";
     throw InputError(place_, fmt::format("{}is {}; {}", where, wlt_status_text(status), remedy));
+}
+
+std::vector<Ellipsoid> Played::ellipsoids(const Vec3f& origin, float unit) const {
+    // One that is just being born has no size, and distances to it need some.
+    constexpr Vec3f least{1e-3F, 1e-3F, 1e-3F};
+    std::vector<Ellipsoid> all;
+    all.reserve(radii.size());
+    for (std::size_t i = 0; i < radii.size(); ++i)
+        all.push_back({(positions[i] - origin) / unit, max(radii[i] / unit, least), Mat3f::from(orientations[i])});
+    return all;
 }
 
 Playhead::Playhead(const CacheFile& file, std::size_t object, Detail most) : file_(file), object_(file.object(object)) {
@@ -49,8 +63,10 @@ Played Playhead::play(double time, Detail detail) {
         if (detail == Detail::transform) return;
         visit(to.positions, played.positions, 1);
         visit(to.originals, played.originals, 1);
+        if (has(WLT_HAS_RADII)) visit(to.radii, played.radii, 1);
+        if (has(WLT_HAS_RADII)) visit(to.orientations, played.orientations, 1);
         if (detail == Detail::shape) return;
-        if (object_.kind != WLT_POINTS) visit(to.normals, played.normals, 1);
+        if (object_.part_count > 0) visit(to.normals, played.normals, 1);
         if (has(WLT_HAS_MOTION) ||
             (object_.kind != WLT_CHANGING && object_.kind != WLT_RIGID && object_.kind != WLT_POINTS)) {
             visit(to.velocities, played.velocities, 1);
@@ -86,7 +102,8 @@ Played Playhead::play(double time, Detail detail) {
     const auto is_sound = [](const std::vector<Vec3f>& all) {
         return std::ranges::all_of(all, [](const Vec3f& v) { return is_finite(v); });
     };
-    if (!is_finite(played.transform) || !is_sound(played.positions) || !is_sound(played.velocities)) {
+    if (!is_finite(played.transform) || !is_sound(played.positions) || !is_sound(played.velocities) ||
+        !is_sound(played.radii)) {
         file_.check(WLT_DAMAGED, fmt::format("{} at {:g} s ", object_.path, time));
     }
     return played;

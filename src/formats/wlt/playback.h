@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/transform.h"
+#include "formats/wlt/ellipsoid.h"
 #include "runtime/wlt.h"
 
 /// The player of caches, with memory of its own and errors that throw.
@@ -24,6 +25,8 @@ public:
     [[nodiscard]] const wlt_object& object(std::size_t index) const {
         return *wlt_object_info(cache_, std::uint32_t(index));
     }
+    /// What its positions are multiples of.
+    [[nodiscard]] float step(std::size_t index) const;
     /// Throws InputError unless all is well. `where` is put before what is wrong.
     void check(wlt_status status, const std::string& where = "") const;
 
@@ -55,12 +58,17 @@ struct Played {
     std::vector<float> lifetimes;
     std::vector<float> ages;
     std::vector<std::uint64_t> ids;
+    std::vector<Vec3f> radii;
+    std::vector<Quatf> orientations;
+
+    /// Of an object of that kind, with lengths in `unit`s from `origin`.
+    [[nodiscard]] std::vector<Ellipsoid> ellipsoids(const Vec3f& origin, float unit) const;
 };
 
 /// Plays one object, on one thread at a time. It must not outlive its file.
 class Playhead {
 public:
-    /// Each takes in those before it. A `shape` is positions, indices and originals.
+    /// Each takes in those before it. A `shape` is positions, indices, originals, radii and orientations.
     enum class Detail { transform, shape, everything };
 
     Playhead(const CacheFile& file, std::size_t object, Detail most = Detail::everything);

@@ -3,6 +3,7 @@
 #include <mutex>
 
 #include "formats/wlt/shapes.h"
+#include "formats/wlt/skin.h"
 #include "formats/wlt/wlt.h"
 #include "scene/memory_scene.h"
 
@@ -35,9 +36,10 @@ public:
             // A shape at the top of a file that was turned to another up axis needs a transform to be turned by.
             const bool is_placed = object.moves.count > 0 || play(index, 0, Detail::transform).transform != Affine{};
             if (parent == no_object && is_placed) parent = add({names.claim(parent, std::string(rest)), parent});
-            const Change change = object.frames.count < 2                    ? Change::none
-                                  : is_points || object.kind == WLT_CHANGING ? Change::topology
-                                                                             : Change::values;
+            const Change change = object.frames.count < 2 ? Change::none
+                                  : is_points || object.kind == WLT_CHANGING || object.kind == WLT_ELLIPSOIDS
+                                      ? Change::topology
+                                      : Change::values;
             const ObjectId id = add({names.claim(parent, std::string(rest)), parent,
                                      is_points ? ObjectKind::points : ObjectKind::mesh, change});
             known.try_emplace({parent, std::string(rest)}, id);
@@ -88,7 +90,10 @@ public:
     }
     [[nodiscard]] Mesh mesh(ObjectId id, double time) const override {
         if (objects_[id].kind != ObjectKind::mesh) return {};
-        return played_mesh(file_.info(), file_.object(shape_of_[id]), play(shape_of_[id], time, Detail::everything));
+        const std::uint32_t index = shape_of_[id];
+        Played played = play(index, time, Detail::everything);
+        if (file_.object(index).kind == WLT_ELLIPSOIDS) played = skin_over(played, file_.step(index));
+        return played_mesh(file_.info(), file_.object(index), std::move(played));
     }
     [[nodiscard]] Points points(ObjectId id, double time) const override {
         if (objects_[id].kind != ObjectKind::points) return {};

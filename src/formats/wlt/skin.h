@@ -1,0 +1,12 @@
+#pragma once
+
+#include "formats/wlt/playback.h"
+
+namespace welter {
+
+/// One closed, smooth mesh over played ellipsoids, with their velocities and channel. `step` is that of their
+/// positions, which says how fine they are. Creases are rounded, and nothing is thinner than about a third of their
+/// error.
+[[nodiscard]] Played skin_over(const Played& ellipsoids, float step);
+
+}  // namespace welter
