@@ -155,6 +155,27 @@ void print_in_betweens(const Scene& scene, const BakeSettings& settings) {
     }
 }
 
+void print_ellipsoids(const Scene& scene, BakeSettings settings) {
+    fmt::print(
+        "\n| Ellipsoids to, mm | Bytes | Most | Frames that one lasts | RMS, mm | Worst, mm | Within | Worst frame, ms "
+        "| Mean, ms |\n"
+        "|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n");
+    settings.has_ellipsoids = true;
+    double usual = 0;
+    for (const double times_usual : {1.0, 0.5, 2.0}) {
+        if (usual > 0) settings.error = times_usual * usual;
+        const Baked baked(scene, settings);
+        if (usual == 0) usual = *baked.report.ellipsoid_error;
+        const Fidelity& fit = baked.report.fidelity;
+        const Playing playing = play_at_once(baked.file, 1);
+        fmt::print("| {:.1f} | {} | {} | {:.1f} | {:.1f} | {:.0f} | {:.1f}% | {:.3f} | {:.3f} |\n",
+                   1000 * times_usual * usual, baked.file.size(), fit.ellipsoids.most,
+                   double(fit.ellipsoids.total) / double(fit.ellipsoids.ids), 1000 * fit.error.rms(),
+                   1000 * fit.error.largest, 100 * fit.ellipsoids.share_within(), 1000 * playing.worst_seconds,
+                   1000 * playing.mean_seconds);
+    }
+}
+
 void time_liquid(const Scene& scene, const std::string& name, const std::string& channel) {
     BakeSettings settings{.channel = channel,
                           .channel_range = {{0, 1}},
@@ -174,6 +195,11 @@ void time_liquid(const Scene& scene, const std::string& name, const std::string&
     print_eight(still, Baked(scene, settings));
     settings.error.reset();
     print_in_betweens(scene, settings);
+    try {
+        print_ellipsoids(scene, settings);
+    } catch (const InputError& error) {
+        fmt::print(stderr, "no ellipsoids: {}\n", error.what());
+    }
 }
 
 }  // namespace

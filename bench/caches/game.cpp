@@ -19,10 +19,17 @@ struct GameVertex {
     std::uint8_t channel;
 };
 
+struct GameAxes {
+    float radii[3];
+    float orientation[4];
+};
+
 struct Instance {
     explicit Instance(const std::filesystem::path& path) : file(path) {
         buffers.positions = {vertices[0].position, sizeof(GameVertex)};
         if ((object.has & WLT_HAS_MOTION) != 0) buffers.velocities = {vertices[0].velocity, sizeof(GameVertex)};
+        if (!axes.empty()) buffers.radii = {axes[0].radii, sizeof(GameAxes)};
+        if (!axes.empty()) buffers.orientations = {axes[0].orientation, sizeof(GameAxes)};
         buffers.packed_normals = {vertices[0].normal, sizeof(GameVertex)};
         buffers.channel = {&vertices[0].channel, sizeof(GameVertex)};
         if (object.most_vertices <= UINT16_MAX) {
@@ -36,6 +43,7 @@ struct Instance {
     const wlt_object& object = file.object(0);
     GamePlayer player{file};
     std::vector<GameVertex> vertices = std::vector<GameVertex>(object.most_vertices);
+    std::vector<GameAxes> axes = std::vector<GameAxes>(object.kind == WLT_ELLIPSOIDS ? object.most_vertices : 0);
     Bytes indices = Bytes(std::size_t(object.most_triangles) * (object.most_vertices <= UINT16_MAX ? 6 : 12));
     wlt_buffers buffers{object.most_vertices, object.most_triangles};
 };
@@ -53,7 +61,8 @@ Playing play_at_once(const Bytes& cache, int count) {
         std::size_t directory = 0;
         wlt_cache_size(&source, &directory);
         playing.own_bytes += directory + made.object.player_size;
-        playing.buffer_bytes += made.vertices.size() * sizeof(GameVertex) + made.indices.size();
+        playing.buffer_bytes +=
+            made.vertices.size() * sizeof(GameVertex) + made.axes.size() * sizeof(GameAxes) + made.indices.size();
     }
     const wlt_info& info = instances[0].file.info();
     Bytes scratch(info.scratch_size);

@@ -12,6 +12,9 @@
 struct Vertex {
     float position[3];
     float velocity[3];
+    /* Ellipsoids have these, and are drawn as instances of a ball or in screen space. */
+    float radii[3];
+    float orientation[4];
     int8_t normal[4];
     uint8_t channel;
 };
@@ -34,14 +37,15 @@ static int read_file(void* file, uint64_t offset, void* into, size_t size) {
 }
 
 /* A game would upload the buffers here. */
-static void draw(const char* path, double time, const wlt_frame* frame, const struct Vertex* vertices) {
+static void draw(const wlt_object* object, double time, const wlt_frame* frame, const struct Vertex* vertices) {
     double middle[4] = {0, 0, 0, 1}, world[3] = {0, 0, 0};
     for (uint32_t i = 0; i < frame->vertex_count; ++i) {
         for (int axis = 0; axis < 3; ++axis) middle[axis] += (double)vertices[i].position[axis] / frame->vertex_count;
     }
     for (int i = 0; i < 12; ++i) world[i / 4] += frame->transform[i] * middle[i % 4];
-    printf("%.4f s  %s  %u vertices  %u triangles  at %.4f %.4f %.4f\n", time, path, (unsigned)frame->vertex_count,
-           (unsigned)frame->triangle_count, world[0], world[1], world[2]);
+    printf("%.4f s  %s  %u %s  %u triangles  at %.4f %.4f %.4f\n", time, object->path, (unsigned)frame->vertex_count,
+           object->kind == WLT_ELLIPSOIDS ? "ellipsoids" : "vertices", (unsigned)frame->triangle_count, world[0],
+           world[1], world[2]);
 }
 
 static void play(const wlt_cache* cache, uint32_t index, double speed, void* scratch) {
@@ -57,6 +61,8 @@ static void play(const wlt_cache* cache, uint32_t index, double speed, void* scr
     buffers.triangle_capacity = object->most_triangles;
     buffers.positions = (wlt_stream){vertices->position, sizeof *vertices};
     buffers.velocities = (wlt_stream){vertices->velocity, sizeof *vertices};
+    buffers.radii = (wlt_stream){vertices->radii, sizeof *vertices};
+    buffers.orientations = (wlt_stream){vertices->orientation, sizeof *vertices};
     buffers.packed_normals = (wlt_stream){vertices->normal, sizeof *vertices};
     buffers.channel = (wlt_stream){&vertices->channel, sizeof *vertices};
     buffers.indices = allocate(3 * sizeof(uint32_t) * object->most_triangles);
@@ -66,7 +72,7 @@ static void play(const wlt_cache* cache, uint32_t index, double speed, void* scr
         const double time = info->start + (double)tick * speed / 60;
         wlt_frame frame;
         check(wlt_play(player, time, scratch, info->scratch_size, &buffers, &frame));
-        if (frame.is_visible) draw(object->path, time, &frame, vertices);
+        if (frame.is_visible) draw(object, time, &frame, vertices);
     }
     free(buffers.indices);
     free(vertices);

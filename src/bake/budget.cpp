@@ -97,10 +97,10 @@ Fineness likely_fineness(const Baker& baker, double budget) {
 
 /// Over the budget if nothing fits.
 Attempt best_attempt(const Baker& baker, double budget, double looseness) {
-    // Each try fits ellipsoids anew, so few can be afforded.
+    // Each try fits ellipsoids anew, so few can be afforded, and coarse ones cost least.
     const bool is_costly = has_ellipsoids(baker);
     const Fineness likely =
-        is_costly ? Fineness{usual_ellipsoid_error(baker.subjects()) / looseness} : likely_fineness(baker, budget);
+        is_costly ? Fineness{3 * usual_ellipsoid_error(baker.subjects()) / looseness} : likely_fineness(baker, budget);
     const double enough = is_costly ? 0.9 : 0.98;
     const auto size_of = [](const Attempt& attempt) { return double(attempt.assembly.file.size()); };
     Attempt attempt = Search{baker, budget, likely.simplification, enough, size_of, looseness}.run(likely.error);

@@ -25,6 +25,47 @@ def liquid(project):
     return project
 
 
+def drop(frame, rings):
+    """A closed drop, 0.4 m long and 0.2 m thick, that flies along X at 2.4 m/s."""
+    around = 2 * rings
+    angles = [(math.pi * i / rings, math.pi * j / rings) for i in range(rings + 1) for j in range(around)]
+    points = [(2 * math.cos(a), math.sin(a) * math.cos(b), math.sin(a) * math.sin(b)) for a, b in angles]
+    text = "".join(f"v {0.1 * (x + frame):.6f} {0.1 * y + 1:.6f} {0.1 * z + 1:.6f} 0.6 0 0\n" for x, y, z in points)
+    pairs = [(1 + i * around + j, 1 + i * around + (j + 1) % around) for i in range(rings) for j in range(around)]
+    return text + "".join(f"f {a} {a + around} {b + around} {b}\n" for a, b in pairs)
+
+
+@pytest.fixture
+def drops(project):
+    for frame in range(1, 7):
+        project.write(f"drop.{frame:04}.obj", drop(frame, 14 + frame))
+    return project
+
+
+def test_ellipsoids_are_reported_and_read_back_as_a_surface(drops):
+    words = ("bake", "drop.####.obj", "-o", "a.wlt", "--ellipsoids", "--error", "4mm", "--channel", "Cd.r")
+    assert "is within 4 mm" in drops.run(*words).stdout
+    (cache,) = drops.json(*words)["caches"]
+    assert cache["objects"][0]["kind"] == "ellipsoids"
+    assert cache["ellipsoids"] == {"total": 6, "most": 1, "ids": 1, "within_error": 1, "error": pytest.approx(0.004)}
+    assert cache["error"]["rms"] < cache["error"]["largest"] < 0.004
+    assert cache["bytes"] == sum(cache["streams"].values()) == len(drops.read("a.wlt"))
+    (mesh,) = drops.objects("a.wlt").values()
+    assert "Cd.r" in [each["name"] for each in mesh["attributes"]]
+    drops.run("convert", "a.wlt", "between.obj", "--fps", "48", "--frames", "7")
+    low, high = drops.json("info", "between.obj")["bounds"]
+    assert [*low, *high] == pytest.approx([0.15, 0.9, 0.9, 0.55, 1.1, 1.1], abs=0.005)
+    drops.run("playblast", "a.wlt", "-o", "a.png", "--frames", "3", "--size", "160")
+
+
+def test_the_c_example_plays_ellipsoids_slowly(drops):
+    drops.run("bake", "drop.####.obj", "-o", "a.wlt", "--ellipsoids", "--error", "4mm")
+    command = [PROGRAM.with_name("wlt_play"), drops.folder / "a.wlt", "0.1"]
+    rows = [row.split() for row in subprocess.check_output(command, text=True).splitlines()]
+    assert {" ".join(row[3:5]) for row in rows} == {"1 ellipsoids"}
+    assert [float(row[-3]) for row in rows] == pytest.approx([0.1 + tick * 0.004 for tick in range(126)], abs=0.003)
+
+
 def test_many_files_bake_into_a_folder_with_one_table(liquid):
     table = liquid.run("bake", "wave.####.obj", "ground.obj", "-o", "out", "--error", "0.5mm").stdout.splitlines()
     assert [row.split()[:2] for row in table[-3:-1]] == [["wave.wlt", "changing"], ["ground.wlt", "rigid"]]
@@ -95,6 +136,7 @@ def test_the_c_example_moves_on_every_frame_at_a_tenth_of_the_speed(liquid):
         (("-o", "a.wlt", "--error", "1mm", "--budget", "1MB"), "--budget"),
         (("-o", "a.wlt", "--budget", "50"), "even at the lowest quality"),
         (("-o", "a.wlt", "--channel-range", "0:2"), "add --channel"),
+        (("-o", "a.wlt", "--ellipsoids"), "has no liquid to fit with ellipsoids"),
     ],
 )
 def test_bad_usage_is_refused(liquid, words, fault):

@@ -18,10 +18,12 @@ namespace wlt::testing {
 
 using File = std::vector<std::uint8_t>;
 
-inline constexpr std::array kept_names{"changing", "deforming", "rigid", "pieces", "skinned", "points", "tangle"};
+inline constexpr std::array kept_names{"changing", "deforming", "rigid",  "pieces",
+                                       "skinned",  "points",    "tangle", "ellipsoids"};
 
 inline File kept_file(const std::string& name) {
-    std::ifstream in(std::filesystem::path(WELTER_SOURCE_DIR) / "tests/runtime/version_1" / (name + ".wlt"),
+    const char* const version = name.ends_with("ellipsoids") ? "version_2" : "version_1";
+    std::ifstream in(std::filesystem::path(WELTER_SOURCE_DIR) / "tests/runtime" / version / (name + ".wlt"),
                      std::ios::binary);
     EXPECT_TRUE(in) << name;
     return {std::istreambuf_iterator<char>(in), {}};
@@ -73,7 +75,7 @@ public:
             {&to.positions, 12}, {&to.normals, 12}, {&to.packed_normals, 4}, {&to.velocities, 12},
             {&to.uvs, 8},        {&to.channel, 1},  {&to.joints, 2 * slots}, {&to.weights, 4 * slots},
             {&to.originals, 4},  {&to.colors, 4},   {&to.sizes, 4},          {&to.lifetimes, 4},
-            {&to.ages, 4},       {&to.ids, 8}};
+            {&to.ages, 4},       {&to.ids, 8},      {&to.radii, 12},         {&to.orientations, 16}};
         for (const auto& [stream, size] : streams) stream->data = buffer<std::uint8_t>(size * to.vertex_capacity);
         to.indices = buffer<std::uint32_t>(3 * std::size_t(to.triangle_capacity));
         to.short_indices = buffer<std::uint16_t>(3 * std::size_t(to.triangle_capacity));

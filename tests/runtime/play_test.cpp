@@ -91,6 +91,22 @@ TEST(Player, gives_a_gpu_what_it_needs_to_skin_for_itself) {
     }
 }
 
+TEST(Player, seeks_ellipsoids_across_key_frames_and_gives_any_one_stream_alone) {
+    const File file = kept_file("long_ellipsoids");
+    const Opened opened(file);
+    Game game(opened.cache), radii(opened.cache);
+    ASSERT_GT(game.object.frames.count, 17U);
+    radii.to = {.vertex_capacity = radii.to.vertex_capacity, .radii = radii.to.radii};
+    for (const double time : shuffled_times) {
+        EXPECT_EQ(game.picture(time), Game(opened.cache).picture(time)) << time;
+        ASSERT_EQ(radii.play(time), WLT_OK);
+        ASSERT_GT(radii.frame.vertex_count, 0U);
+        EXPECT_EQ(std::memcmp(radii.to.radii.data, game.to.radii.data, 12 * std::size_t(game.frame.vertex_count)), 0);
+    }
+    radii.to.vertex_capacity = radii.frame.vertex_count - 1;
+    EXPECT_EQ(radii.play(shuffled_times.back()), WLT_TOO_SMALL);
+}
+
 TEST(Player, refuses_what_is_too_small_or_no_argument) {
     const File file = kept_file("skinned");
     const Opened opened(file);

@@ -20,6 +20,8 @@ DIGESTS = {
     "version_1/rigid.wlt": 1353206785,
     "version_1/skinned.wlt": 2710294914,
     "version_1/tangle.wlt": 569993430,
+    "version_2/ellipsoids.wlt": 2460031095,
+    "version_2/long_ellipsoids.wlt": 2808814322,
 }
 
 IN_NODE = """

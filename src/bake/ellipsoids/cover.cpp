@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include <map>
-#include <numeric>
 
 #include "bake/ellipsoids/refit.h"
 
@@ -43,6 +42,8 @@ struct Candidate : Member {
 
 class Cover {
 public:
+    using Choice = std::function<bool(const Member&)>;
+
     Cover(const Target& target, const std::vector<Member>& members) : target_(target), all_(members.size()) {
         for_each([&](std::uint32_t i) {
             all_[i] = {members[i]};
@@ -55,12 +56,12 @@ public:
     [[nodiscard]] std::vector<Member> members() const { return {all_.begin(), all_.end()}; }
 
     /// Refits all at once, each against the others as they were.
-    void relax(float strictness) {
+    void relax() {
         for_each([&](std::uint32_t i) {
             if (all_[i].is_settled) return;
             Ellipsoid shape = shapes_[i];
             const std::vector<Ellipsoid> neighbours = neighbours_of(shape, i, i);
-            const float moved = refit(shape, setting_without(i, i, neighbours), usual_reach, strictness);
+            const float moved = refit(shape, setting_without(i, i, neighbours));
             reshape(all_[i], shape);
             all_[i].is_settled = moved < 0.3F;
         });
@@ -74,7 +75,9 @@ public:
             if (all_[i].is_checked) return;
             Ellipsoid shape = shapes_[i];
             const std::vector<Ellipsoid> neighbours = neighbours_of(shape, i, i);
-            const Setting setting = setting_without(i, i, neighbours);
+            Setting setting = setting_without(i, i, neighbours);
+            // A disc may span a hole that the usual probes miss.
+            setting.probe_density = 4;
             int round = 0;
             for (Bulge bulge; round < 12 && (bulge = bulge_of(shape, setting)).height > 1.1F; ++round) {
                 if (round % 3 == 2) halve(shape, bulge.on_ball);
@@ -100,7 +103,7 @@ public:
         std::ranges::stable_sort(bare, std::greater(), [&](std::uint32_t i) { return claims_[i].distance; });
         for (const std::uint32_t sample : bare) {
             // One that grows freely may wander off to a greater need.
-            for (const int rounds : {10, 10, 1, 0}) {
+            for (const int rounds : {5, 1, 0}) {
                 if (claims_[sample].distance > 1) grow(ball_under(target_, sample), rounds);
             }
         }
@@ -108,9 +111,9 @@ public:
         return !bare.empty();
     }
 
-    /// Retires those whose samples their neighbours cover, and of those that `may_merge`, any that one neighbour can
-    /// be refitted to stand for.
-    void retire(const std::function<bool(const Member&)>& may_merge) {
+    /// Of those that `may_go`, retires any whose samples its neighbours cover; and of those that also `may_merge`, any
+    /// that one neighbour can be refitted to stand for.
+    void retire(const Choice& may_go, const Choice& may_merge) {
         struct Will {
             bool is_spare = false;
             std::uint32_t heir = nobody;
@@ -118,6 +121,7 @@ public:
         };
         std::vector<Will> wills(all_.size());
         for_each([&](std::uint32_t i) {
+            if (!may_go(all_[i])) return;
             Will& will = wills[i];
             std::map<std::uint32_t, int> needs;
             for (const auto& [sample, distance] : all_[i].touches) {
@@ -204,14 +208,17 @@ private:
         return {target_, [this, a, b](std::uint32_t sample) { return claims_[sample].without(a, b); }, neighbours};
     }
 
-    /// Adds it if it comes to cover a bare sample.
+    /// Refits it for `rounds`, and for up to six times as many while it still spreads fast. Adds it if it comes to
+    /// cover a bare sample.
     void grow(Ellipsoid shape, int rounds) {
         const auto index = std::uint32_t(all_.size());
-        for (int round = 0; round < rounds; ++round) {
+        for (int round = 0; round < 6 * rounds; ++round) {
             const std::vector<Ellipsoid> neighbours = neighbours_of(shape, index, index);
             const float reach =
                 std::max({usual_reach, 0.4F * shape.longest(), 1.5F * std::sqrt(target_.sample_area())});
-            if (refit(shape, setting_without(index, index, neighbours), reach) < 0.25F) break;
+            const float before = length(shape.radii);
+            const float moved = refit(shape, setting_without(index, index, neighbours), reach);
+            if (moved < 0.25F || (round + 1 >= rounds && moved < 1.5F && length(shape.radii) < before + 0.3F)) break;
         }
         Candidate born;
         reshape(born, shape);
@@ -276,15 +283,16 @@ private:
 std::vector<Member> cover(const Target& target, const std::vector<Member>& members, std::size_t frame) {
     if (target.samples().empty()) return {};
     Cover fit(target, members);
-    for (int round = 0; round < 3; ++round) fit.relax(1);
-    fit.retire([&](const Member& member) { return (member.id + frame) % 3 == 0; });
-    fit.relax(1);
+    for (int round = 0; round < 3; ++round) fit.relax();
+    fit.retire([](const Member&) { return true; }, [&](const Member& member) { return (member.id + frame) % 4 == 0; });
+    fit.relax();
     fit.trim();
     // With nothing to start from, it takes longer to find what can be spared.
     for (int round = 0; round < (members.empty() ? 6 : 1) && fit.give_birth(); ++round) {
-        fit.relax(1);
-        fit.relax(1);
-        fit.retire([&](const Member&) { return members.empty(); });
+        fit.relax();
+        fit.relax();
+        fit.retire([](const Member& member) { return member.id == Member::unnamed; },
+                   [&](const Member&) { return members.empty(); });
     }
     fit.trim();
     for (int round = 0; round < 3 && fit.give_birth() && fit.trim(); ++round) {

@@ -45,9 +45,13 @@ public:
             Four{way.x, way.y, way.z, way.x * u.x},
             Four{way.y * u.y, way.z * u.z, way.y * u.z + way.z * u.y, way.z * u.x + way.x * u.z},
             Four{way.x * u.y + way.y * u.x, distance, 0, 0}};
+        const std::array<Four, 3> weighted{row[0] * weight, row[1] * weight, row[2] * weight};
+#pragma GCC unroll 9
         for (int i = 0; i < 9; ++i) {
-            const float factor = weight * row[i / 4][i % 4];
-            for (int k = 0; k < 3; ++k) sums_[i][k] += row[k] * factor;
+            const float factor = weighted[i / 4][i % 4];
+            if (i < 4) sums_[i][0] += row[0] * factor;
+            if (i < 8) sums_[i][1] += row[1] * factor;
+            sums_[i][2] += row[2] * factor;
         }
     }
 
@@ -56,8 +60,8 @@ public:
         std::array<double, 81> matrix{};
         std::array<double, 9> x{};
         for (int i = 0; i < 9; ++i) {
-            for (int k = 0; k < 9; ++k) matrix[9 * i + k] = sums_[i][k / 4][k % 4];
-            matrix[10 * i] = 1.03 * matrix[10 * i] + 0.5;
+            for (int k = i; k < 9; ++k) matrix[9 * i + k] = matrix[9 * k + i] = sums_[i][k / 4][k % 4];
+            matrix[10 * i] = 1.03 * matrix[10 * i] + 1;
             x[i] = sums_[i][2][1];
         }
         solve_positive_definite(matrix, x);
@@ -68,7 +72,7 @@ public:
     }
 
 private:
-    /// Each row of the matrix, and then its right side.
+    /// Each row of the matrix from its diagonal on, and then its right side.
     std::array<std::array<Four, 3>, 9> sums_{};
 };
 
@@ -90,13 +94,15 @@ std::vector<Vec3f> probes_in(int parts) {
 /// worth.
 template <class Visit>
 void probe(const Ellipsoid& shape, const Setting& setting, const Visit& visit) {
-    static const std::array sets{probes_in(2), probes_in(3), probes_in(4), probes_in(6), probes_in(9), probes_in(14)};
+    static const std::array sets{probes_in(2), probes_in(3),  probes_in(4), probes_in(6),
+                                 probes_in(9), probes_in(14), probes_in(22)};
     const Vec3f r = shape.radii;
     const float area = setting.target.sample_area();
     const float wanted =
         std::max(2.5F * (r.x * r.y + r.y * r.z + r.z * r.x) / area, 5 * shape.longest() / std::sqrt(area));
-    const std::vector<Vec3f>& probes = *std::find_if(
-        sets.begin(), sets.end() - 1, [&](const auto& set) { return float(set.size()) >= 0.6F * wanted; });
+    const std::vector<Vec3f>& probes = *std::find_if(sets.begin(), sets.end() - 1, [&](const auto& set) {
+        return float(set.size()) >= setting.probe_density * wanted;
+    });
     for (const Vec3f& u : probes) {
         const Vec3f place = shape.at(u);
         if (std::ranges::any_of(setting.neighbours, [&](const Ellipsoid& other) { return other.contains(place); }))
@@ -124,10 +130,10 @@ float refit(Ellipsoid& shape, const Setting& setting, float reach, float strictn
         if (distance < 0)
             return wishes.add(foot.on_ball, foot.normal, distance, (distance <= other ? 1 : 0.5F) * dislike(distance));
         // A neighbour's samples pull a little too, so that the two overlap and meet with no crease.
-        const float share = distance <= other ? 1 : 0.25F * clamp01(1 - (distance - std::max(other, 0.0F)) / 2);
+        const float share = distance <= other ? 1 : 0.06F * clamp01(1 - (distance - std::max(other, 0.0F)) / 2);
         const float facing = clamp01(1 + 2 * dot(shape.axes * foot.normal, setting.target.samples()[i].normal));
         // What is far off is better left to a new ellipsoid.
-        const float urge = distance < 1.2F ? 1 + 2 * squared(distance) : 5.6F / squared(distance);
+        const float urge = distance < 1 ? 1 + 2 * squared(distance) : 3 / squared(distance);
         if (share * facing > 0) wishes.add(foot.on_ball, foot.normal, distance, share * facing * urge);
     });
     probe(shape, setting, [&](const Vec3f& u, const Target::Height& height, float worth) {

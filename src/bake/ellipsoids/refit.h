@@ -16,6 +16,8 @@ struct Setting {
     /// How far a sample is outside the nearest of all other ellipsoids.
     std::function<float(std::uint32_t)> others;
     std::span<const Ellipsoid> neighbours;
+    /// Probes of its surface, for about each sample's area.
+    float probe_density = 1;
 };
 
 /// Where an ellipsoid stands farthest out of the liquid.

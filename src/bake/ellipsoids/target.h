@@ -19,12 +19,25 @@ public:
     template <class Visit>
     void near(const Ellipsoid& shape, float reach, const Visit& visit) const {
         const Ellipsoid wide = shape.grown(1.2F * reach);
+        const Mat3f to_ball = Mat3f::diagonal(wide.over_radii({1, 1, 1})) * transposed(wide.axes);
+        std::array<std::uint32_t, group_size> waiting{};
+        std::size_t count = 0;
+        const auto flush = [&] {
+            std::array<Vec3f, group_size> points;
+            for (std::size_t i = 0; i < group_size; ++i) points[i] = points_[waiting[std::min(i, count - 1)]];
+            const auto feet = shape.feet(points);
+            for (std::size_t i = 0; i < count; ++i) visit(waiting[i], feet[i]);
+            count = 0;
+        };
         tree_.query(wide.bounds(), [&](std::uint32_t group) {
             const auto end = std::uint32_t(std::min<std::size_t>(points_.size(), (group + 1) * group_size));
             for (std::uint32_t i = group * group_size; i < end; ++i) {
-                if (wide.contains(points_[i])) visit(i, shape.foot(points_[i]));
+                waiting[count] = i;
+                count += std::size_t(length_squared(to_ball * (points_[i] - shape.centre)) < 1);
+                if (count == group_size) flush();
             }
         });
+        if (count > 0) flush();
     }
 
 private:
@@ -58,7 +71,6 @@ public:
     [[nodiscard]] const PointFinder& places() const { return places_; }
     /// The part of the surface that a sample stands for.
     [[nodiscard]] float sample_area() const { return sample_area_; }
-    /// There must be samples.
     [[nodiscard]] Height height(const Vec3f& point) const;
 
 private:

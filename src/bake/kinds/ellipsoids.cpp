@@ -72,7 +72,7 @@ void bake_ellipsoids(const Job& job, BakedObject& object) {
     // The rest of the error is left for rounding, and for what lies between samples.
     const FittingSpace space{Vec3f(job.subject.bounds.center()), float(0.85 * std::min(job.error, size / 8))};
     object.fitted_error = job.error;
-    object.step = grid_step(0.3 * space.unit, job.subject.bounds);
+    object.step = grid_step(0.35 * space.unit, job.subject.bounds);
     const ColumnSteps steps = ellipsoid_steps(object);
     ParticleWriter writer(object, steps);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "core/rotation.h"
 
 namespace welter {
@@ -41,30 +43,53 @@ struct Ellipsoid {
         return {centre - half, centre + half};
     }
 
-    [[nodiscard]] Foot foot(const Vec3f& point) const {
-        const Vec3f p = along_axes(point - centre);
-        const float least = shortest();
-        // The foot is at u = lever / (s + gap) for the s that makes u a unit vector. Newton's method on 1 / |u| nears
+    [[nodiscard]] Foot foot(const Vec3f& point) const { return feet<1>({point})[0]; }
+
+    /// Several at once take little longer than one: each loop over them becomes vector code.
+    template <std::size_t count>
+    [[nodiscard]] std::array<Foot, count> feet(const std::array<Vec3f, count>& points) const {
+        // A foot is at u = lever / (s + gap) for the s that makes u a unit vector. Newton's method on 1 / |u| nears
         // that from below.
-        const auto lever_of = [&](float radius, float x) {
-            return std::copysign(radius * std::max(std::abs(x), 1e-3F * least), x);
-        };
-        const Vec3f lever{lever_of(radii.x, p.x), lever_of(radii.y, p.y), lever_of(radii.z, p.z)};
-        const Vec3f gap{squared(radii.x) - squared(least), squared(radii.y) - squared(least),
-                        squared(radii.z) - squared(least)};
-        float s = std::max({std::abs(lever.x) - gap.x, std::abs(lever.y) - gap.y, std::abs(lever.z) - gap.z});
-        Vec3f u;
-        for (int round = 0; round < 16; ++round) {
-            const Vec3f per{1 / (s + gap.x), 1 / (s + gap.y), 1 / (s + gap.z)};
-            u = {lever.x * per.x, lever.y * per.y, lever.z * per.z};
-            const Vec3f squares{u.x * u.x, u.y * u.y, u.z * u.z};
-            const float sum = squares.x + squares.y + squares.z;
-            if (sum < 1.001F) break;
-            s += (std::sqrt(sum) - 1) * sum / dot(squares, per);
+        const float least = shortest(), r[3] = {radii.x, radii.y, radii.z};
+        float p[3][count], lever[3][count], u[3][count], gap[3], s[count] = {}, sum[count];
+        for (std::size_t i = 0; i < count; ++i) {
+            const Vec3f own = along_axes(points[i] - centre);
+            p[0][i] = own.x;
+            p[1][i] = own.y;
+            p[2][i] = own.z;
         }
-        u = normalized(u);
-        const Vec3f normal = normalized(over_radii(u));
-        return {dot(p - Vec3f{radii.x * u.x, radii.y * u.y, radii.z * u.z}, normal), u, normal};
+        for (int axis = 0; axis < 3; ++axis) {
+            gap[axis] = squared(r[axis]) - squared(least);
+            for (std::size_t i = 0; i < count; ++i) {
+                const float size = r[axis] * (std::abs(p[axis][i]) + 1e-3F * least), low = size - gap[axis];
+                lever[axis][i] = std::copysign(size, p[axis][i]);
+                s[i] = low > s[i] ? low : s[i];
+            }
+        }
+        for (int round = 0, unmet = 1; round < 16 && unmet > 0; ++round) {
+            unmet = 0;
+            for (std::size_t i = 0; i < count; ++i) {
+                const float a = 1 / (s[i] + gap[0]), b = 1 / (s[i] + gap[1]), c = 1 / (s[i] + gap[2]);
+                const float x = u[0][i] = lever[0][i] * a, y = u[1][i] = lever[1][i] * b, z = u[2][i] = lever[2][i] * c;
+                sum[i] = x * x + y * y + z * z;
+                s[i] += (std::sqrt(sum[i]) - 1) * sum[i] / (x * x * a + y * y * b + z * z * c);
+                unmet += int(sum[i] > 1.002F);
+            }
+        }
+        const float per[3] = {1 / r[0], 1 / r[1], 1 / r[2]};
+        float to_ball[count], to_normal[count], distance[count];
+        for (std::size_t i = 0; i < count; ++i) {
+            const float x = u[0][i] * per[0], y = u[1][i] * per[1], z = u[2][i] * per[2], size = std::sqrt(sum[i]);
+            to_ball[i] = 1 / size;
+            to_normal[i] = 1 / std::sqrt(x * x + y * y + z * z);
+            distance[i] = (p[0][i] * x + p[1][i] * y + p[2][i] * z - size) * to_normal[i];
+        }
+        std::array<Foot, count> all;
+        for (std::size_t i = 0; i < count; ++i) {
+            all[i] = {distance[i], Vec3f{u[0][i], u[1][i], u[2][i]} * to_ball[i],
+                      Vec3f{u[0][i] * per[0], u[1][i] * per[1], u[2][i] * per[2]} * to_normal[i]};
+        }
+        return all;
     }
 };
 

@@ -26,7 +26,7 @@ std::uint64_t skin_key(const SkinCell& cell) {
 
 /// The finest that keeps the lattice within bounds of size and work.
 float skin_cell_size(const Played& played, float step) {
-    for (double cell = 3.0 * step;; cell *= 1.25) {
+    for (double cell = 2.6 * step;; cell *= 1.25) {
         double blocks = 0, farthest = 0;
         for (std::size_t i = 0; i < played.radii.size(); ++i) {
             const Vec3f radii = played.radii[i];
