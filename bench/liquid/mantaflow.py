@@ -40,7 +40,7 @@ def cells(values: list[int], scale: int = 1) -> Any:
 
 class Tank:
     def __init__(self, job: dict[str, Any]) -> None:
-        self.job = job
+        self.job, self.last_seconds = job, 0.0
         self.solver = solver = manta.Solver(name="main", gridSize=cells(job["tank"]), dim=3)
         self.flags = solver.create(manta.FlagGrid)
         self.velocity, self.before, self.weights = (solver.create(manta.MACGrid) for _ in range(3))
@@ -62,8 +62,8 @@ class Tank:
 
     def step(self, seconds: float) -> None:
         flags, velocity, parts = self.flags, self.velocity, self.particles
-        self.solver.timestep = seconds
-        parts.advectInGrid(flags=flags, vel=velocity, integrationMode=RUNGE_KUTTA_2, deleteInObstacle=False)
+        # Gravity acts from the middle of the last step to that of this one, as in welter.
+        self.solver.timestep, self.last_seconds = (self.last_seconds + seconds) / 2, seconds
         manta.mapPartsToMAC(flags, velocity, self.before, parts, self.velocities, self.weights)
         manta.extrapolateMACFromWeight(vel=velocity, distance=2, weight=self.weights)
         manta.markFluidCells(parts=parts, flags=flags)
@@ -76,13 +76,15 @@ class Tank:
             vel=velocity,
             pressure=self.pressure,
             phi=self.level,
-            # As Blender asks for it, where a step is about one unit of time.
+            # A thousandth of a cell in a step: its own default, where a step is one unit of time.
             cgAccuracy=1e-3 / seconds,
             preconditioner=PRECONDITIONERS[self.job["preconditioner"]],
         )
         manta.setWallBcs(flags=flags, vel=velocity)
         manta.extrapolateMACSimple(flags=flags, vel=velocity, distance=4)
         manta.flipVelocityUpdate(flags, velocity, self.before, parts, self.velocities, 0.97)
+        self.solver.timestep = seconds
+        parts.advectInGrid(flags=flags, vel=velocity, integrationMode=RUNGE_KUTTA_2, deleteInObstacle=False)
 
     def surface(self) -> None:
         parts, flags = self.fine_particles, self.fine_flags
@@ -117,9 +119,7 @@ def main() -> None:
         middle = time.perf_counter()
         tank.surface()
         solve, surface = solve + middle - start, surface + time.perf_counter() - middle
-        if job["measures_front"]:
-            # Its particles move at the start of a step, so they are one step behind its clock.
-            fronts.append(tank.front(result_file.with_suffix(".uni")))
+        fronts.append(tank.front(result_file.with_suffix(".uni")))
     result = {"solve": solve, "surface": surface, "particles": tank.particles.pySize(), "fronts": fronts}
     result_file.write_text(json.dumps(result))
     # Mantaflow aborts if a solver is freed before its grids, and Python frees them in no set order.

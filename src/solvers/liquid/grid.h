@@ -28,6 +28,9 @@ struct Step {
     std::uint64_t seed = 0;
     /// Null if nothing acts from around it.
     const Exposure* exposure = nullptr;
+
+    /// Whether viscosity is too great for an explicit step. The shorter steps of slow motion do not change that.
+    [[nodiscard]] bool is_thick() const { return thickness > 0.05F * share; }
 };
 
 /// The bits of `Grid::flags`. The lowest six tell the sides of a cell that have a gate.

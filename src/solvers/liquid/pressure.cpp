@@ -27,7 +27,7 @@ Vec3f sliding(Vec3f relative, std::span<const Gate> gates) {
 class Projection {
 public:
     Projection(Grid& grid, const Step& step, const Field<float>& tension)
-        : grid_(grid), blocks_(grid.blocks), step_(step), tension_(tension), multigrid_(grid.multigrid) {}
+        : grid_(grid), blocks_(grid.blocks), step_(step), tension_(tension), multigrid_(grid.multigrid), is_wet_(blocks_.size()) {}
 
     Multigrid::Outcome run(bool evens_out) {
         multigrid_.reset(blocks_);
@@ -71,7 +71,8 @@ private:
     }
 
     void set_up(int block) {
-        if (!has_liquid(block)) return;
+        is_wet_[block] = std::uint8_t(has_liquid(block));
+        if (is_wet_[block] == 0) return;
         for (std::size_t cell = std::size_t(block) * block_cells, end = cell + block_cells; cell < end; ++cell) {
             if (!grid_.is_liquid(cell)) continue;
             float own = 0, given = 0;
@@ -105,16 +106,17 @@ private:
         Vec3f velocity;
         for (int axis = 0; axis < 3; ++axis) {
             const auto [low, high] = velocities_across(axis, cell, blocks_.next_to(cell, 2 * axis + 1));
-            velocity[axis] = grid_.drag[axis].empty() ? (low + high) / 2 - step_.kick[axis] : 0;
+            velocity[axis] = (low + high) / 2 - step_.kick[axis];
         }
         for (const Gate& gate : gates) {
             const Vec3f wall = gate.touch.move / step_.seconds;
-            const Vec3f slide = grid_.drag[0].empty() ? sliding(velocity - wall, gates) : Vec3f{};
+            const Vec3f slide = step_.is_thick() ? Vec3f{} : sliding(velocity - wall, gates);
             multigrid_.given()[cell] += (wall + slide)[gate.side / 2] * (gate.side % 2 == 0 ? 1.0F : -1.0F);
         }
     }
 
     void set_excess(int block) {
+        if (is_wet_[block] == 0) return;
         for (std::size_t cell = std::size_t(block) * block_cells, end = cell + block_cells; cell < end; ++cell) {
             // A cell at the surface may be part full.
             const float least = multigrid_.own()[cell] > 0 ? 0 : -most_excess;
@@ -125,6 +127,8 @@ private:
 
     void take_gradient(int block, Grid::Faces& faces, bool has_tension) {
         const Field<float>& solution = multigrid_.solution();
+        const auto is_dry = [&](int way) { return is_wet_[blocks_.beside(block, way)] == 0; };
+        if (is_dry(own_way) && is_dry(way_of_side(0)) && is_dry(way_of_side(2)) && is_dry(way_of_side(4))) return;
         for (std::size_t cell = std::size_t(block) * block_cells, end = cell + block_cells; cell < end; ++cell) {
 #pragma GCC unroll 3
             for (int axis = 0; axis < 3; ++axis) {
@@ -146,7 +150,7 @@ private:
     }
 
     void mark_pushed(int block) {
-        if (!has_liquid(block)) return;
+        if (is_wet_[block] == 0) return;
         for (std::size_t cell = std::size_t(block) * block_cells, end = cell + block_cells; cell < end; ++cell) {
             if (!grid_.is_liquid(cell)) continue;
 #pragma GCC unroll 6
@@ -159,34 +163,35 @@ private:
 
     /// A face that particles use and that has had no push is given the mean velocity of those around it that have.
     void spread(int block) {
-        const auto flags = Tile::gather(blocks_, block, grid_.flags);
+        std::array<std::uint16_t, Tile::count + 1> flags{};
+        std::array<std::uint32_t, Tile::count> names;
         std::uint16_t all = 0;
-        for (const std::uint16_t each : flags) all |= each;
+        Tile::each(blocks_, block, [&](int at, std::size_t cell) {
+            all |= flags[at] = grid_.flags[cell];
+            names[at] = std::uint32_t(cell);
+        });
         for (int axis = 0; axis < 3; ++axis) {
             if ((all & pushed_flag(axis)) == 0) continue;
-            std::array<std::uint16_t, block_cells> needy;
-            int count = 0;
-            for (int i = 0; i < block_cells; ++i) {
-                needy[count] = std::uint16_t(i);
-                count += int(grid_.weight[axis].of(block)[i] > 0) & int((grid_.flags.of(block)[i] & pushed_flag(axis)) == 0);
-            }
-            if (count == 0) continue;
-            std::array<Four, Tile::count> known;
-            Tile::each(blocks_, block, [&](int at, std::size_t cell) {
-                known[at] = Four{grid_.trial(axis, cell, step_) + grid_.push[axis][cell], grid_.shift[axis][cell], 1, 0} * float(flags[at] >> (8 + axis) & 1);
-            });
-            for (const int i : std::span(needy).first(count)) {
-                const Four* middle = &known[Tile::index(cell_at(i))];
-                Four sum{};
+            const std::uint64_t three_pushed = pushed_flag(axis) * std::uint64_t(0x100010001);
+            for (std::size_t face = std::size_t(block) * block_cells, end = face + block_cells; face < end; ++face) {
+                if (grid_.weight[axis][face] == 0 || (grid_.flags[face] & pushed_flag(axis)) != 0) continue;
+                const int first = Tile::index(cell_at(int(face % block_cells)) - Int3{1, 1, 1});
+                float velocity = 0, shift = 0, count = 0;
 #pragma GCC unroll 9
                 for (int row = 0; row < 9; ++row) {
-                    const Four* at = middle + (row % 3 - 1) * Tile::strides[1] + (row / 3 - 1) * Tile::strides[2];
-                    sum += at[-1] + at[0] + at[1];
+                    const int at = first + row % 3 * Tile::strides[1] + row / 3 * Tile::strides[2];
+                    std::uint64_t pushed = 0;
+                    std::memcpy(&pushed, &flags[at], sizeof pushed);
+                    for (pushed &= three_pushed; pushed != 0; pushed &= pushed - 1) {
+                        const std::size_t other = names[at + std::countr_zero(pushed) / 16];
+                        velocity += grid_.trial(axis, other, step_) + grid_.push[axis][other];
+                        shift += grid_.shift[axis][other];
+                        count += 1;
+                    }
                 }
-                if (sum[2] == 0) continue;
-                const std::size_t face = std::size_t(block) * block_cells + i;
-                grid_.push[axis][face] = sum[0] / sum[2] - grid_.trial(axis, face, step_);
-                grid_.shift[axis][face] = sum[1] / sum[2];
+                if (count == 0) continue;
+                grid_.push[axis][face] = velocity / count - grid_.trial(axis, face, step_);
+                grid_.shift[axis][face] = shift / count;
             }
         }
     }
@@ -226,6 +231,8 @@ private:
     const Step& step_;
     const Field<float>& tension_;
     Multigrid& multigrid_;
+    /// For each block, whether it has a liquid cell.
+    std::vector<std::uint8_t> is_wet_;
 };
 
 }  // namespace

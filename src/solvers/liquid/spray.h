@@ -19,7 +19,8 @@ struct Drop {
     /// As shares of the settings'.
     float life = 1;
     float size = 1;
-    float unused = 0;
+    /// The seconds of the current step for which it has yet to move.
+    float unflown = 0;
 };
 
 /// Lets drops fly for a step, and takes away those that land, fall back into the liquid, leave or outlive `life`.

@@ -83,8 +83,8 @@ void settle(int block, const Vec3f& up, Grid& grid) {
 }  // namespace
 
 void to_grid(const Parcels& parcels, Scenery& scenery, const Step& step, Grid& grid) {
-    // Curvature looks three cells around.
-    grid.blocks = blocks_around(parcels, step.tension > 0 ? 3 : 1);
+    // Curvature looks behind walls too.
+    grid.blocks = blocks_around(parcels, step.tension > 0 ? 2 : 1);
     grid.walls = scenery.walls(grid.blocks);
     grid.parcels = parcels_by_block(parcels, grid.blocks);
     std::vector<Field<float>*> fields{&grid.level, &grid.excess};
@@ -93,7 +93,10 @@ void to_grid(const Parcels& parcels, Scenery& scenery, const Step& step, Grid& g
     }
     tbb::parallel_for(std::size_t(0), fields.size(), [&](std::size_t i) { fields[i]->reset(grid.blocks); });
     grid.flags.reset(grid.blocks);
-    grid.drag = {};
+    for (Field<float>& drag : grid.drag) {
+        if (step.thickness > 0) drag.reset(grid.blocks);
+        if (step.thickness == 0) drag = {};
+    }
     grid.blocks.each_apart([&](int block) {
         if (grid.parcels[block] != nullptr) scatter(block, grid);
     });

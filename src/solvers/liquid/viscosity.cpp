@@ -5,45 +5,63 @@ namespace {
 
 /// A face with less liquid about it still counts for this much, so that no row of the system vanishes.
 constexpr float least_weight = 0.01F;
+/// A wall's film is taken to be at least this thick. Cells.
+constexpr float thinnest_film = 0.04F;
 
 /// One part of the velocity. Nothing holds it at a free surface.
 class Diffusion {
 public:
-    Diffusion(Grid& grid, const Step& step, int axis) : grid_(grid), step_(step), axis_(axis) {}
+    Diffusion(Grid& grid, const Step& step, int axis)
+        : grid_(grid), multigrid_(grid.multigrid), step_(step), axis_(axis), is_implicit_(step.is_thick()) {}
 
-    Multigrid::Outcome run(Field<float>& drag) {
-        Multigrid& multigrid = grid_.multigrid;
-        multigrid.reset(grid_.blocks);
-        grid_.blocks.each([&](int block) { link(block); });
+    /// An explicit step only borrows the multigrid's `own` and `given`, which must fit the blocks.
+    Multigrid::Outcome run() {
+        if (is_implicit_) multigrid_.reset(grid_.blocks);
+        grid_.blocks.each([&](int block) { each_wet(block, [&](std::size_t face) { link(face); }); });
         grid_.blocks.each_apart([&](int block) { hold(block); });
-        multigrid.prepare(1);
-        const Multigrid::Outcome outcome = multigrid.solve(1e-3F / (1 + std::sqrt(step_.thickness)), 1e-6F / step_.seconds, 60);
-        drag.reset(grid_.blocks);
-        for (std::size_t cell = block_cells; cell < grid_.blocks.size() * block_cells; ++cell)
-            drag[cell] = mass(cell) > 0 ? multigrid.solution()[cell] : 0;
+        Multigrid::Outcome outcome;
+        if (is_implicit_) {
+            multigrid_.prepare(1);
+            outcome = multigrid_.solve(1e-3F / (1 + std::sqrt(step_.thickness)), 1e-6F / step_.seconds, 60);
+        }
+        grid_.blocks.each([&](int block) {
+            each_wet(block, [&](std::size_t face) {
+                grid_.drag[axis_][face] = is_implicit_ ? multigrid_.solution()[face] : multigrid_.given()[face] / multigrid_.own()[face];
+            });
+        });
         return outcome;
     }
 
 private:
+    template <class Visit>
+    void each_wet(int block, const Visit& visit) const {
+        const float* weights = grid_.weight[axis_].of(0);
+        for (std::size_t first = std::size_t(block) * block_cells, end = first + block_cells; first < end; first += 4) {
+            if (!is_any(load(weights + first) > 0)) continue;
+            for (std::size_t face = first; face < first + 4; ++face) {
+                if (weights[face] > 0) visit(face);
+            }
+        }
+    }
     [[nodiscard]] float mass(std::size_t face) const {
         const float weight = grid_.weight[axis_][face];
         return weight > 0 ? std::clamp(weight, least_weight, 1.0F) : 0;
     }
     [[nodiscard]] float velocity(std::size_t face) const {
-        return grid_.trial(axis_, face, step_) + grid_.push[axis_][face];
+        return grid_.velocity[axis_][face] + (is_implicit_ ? step_.kick[axis_] + grid_.push[axis_][face] : 0);
     }
 
-    void link(int block) {
-        Multigrid& multigrid = grid_.multigrid;
-        for (std::size_t face = std::size_t(block) * block_cells, end = face + block_cells; face < end; ++face) {
-            const float own = multigrid.own()[face] = mass(face);
-            for (int side = 0; side < 6 && own > 0; ++side) {
-                const std::size_t next = grid_.blocks.next_to(face, side);
-                const float link = step_.thickness * std::min(own, mass(next));
-                if (side % 2 == 0) multigrid.links(side / 2)[face] = link;
-                multigrid.given()[face] += link * (velocity(next) - velocity(face));
-            }
+    void link(std::size_t face) {
+        const float own = multigrid_.own()[face] = mass(face), speed = velocity(face);
+        float given = 0;
+#pragma GCC unroll 6
+        for (int side = 0; side < 6; ++side) {
+            const std::size_t next = grid_.blocks.next_to(face, side);
+            const float link = step_.thickness * std::min(own, mass(next));
+            if (side % 2 == 0 && is_implicit_) multigrid_.links(side / 2)[face] = link;
+            given += link * (velocity(next) - speed);
         }
+        multigrid_.given()[face] = given;
     }
 
     /// Ties the faces beside a wall to it, by the inverse of their distance.
@@ -52,33 +70,40 @@ private:
         for (const Gate& gate : grid_.walls[block]->gates) {
             const std::size_t cell = std::size_t(block) * block_cells + gate.cell;
             const std::array faces{cell, grid_.blocks.next_to(cell, 2 * axis_ + 1)};
-            const float wall = gate.touch.move[axis_] / step_.seconds;
+            const float wall = gate.touch.move[axis_] / step_.seconds, level = std::max(grid_.level[cell], thinnest_film);
+            // A film that does not reach the cell's centre shears over a third of its own thickness.
+            const float film = squared(std::max(1 - level / 0.6F, 0.0F)) * 3 / squared(level);
+            // Each face has a cell on either side, which gives half.
+            const float grip = gate.side / 2 == axis_ ? 4 : (1 / std::max(gate.distance, 0.1F) + film) / 2;
             for (int end = 0; end < 2; ++end) {
                 const std::size_t face = faces[end];
                 if (mass(face) == 0 || (gate.side / 2 == axis_ && gate.side % 2 != end)) continue;
-                // Each face has a cell on either side, which gives half.
-                const float tie = step_.thickness * mass(face) * (gate.side / 2 == axis_ ? 4 : 0.5F / std::max(gate.distance, 0.1F));
-                grid_.multigrid.own()[face] += tie;
-                grid_.multigrid.given()[face] += tie * (wall - velocity(face));
+                const float tie = step_.thickness * mass(face) * grip;
+                multigrid_.own()[face] += tie;
+                multigrid_.given()[face] += tie * (wall - velocity(face));
             }
         }
     }
 
     Grid& grid_;
+    Multigrid& multigrid_;
     const Step& step_;
     int axis_;
+    bool is_implicit_;
 };
 
 }  // namespace
 
 Multigrid::Outcome diffuse(Grid& grid, const Step& step) {
+    if (!step.is_thick()) {
+        grid.multigrid.own().reset(grid.blocks);
+        grid.multigrid.given().reset(grid.blocks);
+    }
     Multigrid::Outcome all;
-    Grid::Faces drag;
     for (int axis = 0; axis < 3; ++axis) {
-        const Multigrid::Outcome outcome = Diffusion(grid, step, axis).run(drag[axis]);
+        const Multigrid::Outcome outcome = Diffusion(grid, step, axis).run();
         all = {all.iterations + outcome.iterations, all.has_converged && outcome.has_converged};
     }
-    grid.drag = std::move(drag);
     return all;
 }
 

@@ -97,22 +97,15 @@ double World::longest_step() {
 
 double World::fastest_speed() const {
     std::vector<float> speeds(parcels_.size() + 1);
-    // Sums, unlike comparisons, let no NaN by.
-    const auto note = [](const auto& all, float& fastest) {
-        float sum = 0;
-        for (const auto& each : all) {
-            const float speed = length_squared(each.velocity);
-            fastest = std::max(fastest, speed);
-            sum += speed;
-        }
-        if (!std::isfinite(sum)) fastest = float_infinity;
-    };
     tbb::parallel_for(std::size_t(0), parcels_.size(), [&](std::size_t i) {
-        float fastest = 0;
-        note(parcels_[i].particles, fastest);
-        speeds[i] = fastest;
+        // A sum, unlike a comparison, lets no NaN by.
+        float fastest = 0, sum = 0;
+        for (const Particle& particle : parcels_[i].particles) {
+            fastest = std::max(fastest, length_squared(particle.velocity));
+            sum += length_squared(particle.velocity);
+        }
+        speeds[i] = std::isfinite(sum) ? fastest : float_infinity;
     });
-    note(drops_, speeds.back());
     return std::sqrt(std::ranges::max(speeds));
 }
 
@@ -131,8 +124,8 @@ Step World::plan(double from, double to, double longest) const {
             .thickness = thickness >= least_thickness * share ? float(thickness) : 0,
             .tension = float(tension * between / size),
             .cohesion = float(tension > 0 ? tension / (tension + length(settings_.gravity)) : 0),
-            .spray_speed = float(1 / fall_time),
-            .spray_chance = float(0.1 * settings_.spray.amount.at(middle) * seconds / fall_time),
+            .spray_speed = float(0.4 / fall_time),
+            .spray_chance = float(0.4 * settings_.spray.amount.at(middle) * seconds / fall_time),
             .seed = settings_.seed ^ clock_.steps << 20};
 }
 
@@ -156,11 +149,9 @@ void World::take_step(double from, double to, double longest, Grid& grid) {
         tally.unconverged += outcome.has_converged ? 0 : 1;
     };
     const Field<float> tension = step.tension > 0 ? tension_of(grid, step) : Field<float>();
-    if (step.thickness > 0) {
-        // Viscosity acts on what is left once the pressure has borne the weight, or a pool would never be still.
-        note(project(grid, step, tension, false));
-        note(diffuse(grid, step));
-    }
+    // Viscosity acts on what is left once the pressure has borne the weight, or a pool would never be still.
+    if (step.is_thick()) note(project(grid, step, tension, false));
+    if (step.thickness > 0) note(diffuse(grid, step));
     note(project(grid, step, tension, true));
     for (Drop& drop : from_grid(grid, scenery_, step, parcels_)) {
         drop.id = clock_.drops++;
