@@ -31,7 +31,8 @@ public:
     [[nodiscard]] float distance(const Vec3f& point) const {
         Ellipsoid::Foot foot{float_infinity};
         const Ellipsoid* nearest = nullptr;
-        for (float reach = 0.5F; foot.distance > reach / 4; reach *= 4) {
+        for (int power = -1; power < 64; power += 2) {
+            const float reach = std::ldexp(1.0F, power);
             tree_.query(Boundsf{point, point}.grown(reach), [&](std::uint32_t i) {
                 const Ellipsoid::Foot own = shapes_[i].foot(point);
                 if (own.distance < foot.distance) std::tie(foot, nearest) = std::pair(own, &shapes_[i]);
@@ -84,7 +85,9 @@ Fidelity misfit_of(const Played& played, const TriangleMesh& source, double erro
         const Corners corners = fitting::corners_of(mesh, triangle);
         for (const std::uint32_t point : triangle) is_used[point] = true;
         owed += density * length(cross(corners[1] - corners[0], corners[2] - corners[0])) / 2;
-        for (; owed >= 1; --owed) {
+        const auto due = std::uint64_t(owed);
+        owed -= double(due);
+        for (std::uint64_t i = 0; i < due; ++i) {
             const auto [u, v] = even_pair(++number);
             add(solid.distance(blend(corners, u + v > 1 ? Vec3f{0, 1 - u, 1 - v} : Vec3f{0, u, v})));
         }
