@@ -1,5 +1,7 @@
 #include "solvers/liquid/kernels.h"
 
+#include <mutex>
+
 #include "geometry/closest.h"
 
 namespace welter::liquid {
@@ -10,7 +12,7 @@ constexpr float full_count = 2.5F;
 /// Radii of kernels: along a sheet or a strand, and of a lone drop. Cells.
 constexpr float long_radius = 1.45F, lone_radius = 0.72F;
 /// Across a sheet it is this many samples, or the sheet would fall between them, but no less than `least_radius`.
-constexpr float thin_samples = 0.95F, least_radius = 0.4F;
+constexpr float thin_samples = 1.08F, least_radius = 0.4F;
 /// Half as many again as this are near a particle on the face of deep liquid.
 constexpr float deep_count = 16;
 /// The farthest that a kernel's centre is drawn towards its neighbours.
@@ -39,15 +41,16 @@ Kernel kernel_of(const Particle& particle, const Clusters::Crowding& near, float
     // Only across: drawn along a strand too, its particles would gather into beads.
     Vec3f draw = near.mean - wider * (wider * near.mean);
     draw *= longest_draw / std::max(longest_draw, length(draw));
-    const float lone = std::max(lone_radius, 1.42F * thin_radius);
-    const float across = lone + (thin_radius - lone) * company;
+    // A strand has more ways to fall between samples than a sheet, and a drop has most.
+    const float lone = std::max(lone_radius, 1.35F * thin_radius), thin = thin_radius * (1 + 0.3F * clamp01(2 - trace_of(wide)));
+    const float across = lone + (thin - lone) * company;
     const float along = std::max(lone + (long_radius - lone) * company, across);
     // So that the field is about 1 in the middle of a sheet or a strand, however sparse that is.
     const float overlap = 1 - 0.17F * trace_of(wide) * company;
     // The face of deep liquid is drawn in less and rounded more, which leaves it where the liquid's volume says.
     const float bulk = clamp01(near.count / deep_count - 0.5F);
     const Mat3f stretch = wide * (0.5F + 0.5F * bulk) + wider * (0.5F - 0.5F * bulk);
-    return {particle.place + draw * (1 - 0.2F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
+    return {particle.place + draw * (1 - 0.05F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
             own / (own + std::max(near.count - own, 0.0F) * overlap)};
 }
 
@@ -90,17 +93,24 @@ public:
         const int rim = has_rim ? detail_ / 2 : 0;
         const Int3 low = cell * detail_ + Int3{1, 1, 1} * (rim_ - rim), high = low + Int3{1, 1, 1} * (detail_ - 1 + 2 * rim);
         touch(low, high);
-        for_box(low, high, [&](const Int3& sample) { values_[index(sample)] += 1; });
+        for_box(low, high, [&](const Int3& sample) { 
+            // Only just inside, or it would lift a surface that lies near.
+            values_[index(sample)] = std::max(values_[index(sample)], 1.05F * Samples::surface_level);
+        });
     }
 
     /// Adds it to the samples, and leaves it blank.
-    void flush(const Blocks& blocks, int block, Samples& samples) {
+    void flush(const Blocks& blocks, int block, Samples& samples, std::mutex& allotment) {
         for (int way = 0; way < 27; ++way) {
             const Int3 start = step_of(way) * samples.side + Int3{rim_, rim_, rim_};
             const Int3 low = max(low_, start), high = min(high_, start + Int3{1, 1, 1} * (samples.side - 1));
             if (low.x > high.x || low.y > high.y || low.z > high.z) continue;
             std::vector<float>* target = blocks.beside(block, way) != 0 ? &samples.blocks[blocks.beside(block, way)] : nullptr;
-            if (target != nullptr) target->resize(std::size_t(samples.side) * samples.side * samples.side);
+            if (target != nullptr) {
+                // Two blocks on either side of it may be at work together.
+                const std::scoped_lock lock(allotment);
+                target->resize(std::size_t(samples.side) * samples.side * samples.side);
+            }
             for_box(low, {low.x, high.y, high.z}, [&](const Int3& row) {
                 const Int3 own = row - start;
                 float* from = &values_[index(row)];
@@ -153,6 +163,7 @@ Samples sample_kernels(const Parcels& parcels, const Blocks& blocks, const Clust
     Samples samples{block_side * detail, std::vector<std::vector<float>>(blocks.size())};
     const std::vector<const Parcel*> by_block = parcels_by_block(parcels, blocks);
     const float thin_radius = std::max(least_radius, thin_samples / float(detail));
+    std::mutex allotment;
     blocks.each_apart([&](int block) {
         if (by_block[block] == nullptr) return;
         const Clusters::View view(clusters, block);
@@ -168,7 +179,7 @@ Samples sample_kernels(const Parcels& parcels, const Blocks& blocks, const Clust
             for (int side = 0; side < 6 && is_deep[at]; ++side) has_rim = has_rim || !is_deep[at + Tile::stride_to(side)];
             if (is_deep[at]) canvas.fill(cell_at(i), has_rim);
         }
-        canvas.flush(blocks, block, samples);
+        canvas.flush(blocks, block, samples, allotment);
     });
     return samples;
 }

@@ -24,7 +24,7 @@ TEST(Liquid, AStillPoolStaysStillAtAnyScaleAndPlace) {
         const Mesh before = water.world.surface(), after = water.run(24).world.surface();
         EXPECT_LT(water.speed() / std::sqrt(scale), 1e-3) << scale;
         EXPECT_NEAR(bounds_of(after.positions).high.y, bounds_of(before.positions).high.y, 0.03 * settings.cell_size);
-        EXPECT_NEAR(bounds_of(after.positions).high.y, size.y, 0.15 * settings.cell_size);
+        EXPECT_NEAR(volume_of(after) / (size.x * size.z), size.y, 0.2 * settings.cell_size);
     }
 }
 

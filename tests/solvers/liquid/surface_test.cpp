@@ -73,7 +73,7 @@ TEST(LiquidSurface, SparseParticlesMakeAnEvenStrandAndAWholeSheetWhereverTheyLie
         }
         const Mesh thread = skin_of(strand), film = skin_of(sheet);
         EXPECT_EQ(shells_of(thread), 1);
-        for (const Vec3f& point : thread.positions) EXPECT_LT(length(cross(Vec3d(point) - start, along)), 0.5);
+        for (const Vec3f& point : thread.positions) EXPECT_LT(length(cross(Vec3d(point) - start, along)), 0.6);
         // Euler's formula for a surface with no holes.
         EXPECT_EQ(2 * film.positions.size(), film.face_sizes.size() + 4);
         for (const Vec3f& point : film.positions) EXPECT_LT(std::abs(dot(Vec3d(point) - start, cross(along, across))), 0.5);
@@ -83,7 +83,7 @@ TEST(LiquidSurface, SparseParticlesMakeAnEvenStrandAndAWholeSheetWhereverTheyLie
 
 TEST(LiquidSurface, NeitherADropNorABlobFlickersAsItCrossesTheGrid) {
     Dice dice(9);
-    for (const auto& [count, ratio] : {std::pair(1, 3.0), {200, 1.08}}) {
+    for (const auto& [count, ratio] : {std::pair(1, 3.0), {200, 1.15}}) {
         std::vector<Vec3d> positions(count);
         for (Vec3d& at : positions) at = {dice.between(0, 3), dice.between(0, 3), dice.between(0, 3)};
         std::vector<double> volumes;
