@@ -84,6 +84,7 @@ const Value& Variety::chosen(const Value& table, const std::string& path) const 
     const std::span<const Value> choices = table.find("choose")->items();
     if (choices.empty()) table.fail(table.key() + " has nothing to choose from; list some values");
     std::vector<double> sums;
+    sums.reserve(choices.size());
     const Value* weights = table.find("weights");
     if (weights != nullptr && weights->items().size() != choices.size()) weights->reject("give one for each choice");
     for (std::size_t i = 0; i < choices.size(); ++i)

@@ -59,7 +59,7 @@ std::vector<Speck> specks_of(const Blueprint::Solid& solid, int lattice_side) {
         }
     }
     // What is too thin for the lattice has its volume where its surface is.
-    if (solid.mesh == nullptr || specks.size() >= std::size_t(4 * lattice_side)) return specks;
+    if (solid.mesh == nullptr || specks.size() >= 4 * std::size_t(lattice_side)) return specks;
     specks.clear();
     for (std::size_t i = 0; i < solid.mesh->surface.triangles.size(); ++i) {
         const auto [a, b, c] = corners_in(solid, solid.mesh->surface, i);
@@ -87,7 +87,7 @@ LumpedShape::LumpedShape(const Blueprint::Solid& solid, bool is_fine) {
     for (int axis = 0; axis < 3; ++axis)
         counts[axis] = (is_fine ? 2 : 1) * ((is_fine ? half[axis] > most / 4 : half[axis] > 2 * least) ? 2 : 1);
     // Until the end, each holds the sums of its specks' places and of their squares.
-    lumps_.resize(std::size_t(counts[0] * counts[1] * counts[2]));
+    lumps_.resize(std::size_t(counts[0]) * counts[1] * counts[2]);
     double total = 0;
     for (const auto& [place, weight] : specks_of(solid, lattice_side)) {
         int index = 0;

@@ -1,5 +1,7 @@
 #include "solvers/surroundings/moment.h"
 
+#include <cstdint>
+
 #include "core/vec.h"
 
 namespace welter {

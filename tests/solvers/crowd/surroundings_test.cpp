@@ -82,9 +82,9 @@ TEST(Floating, APlankLiesFlatAndARaftBearsItsLoad) {
 }
 
 TEST(Floating, ParticlesAndOpenSheetsAreLiquidsToo) {
-    std::vector<Vec3f> places;
-    for (int i = 0; i < 40 * 40 * 15; ++i)
-        places.emplace_back(Vec3d(i % 40 - 19.5, -0.5 - std::floor(i / 1600.0), i / 40 % 40 - 19.5) * 0.1);
+    std::vector<Vec3f> places(24000);
+    for (int i = 0; i < std::ssize(places); ++i)
+        places[i] = Vec3f(Vec3d(i % 40 - 19.5, -0.5 - std::floor(i / 1600.0), i / 40 % 40 - 19.5) * 0.1);
     const auto cache = std::make_shared<MemoryScene>();
     cache->add_points(no_object, "points", {{.positions = places}});
     Mesh heavy = flat(4, 10);
