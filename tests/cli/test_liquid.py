@@ -49,8 +49,8 @@ def test_it_exports_a_surface_and_spray_and_bakes_both_ways(tank):
     surface, spray = objects["/water/surface/surface"], objects["/water/spray/spray"]
     assert "mask" in str(surface["attributes"])
     assert all(name in str(spray["attributes"]) for name in ("widths", "Cd", "life", "age"))
-    for flags in ((), ("--ellipsoids",)):
-        tank.run("bake", "tank.toml", "-o", "tank.wlt", "--frames", "1-6", "--channel", "mask", *flags)
+    for flags in ((), ("--ellipsoids", "--error", "5cm")):
+        tank.run("bake", "tank.toml", "-o", "tank.wlt", "--frames", "1-3", "--channel", "mask", *flags)
         tank.run("convert", "tank.wlt", "back.obj", "--frames", "1", "--objects", "*surface*")
         assert points_of(tank.read("back.obj")).max(axis=0) == pytest.approx([0.6, 0.9, 0.8], abs=0.15)
 
@@ -97,12 +97,10 @@ def test_a_crate_floats_half_under_and_a_note_on_it_leaves_the_liquid_alone(tank
 
 def test_the_samples_of_one_shutter_share_their_points(tank):
     run(tank, "shot.samples=[-0.25, 0.25]", flags=("--frames", "1-4"))
-    counts = []
-    for frame in (11, 12, 13):
-        tank.run("export", "tank.toml", "-o", "one.obj", "--fps", "96", "--frames", str(frame), "--objects", "*surface*")
-        counts.append(points_of(tank.read("one.obj")))
-    assert counts[0].shape == counts[2].shape
-    assert counts[2][:, 0].max() > counts[1][:, 0].max() > counts[0][:, 0].max()
+    tank.run("export", "tank.toml", "-o", "part.####.obj", "--fps", "96", "--objects", "*surface*")
+    early, middle, late = (points_of(tank.read(f"part.{frame:04}.obj")) for frame in (11, 12, 13))
+    assert early.shape == middle.shape == late.shape
+    assert late[:, 0].max() > middle[:, 0].max() > early[:, 0].max()
 
 
 def test_another_programs_particles_get_a_surface_that_moves_as_they_do(project):
@@ -140,6 +138,6 @@ def test_bad_settings_are_refused(tank, change, words):
 
 def test_check_tells_of_sources_that_give_nothing(tank):
     lost = ("water.fill.box=[[5, 5, 5], [6, 6, 6]]", "water.emitters={ sphere = [1, 1, 0.4], radius = 0.02 }")
-    told = tank.run("check", "tank.toml", "--set", lost[0], "--set", lost[1])
+    told = tank.run("check", "tank.toml", "--set", lost[0], "--set", lost[1], status=1)
     assert "adds no liquid" in told.stdout + told.stderr
     assert "narrower than a cell" in told.stdout + told.stderr

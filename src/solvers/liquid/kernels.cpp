@@ -50,7 +50,7 @@ Kernel kernel_of(const Particle& particle, const Clusters::Crowding& near, float
     // The face of deep liquid is drawn in less and rounded more, which leaves it where the liquid's volume says.
     const float bulk = clamp01(near.count / deep_count - 0.5F);
     const Mat3f stretch = wide * (0.5F + 0.5F * bulk) + wider * (0.5F - 0.5F * bulk);
-    return {particle.place + draw * (1 - 0.05F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
+    return {particle.place + draw * (1 - 0.25F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
             own / (own + std::max(near.count - own, 0.0F) * overlap)};
 }
 

@@ -61,14 +61,15 @@ void smooth(std::vector<Vec3f>& points, std::span<const std::int32_t> corners) {
     }
 }
 
-/// Kernels end short of a wall as they do of the air, which would leave a gap. This closes it.
-Vec3f drawn_to_walls(const Vec3f& point, const Vec3f& outward, const Barrier& barrier) {
-    Vec3f probe = point + normalized(outward, {}) * widest_gap, drawn = point;
+/// Kernels end short of a wall as they do of the air, which would leave a gap. This closes it, and returns
+/// whether there was one.
+bool draw_to_walls(Vec3f& point, const Vec3f& outward, const Barrier& barrier) {
+    Vec3f probe = point + normalized(outward, {}) * widest_gap;
     Barrier::Touches touches;
-    if (!barrier.sweep(point, probe, surface_gap, touches)) return point;
+    if (!barrier.sweep(point, probe, surface_gap, touches)) return false;
     for (const Touch& touch : std::span(touches.list).first(touches.count))
-        drawn += touch.normal * std::min(dot(probe - drawn, touch.normal), 0.0F);
-    return drawn;
+        point += touch.normal * std::min(dot(probe - point, touch.normal), 0.0F);
+    return touches.count > 0;
 }
 
 }  // namespace
@@ -99,8 +100,10 @@ Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
             masks[i] = clamp01((near.count - thin_count) / (thick_count - thin_count));
             const Vec3f within = point + near.mean;
             Barrier::Touches touches;
-            if (!barrier.panels().empty()) point = drawn_to_walls(point, -near.mean, barrier);
+            const bool is_drawn = !barrier.panels().empty() && draw_to_walls(point, -near.mean, barrier);
             if (!barrier.sweep(within, point, surface_gap, touches)) point = within;
+            // Points pressed into one corner would otherwise leave triangles with no area.
+            if (touches.count > 0 || is_drawn) point = lerp(point, within, 0.02F);
             points[i] = Vec3f((corner + Vec3d(point)) * surfacing.cell_size);
         }
     });

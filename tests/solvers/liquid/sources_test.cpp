@@ -80,7 +80,7 @@ TEST(LiquidBits, AreTheSameOnAnyThreadsAfterAResumeAndBesideADistantObject) {
     Water whole(busy()), half(busy());
     tbb::task_arena(1).execute([&] { whole.run(10); });
     // Raise World::version if this changes.
-    EXPECT_EQ(print_of(whole.world).text(), "94bd9e08296bcf05f41e41de6da3482d");
+    EXPECT_EQ(print_of(whole.world).text(), "def3d0dbcdc56917fe5e222c62b4e8f4");
 
     std::vector<Bytes> parts;
     half.run(5).world.save([&](std::span<const std::byte> part, std::size_t) { parts.emplace_back(part.begin(), part.end()); });
