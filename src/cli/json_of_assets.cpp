@@ -8,6 +8,12 @@ Json findings_of(const Findings& findings) {
                    [](const Finding& finding) { return Json{{"kind", finding.kind}, {"message", finding.message}}; });
 }
 
+Json joint_map_of(const JointPairs& map) {
+    Json joints = Json::object();
+    for (const auto& [joint, followers] : map.pairs) joints[joint] = followers;
+    return {{"asset", map.asset}, {"clip", map.clip}, {"joints", joints}};
+}
+
 Json release_of(const Release& release) {
     return {{"name", release.name},
             {"version", release.version},
@@ -46,7 +52,7 @@ Json json_of(const Fitted& fitted) {
 
 Json json_of(const Checked& checked) {
     return {
-        {"input", checked.input}, {"kind", checked.result.subject}, {"problems", findings_of(checked.result.findings)}};
+        {"input", checked.input}, {"kind", checked.result.subject}, {"problems", findings_of(checked.result.findings)}, {"joint_maps", list_of(checked.result.joint_pairs, joint_map_of)}};
 }
 
 Json json_of(const Tried& tried) {

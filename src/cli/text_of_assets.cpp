@@ -10,6 +10,24 @@ void add_findings(Lines& lines, const Findings& findings) {
     for (const Finding& finding : findings) lines.add("  {}", finding.message);
 }
 
+/// As the lines of a `joint_map`, once for all the clips of an asset that share it.
+void add_joint_maps(Lines& lines, std::vector<JointPairs> maps) {
+    while (!maps.empty()) {
+        const JointPairs first = maps.front();
+        const auto is_same = [&](const JointPairs& map) { return map.asset == first.asset && map.pairs == first.pairs; };
+        std::vector<std::string> clips;
+        for (const JointPairs& map : maps) {
+            if (is_same(map)) clips.push_back(map.clip);
+        }
+        std::erase_if(maps, is_same);
+        lines.add("joint map of {} on {}:", listed(clips, 6), first.asset);
+        for (const auto& [joint, followers] : first.pairs) {
+            const std::string names = fmt::format("\"{}\"", fmt::join(followers, "\", \""));
+            lines.add("  \"{}\" = {}", joint, followers.size() > 1 ? "[" + names + "]" : names);
+        }
+    }
+}
+
 void add_trial(Lines& lines, const Trial& trial) {
     std::vector<std::string> facts{fmt::format("worst joint gap {:.1f} mm", trial.quality.worst_joint_gap * 1000)},
         broken;
@@ -62,6 +80,7 @@ void add(Lines& lines, const Checked& checked) {
     const Findings& findings = checked.result.findings;
     lines.add("{}: {}", checked.input, findings.empty() ? "nothing to mend" : counted(findings.size(), "problem"));
     add_findings(lines, findings);
+    add_joint_maps(lines, checked.result.joint_pairs);
 }
 
 void add(Lines& lines, const Tried& tried) {

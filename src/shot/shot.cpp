@@ -130,6 +130,7 @@ Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides
     }
     shot.layers = graph.finish();
     if (const Value* camera = table.find("camera")) shot.camera = read_camera(*camera, graph);
+    shot.joint_pairs = graph.assets().joint_pairs();
     return shot;
 }
 

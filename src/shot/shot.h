@@ -9,6 +9,7 @@
 #include "core/reporter.h"
 #include "core/time.h"
 #include "scene/scene.h"
+#include "shot/assets/joint_pairs.h"
 
 namespace welter {
 
@@ -65,6 +66,8 @@ struct Shot {
     ScenePtr camera;
     /// Those that are to run, each after those it needs.
     std::vector<std::shared_ptr<const Layer>> layers;
+    /// Of the clips that were retargeted.
+    std::vector<JointPairs> joint_pairs;
 };
 
 /// The values of a shot file's text with each "KEY=VALUE" laid over them, unchecked.

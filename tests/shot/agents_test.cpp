@@ -182,9 +182,6 @@ TEST_F(Agents, PlayAnotherSubjectsCaptureAtTheirOwnSize) {
 }
 
 TEST_F(Agents, AreRefusedClipsThatDoNotFit) {
-    folder.write("other.bvh", walk_bvh(0.9, "Shank"));
-    EXPECT_CONTAINS(agents_error("agents.a = { asset = 'walker.toml', clip = 'other.bvh' }"),
-                    "shot.toml:1: the clip does not fit the skeleton of 'walker': it lacks the joints LeftKnee;");
     EXPECT_CONTAINS(agents_error("agents.a = { asset = 'walker.toml', clip = 'strol' }"), "did you mean 'stroll'?");
     EXPECT_CONTAINS(agents_error("agents.a = { asset = 'walker.toml', clip = 'gone.bvh' }"),
                     "gone.bvh: there is no such");

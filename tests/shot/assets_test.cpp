@@ -148,15 +148,16 @@ TEST_F(FittedAssets, OfRealRigsReadBackAsTheyWereFitted) {
     }
 }
 
-TEST_F(FittedAssets, PlayCapturesOfTheirOwnSkeletonOnly) {
+TEST_F(FittedAssets, PlayCapturesOfTheirOwnBuildOnly) {
     SKIP_WITHOUT_SAMPLE_DATA();
     fit(sample_data() / "motion/cmu_02_01_walk.bvh");
     for (const char* clip : {"cmu_09_01_run", "cmu_16_01_jump", "cmu_01_01_forward_jumps"}) {
         EXPECT_EQ(playing_error(fmt::format("motion/{}.bvh", clip)), "no error");
     }
     for (const char* clip : {"motion/accad_Male1_B3_Walk.bvh", "motion/fair_jumping.bvh", "rigs/knight.glb"}) {
-        EXPECT_CONTAINS(playing_error(clip), "does not fit the skeleton");
+        EXPECT_EQ(playing_error(clip), "no error");
     }
+    EXPECT_CONTAINS(playing_error("rigs/horse.glb"), "does not fit the skeleton");
 }
 
 }  // namespace

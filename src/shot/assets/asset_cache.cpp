@@ -166,10 +166,11 @@ void AssetCache::load_parts(const Value& file, std::span<const Value> levels, Lo
 }
 
 void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
-    static const Keys keys{{"an asset"}, {"name", "model", "scale", "position", "rotation", "rest"}};
+    static const Keys keys{{"an asset"}, {"name", "model", "scale", "position", "rotation", "rest", "joint_map"}};
     const Value table = table_in(file, "asset");
     keys.check(table);
     loaded.model = asset_model(table);
+    if (const Value* map = table.find("joint_map")) check_joint_map(loaded.joint_map.emplace(*map));
     loaded.clips = table_in(file, "clips");
     for (const Value& clip : loaded.clips.entries()) check_clip_table(clip);
 
@@ -210,7 +211,8 @@ std::shared_ptr<const AssetModel> AssetCache::asset_model(const Value& table) {
         }
         return nullptr;
     }
-    return cached(asset_models_, table.identity(), [&] {
+    static const std::vector<std::string> of_clips{"joint_map"};
+    return cached(asset_models_, table.without(of_clips).identity(), [&] {
         static const Keys keys{{"a model"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
         if (source->is_table()) keys.check(*source);
         const double own_scale = read_number(table, "scale", any_scale, 1);
@@ -261,14 +263,23 @@ std::shared_ptr<const Motion> AssetCache::motion(const LoadedAsset& asset, const
     const Clip& original = choose_clip(*source, choice);
     const MotionSettings settings = read_motion_settings(choice.table, original, inputs_.reporter());
     const auto range = settings.range.value_or(std::array{-1.0, -1.0});
-    const std::string key = fmt::format("{} {} {} {}", fmt::ptr(&original), range[0], range[1], settings.loop);
+    std::string key = fmt::format("{} {} {} {}", fmt::ptr(&original), range[0], range[1], settings.loop);
+    const Value *shared_map = asset.joint_map ? &*asset.joint_map : nullptr, *own_map = choice.table.find("joint_map");
+    for (const Value* map : {shared_map, own_map}) key += map != nullptr ? "\n" + map->identity() : "\n";
     return cached(motions_, {&model, key}, [&] {
-        Clip clip = source == model.original ? original : choice.file->blamed([&] {
-            return mapped_clip(original, source->skeleton, model.original->skeleton, *asset.asset);
-        });
-        scale(clip, model.scale);
-        transform(clip, model.model->skeleton, model.placement);
-        return choice.table.blamed([&] { return std::make_shared<const Motion>(*model.model, clip, settings); });
+        std::optional<Clip> clip;
+        if (source == model.original) {
+            clip = original;
+        } else if (shared_map == nullptr && own_map == nullptr) {
+            clip = mapped_clip(original, source->skeleton, model.original->skeleton, *asset.asset);
+        }
+        if (!clip) {
+            return std::make_shared<const Motion>(
+                retargeter_.motion({*source, original, choice, *asset.asset, shared_map}, settings, inputs_.reporter()));
+        }
+        scale(*clip, model.scale);
+        transform(*clip, model.model->skeleton, model.placement);
+        return choice.table.blamed([&] { return std::make_shared<const Motion>(*model.model, *clip, settings); });
     });
 }
 

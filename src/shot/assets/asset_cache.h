@@ -3,7 +3,7 @@
 #include <map>
 
 #include "shot/assets/bodies.h"
-#include "shot/assets/clips.h"
+#include "shot/assets/retargeting.h"
 #include "shot/library/library.h"
 
 namespace welter {
@@ -28,6 +28,9 @@ public:
     /// What plays on an asset for a file, the name of a clip, or a clip's table.
     [[nodiscard]] const Playback& playback(const LoadedAsset& asset, const Value& clip);
 
+    /// Of the clips that have been retargeted so far.
+    [[nodiscard]] const std::vector<JointPairs>& joint_pairs() const { return retargeter_.pairs(); }
+
     /// Tells it of the asset files of a release.
     void add_copies(const std::map<std::filesystem::path, Copies>& copies) {
         copies_.insert(copies.begin(), copies.end());
@@ -46,6 +49,7 @@ private:
     Inputs& inputs_;
     Library library_;
     BodyMeshes meshes_;
+    Retargeter retargeter_;
     std::map<std::string, std::filesystem::path> released_;
     /// For each asset file of a release, as in `Origin`.
     std::map<std::filesystem::path, Copies> copies_;

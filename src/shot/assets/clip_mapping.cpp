@@ -1,14 +1,13 @@
 #include "shot/assets/clip_mapping.h"
 
-#include <fmt/format.h>
-
 #include <map>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "solvers/fit/retarget/joint_map.h"
 
 namespace welter {
 namespace {
+
+using retarget::plain_name;
 
 /// How the joints of the target pair with those of the clip.
 struct Pairing {
@@ -33,8 +32,6 @@ struct Pairing {
     [[nodiscard]] const Vec3f& bone(std::size_t joint) const { return to.joints[joint].rest.position; }
 };
 
-std::string plain_name(const std::string& name) { return lower_case(name.substr(name.find_last_of(":|") + 1)); }
-
 Pairing pair_by_name(const Skeleton& from, const Skeleton& to) {
     std::map<std::string, int> exact, plain;
     for (int i = 0; i < int(from.joints.size()); ++i) {
@@ -49,24 +46,10 @@ Pairing pair_by_name(const Skeleton& from, const Skeleton& to) {
     return pairing;
 }
 
-[[noreturn]] void refuse(const std::string& fault, const std::vector<std::string>& joints, const Asset& asset) {
-    throw InputError({},
-                     fmt::format("the clip does not fit the skeleton of '{}': {} {}; this release does not retarget, "
-                                 "so use a clip made on that skeleton, or fit an asset to the clip's own file",
-                                 asset.name, fault, listed(joints)));
-}
-
-void check_fit(const Pairing& pairing, const Asset& asset) {
+bool is_good_fit(const Pairing& pairing, const Asset& asset) {
     const std::vector<Joint>& joints = pairing.to.joints;
-    std::vector<std::string> missing, turned;
-    for (const AssetBody& body : asset.bodies) {
-        if (body.joint >= 0 && pairing.sources[body.joint] < 0) missing.push_back(joints[body.joint].name);
-    }
-    if (std::ranges::all_of(pairing.sources, [](int source) { return source < 0; })) {
-        missing.clear();
-        for (const Joint& joint : joints) missing.push_back(joint.name);
-    }
-    if (!missing.empty()) refuse("it lacks the joints", missing, asset);
+    const auto is_missing = [&](const AssetBody& body) { return body.joint >= 0 && pairing.sources[body.joint] < 0; };
+    if (std::ranges::any_of(asset.bodies, is_missing) || std::ranges::max(pairing.sources) < 0) return false;
 
     // Two people's bones differ by some degrees; two conventions for a joint's axes differ by right angles.
     constexpr double cosine_of_45_degrees = 0.707, tolerated_share = 0.15;
@@ -77,9 +60,8 @@ void check_fit(const Pairing& pairing, const Asset& asset) {
         total_length += length(a);
         if (dot(a, b) >= cosine_of_45_degrees * length(a) * length(b)) continue;
         turned_length += length(a);
-        turned.push_back(joints[i].name);
     }
-    if (turned_length > tolerated_share * total_length) refuse("its bones point other ways at", turned, asset);
+    return turned_length <= tolerated_share * total_length;
 }
 
 /// The size of the target over that of the clip's skeleton: along the chain to the joint that keeps lowest, which is
@@ -109,9 +91,9 @@ float size_ratio(const Pairing& pairing, const Clip& clip) {
 
 }  // namespace
 
-Clip mapped_clip(const Clip& clip, const Skeleton& from, const Skeleton& to, const Asset& asset) {
+std::optional<Clip> mapped_clip(const Clip& clip, const Skeleton& from, const Skeleton& to, const Asset& asset) {
     const Pairing pairing = pair_by_name(from, to);
-    check_fit(pairing, asset);
+    if (!is_good_fit(pairing, asset)) return std::nullopt;
     const float ratio = size_ratio(pairing, clip);
     Clip mapped{.name = clip.name, .rate = clip.rate, .joint_count = to.joints.size()};
     mapped.poses.reserve(clip.frame_count() * to.joints.size());

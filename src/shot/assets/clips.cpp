@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "shot/assets/retargeting.h"
 #include "shot/source.h"
 #include "shot/values/quantities.h"
 #include "shot/values/unreleased.h"
@@ -31,9 +32,10 @@ ClipChoice of_asset(const Value& own, const Value& table) {
 }  // namespace
 
 void check_clip_table(const Value& table) {
-    static const Keys keys{{"a clip"}, {"file", "name", "unit", "up", "range", "speed", "loop"}};
+    static const Keys keys{{"a clip"}, {"file", "name", "unit", "up", "range", "speed", "loop", "joint_map"}};
     keys.check(table);
     std::ignore = read_file_space(table);
+    if (const Value* map = table.find("joint_map")) check_joint_map(*map);
     std::ignore = read_flag(table, "loop", true);
     if (const Value* speed = table.find("speed")) std::ignore = read_keyed(*speed, not_negative);
     if (const Value* range = table.find("range")) std::ignore = read_interval(*range, not_negative);
@@ -76,6 +78,8 @@ const Clip& choose_clip(const Model& model, const ClipChoice& choice) {
         if (value != nullptr && !choice.file)
             value->fail("a clip of the model has the model's unit and up; set them there");
     }
+    if (const Value* map = choice.table.find("joint_map"); map != nullptr && !choice.file)
+        map->fail("a clip of the model has the model's joints, so it takes no joint_map; remove it");
     const Clip* aliased = choice.name || choice.alias.empty() ? nullptr : find_clip(model.clips, choice.alias);
     if (aliased != nullptr) return *aliased;
     return choose_clip(model, choice.name ? &*choice.name : nullptr, choice.file ? *choice.file : *choice.name);

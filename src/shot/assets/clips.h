@@ -9,7 +9,7 @@ namespace welter {
 
 /// An agent's `clip`, with the asset's table for it folded in.
 struct ClipChoice {
-    /// For `unit`, `up`, `range`, `speed` and `loop`.
+    /// For `unit`, `up`, `range`, `speed`, `loop` and `joint_map`.
     Value table;
     /// Absent for a clip of the asset's model.
     std::optional<Value> file;

@@ -34,6 +34,7 @@ struct LoadedAsset {
     std::shared_ptr<const AssetModel> model;
     /// The table [clips].
     Value clips;
+    std::optional<Value> joint_map;
     std::vector<Cue> cues;
     /// Each before those within it.
     std::vector<LoadedPart> parts;

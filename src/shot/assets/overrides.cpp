@@ -62,8 +62,10 @@ Value with_overrides(Value file, const Value& agent) {
     for (const char* key : {"friction", "restitution"}) {
         if (const Value* value = agent.find(key)) file = with_every_body(file, *value);
     }
-    if (const Value* model = agent.find("model")) {
-        file = file.merged(Value::of_table(file.label(), {Value::of_table(model->label().renamed("asset"), {*model})}));
+    for (const char* key : {"model", "joint_map"}) {
+        const Value* value = agent.find(key);
+        if (value == nullptr) continue;
+        file = file.merged(Value::of_table(file.label(), {Value::of_table(value->label().renamed("asset"), {*value})}));
     }
     if (const Value* clips = agent.find("clips")) file = file.merged(Value::of_table(file.label(), {*clips}));
     if (const Value* bodies = agent.find("bodies"))

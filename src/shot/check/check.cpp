@@ -77,12 +77,17 @@ CheckResult check_input(const std::string& input, const ShotOverrides& overrides
     } else if (names_release(input) && !std::filesystem::exists(input, ignored)) {
         result.subject = "asset";
     }
-    if (result.subject == "shot") check_shot(read_shot(input, overrides, collector), collector, result.findings);
+    if (result.subject == "shot") {
+        const Shot shot = read_shot(input, overrides, collector);
+        check_shot(shot, collector, result.findings);
+        result.joint_pairs = shot.joint_pairs;
+    }
     if (result.subject == "geometry") check_geometry(input, reading, collector, result.findings);
     if (result.subject == "asset") {
         LoneAgent agent(input, Library(overrides.library), collector);
         agent.read_every_clip();
         check_agent(input, agent.settings(), result.findings);
+        result.joint_pairs = agent.assets().joint_pairs();
     }
     std::ranges::move(collector.warnings, std::back_inserter(result.findings));
     return result;

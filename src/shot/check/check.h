@@ -18,6 +18,8 @@ struct CheckResult {
     /// "shot", "asset" or "geometry".
     std::string subject;
     Findings findings;
+    /// Of the clips that are retargeted.
+    std::vector<JointPairs> joint_pairs;
 };
 
 /// Reads a shot, an asset or a geometry file whole, and looks it over without simulating or writing. What reading would

@@ -42,9 +42,7 @@ Figure checked_figure(const Model& model) {
 }
 
 Model placed(Model model, const Rigidd& placement) {
-    for (Joint& joint : model.skeleton.joints) {
-        if (joint.parent < 0) joint.rest = placement.as<float>() * joint.rest;
-    }
+    place_rest(model.skeleton, placement);
     return model;
 }
 

@@ -133,11 +133,6 @@ void measure(const Figure& figure, std::vector<Part>& parts, Part& part) {
     part.center = moment / part.bulk;
 }
 
-bool descends_from(const Skeleton& skeleton, int joint, int ancestor) {
-    while (joint > ancestor) joint = skeleton.joints[joint].parent;
-    return joint == ancestor;
-}
-
 /// Whether a part and those below it have four long ends or more, and share no skin with any other.
 bool is_whole_creature(const Figure& figure, const std::vector<Part>& parts, std::size_t top) {
     std::vector<bool> is_inside(figure.rest.size());
@@ -157,6 +152,11 @@ bool is_whole_creature(const Figure& figure, const std::vector<Part>& parts, std
 }
 
 }  // namespace
+
+bool descends_from(const Skeleton& skeleton, int joint, int ancestor) {
+    while (joint > ancestor) joint = skeleton.joints[joint].parent;
+    return joint == ancestor;
+}
 
 int second_figure(const Figure& figure, const std::vector<Part>& parts) {
     for (std::size_t p = 1; p < parts.size(); ++p) {

@@ -34,6 +34,9 @@ struct Part {
 /// The figure must have some flesh. The first part is at the top of its most central mass.
 [[nodiscard]] std::vector<Part> parts_of(const Figure& figure);
 
+/// Whether `joint` is `ancestor` or lies below it.
+[[nodiscard]] bool descends_from(const Skeleton& skeleton, int joint, int ancestor);
+
 /// The top joint of a large, limbed branch that neither bones nor skin tie to the rest; -1 if there is none.
 [[nodiscard]] int second_figure(const Figure& figure, const std::vector<Part>& parts);
 

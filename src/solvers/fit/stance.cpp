@@ -63,6 +63,12 @@ void take_as_rest(Skeleton& skeleton, std::span<const Rigidf> pose) {
     for (std::size_t j = 0; j < pose.size(); ++j) skeleton.joints[j].rest = pose[j];
 }
 
+void place_rest(Skeleton& skeleton, const Rigidd& placement) {
+    for (Joint& joint : skeleton.joints) {
+        if (joint.parent < 0) joint.rest = placement.as<float>() * joint.rest;
+    }
+}
+
 std::optional<Moment> better_rest(const Model& model) {
     if (!model.meshes.empty() || model.clips.empty()) return {};
     Model posed = model;

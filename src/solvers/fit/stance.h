@@ -22,6 +22,9 @@ struct Moment {
 /// Makes a pose, with each joint in its parent's space, the skeleton's rest.
 void take_as_rest(Skeleton& skeleton, std::span<const Rigidf> pose);
 
+/// Moves and turns the rest pose, and leaves any clips as they are.
+void place_rest(Skeleton& skeleton, const Rigidd& placement);
+
 /// The quarter or half turn that stands a figure up, if it rests lying down and all its clips have it standing.
 [[nodiscard]] Quatd righting_turn(const Figure& figure);
 
