@@ -13,7 +13,7 @@ target_compile_definitions(welter_bench_jolt PRIVATE NDEBUG JPH_NO_DEBUG)
 target_compile_options(welter_bench_jolt PRIVATE -UJPH_DEBUG_RENDERER -UJPH_PROFILE_ENABLED)
 
 add_executable(welter_bench EXCLUDE_FROM_ALL
-  bullet_engine.cpp main.cpp notes.cpp referee.cpp shot_files.cpp teams.cpp trial.cpp welter_engine.cpp
+  bullet_engine.cpp main.cpp notes.cpp paths.cpp referee.cpp shot_files.cpp teams.cpp trial.cpp welter_engine.cpp
   caches/caches.cpp caches/game.cpp caches/peers.cpp fracture/fracture.cpp soft/cantilever.cpp soft/octopus.cpp)
 target_include_directories(welter_bench SYSTEM PRIVATE ${BULLET_INCLUDE_DIR})
 target_link_libraries(welter_bench PRIVATE

@@ -4,6 +4,7 @@
 #include "caches/caches.h"
 #include "fracture/fracture.h"
 #include "notes.h"
+#include "paths.h"
 #include "soft/soft.h"
 #include "support/crowds.h"
 #include "teams.h"
@@ -58,7 +59,8 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus"};
+    std::vector<std::string> parts{"threads", "size",   "peers",      "notes",  "teams",
+                                   "paths",   "caches", "cantilever", "octopus"};
     std::vector<std::filesystem::path> liquids;
     std::string channel = "mask";
 
@@ -119,7 +121,7 @@ int main(int argc, char** argv) try {
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus",
+        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "paths", "caches", "cantilever", "octopus",
                                "fracture", "ledge", "none"}));
     app.add_option("--liquids", options.liquids, "Files to bake, each one mesh of changing topology")
         ->check(CLI::ExistingFile);
@@ -127,6 +129,7 @@ int main(int argc, char** argv) try {
     CLI11_PARSE(app, argc, argv);
     if (options.wants("notes")) welter::bench::time_notes(WELTER_PROGRAM, options.agents);
     if (options.wants("teams")) welter::bench::time_teams(std::max(2, options.agents / 6), options.agents);
+    if (options.wants("paths")) welter::bench::time_paths(options.agents);
     if (options.wants("caches")) welter::bench::time_caches(options.liquids, options.channel);
     if (options.wants("cantilever")) welter::bench::time_cantilever();
     if (options.wants("octopus")) welter::bench::time_octopus();

@@ -51,8 +51,10 @@ Json json_of(const Fitted& fitted) {
 }
 
 Json json_of(const Checked& checked) {
-    return {
-        {"input", checked.input}, {"kind", checked.result.subject}, {"problems", findings_of(checked.result.findings)}, {"joint_maps", list_of(checked.result.joint_pairs, joint_map_of)}};
+    return {{"input", checked.input},
+            {"kind", checked.result.subject},
+            {"problems", findings_of(checked.result.findings)},
+            {"joint_maps", list_of(checked.result.joint_pairs, joint_map_of)}};
 }
 
 Json json_of(const Tried& tried) {

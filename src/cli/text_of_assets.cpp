@@ -14,7 +14,9 @@ void add_findings(Lines& lines, const Findings& findings) {
 void add_joint_maps(Lines& lines, std::vector<JointPairs> maps) {
     while (!maps.empty()) {
         const JointPairs first = maps.front();
-        const auto is_same = [&](const JointPairs& map) { return map.asset == first.asset && map.pairs == first.pairs; };
+        const auto is_same = [&](const JointPairs& map) {
+            return map.asset == first.asset && map.pairs == first.pairs;
+        };
         std::vector<std::string> clips;
         for (const JointPairs& map : maps) {
             if (is_same(map)) clips.push_back(map.clip);
@@ -23,7 +25,7 @@ void add_joint_maps(Lines& lines, std::vector<JointPairs> maps) {
         lines.add("joint map of {} on {}:", listed(clips, 6), first.asset);
         for (const auto& [joint, followers] : first.pairs) {
             const std::string names = fmt::format("\"{}\"", fmt::join(followers, "\", \""));
-            lines.add("  \"{}\" = {}", joint, followers.size() > 1 ? "[" + names + "]" : names);
+            lines.add("  \"{}\" = {}", joint, followers.size() > 1 ? fmt::format("[{}]", names) : names);
         }
     }
 }

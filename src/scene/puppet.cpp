@@ -67,6 +67,13 @@ std::vector<Rigidf> joint_pose(const Puppet& puppet, const PuppetPose& pose, con
         const PosedBody& body = bodies[owners[i]];
         joints.push_back((body.from_clip * (*body.detail)[i].as<double>()).as<float>());
     }
+    for (std::size_t i = 0; i < owners.size() && pose.fade.weight > 0; ++i) {
+        const PosedBody& body = bodies[owners[i]];
+        if (body.piece != 0 || body.joint == int(i)) continue;
+        const std::vector<Rigidf>& earlier = details.at(pose.fade.time);
+        joints[i] =
+            nlerp(joints[i], joints[body.joint] * (inverse(earlier[body.joint]) * earlier[i]), float(pose.fade.weight));
+    }
     for (const auto& [joint, carrier] : puppet.stand_ins) {
         const PosedBody &far = bodies[owners[joint]], &near = bodies[owners[carrier]];
         const std::vector<Rigidf>& parting = *(far.piece > near.piece ? far : near).detail;
@@ -80,7 +87,13 @@ PuppetPose blended(PuppetPose a, const PuppetPose& b, double t, bool turns_evenl
     a.origin = lerp(a.origin, b.origin, t);
     // The clip's time jumps where its loop starts over.
     const bool jumps = b.detail_time < a.detail_time;
+    if (t > 0 && b.fade.time != a.fade.time) {
+        // It takes up another clip on the way.
+        a.fade = {b.fade.time, 1};
+        a.detail_time = b.detail_time;
+    }
     a.detail_time += (b.detail_time - a.detail_time) * (jumps ? double(t >= 0.5) : t);
+    a.fade.weight = std::clamp(a.fade.weight + (b.fade.weight - a.fade.weight) * t, 0.0, 1.0);
     if (t > 0 && b.joints.size() >= a.joints.size()) a.loose = b.loose;
     for (const LooseBody& loose : a.loose) {
         // What is split off on the way starts out on the body that it was part of.
@@ -103,7 +116,8 @@ bool same_bits(const PuppetPose& a, const PuppetPose& b) {
         return std::ranges::equal(std::as_bytes(std::span(x)), std::as_bytes(std::span(y)));
     };
     const auto head = [](const PuppetPose& pose) {
-        return std::array{pose.origin.x, pose.origin.y, pose.origin.z, pose.detail_time};
+        return std::array{pose.origin.x,    pose.origin.y,  pose.origin.z,
+                          pose.detail_time, pose.fade.time, pose.fade.weight};
     };
     return same(head(a), head(b)) && same(a.joints, b.joints) && same(a.loose, b.loose) &&
            std::ranges::equal(a.parts, b.parts, same_bits);

@@ -44,6 +44,14 @@ struct LooseBody {
     double detail_time = 0;
 };
 
+/// What is left of an earlier clip in the joints that are carried. Stored as it lies in memory.
+struct DetailFade {
+    /// Where `Puppet::detail` is sampled for it; negative until the puppet first changes its clip. Seconds.
+    double time = -1;
+    /// 0 to 1.
+    double weight = 0;
+};
+
 /// One puppet at one time.
 struct PuppetPose {
     /// A point near the puppet, in world space.
@@ -57,6 +65,7 @@ struct PuppetPose {
     std::vector<LooseBody> loose;
     /// One for each part of an agent that has any. They have none of their own.
     std::vector<PuppetPose> parts;
+    DetailFade fade;
 
     /// Itself for 0, and else that part, counting from 1.
     [[nodiscard]] const PuppetPose& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }

@@ -11,7 +11,9 @@ struct PoseHead {
 };
 
 // These are stored as they lie in memory, so changing one changes the store's format.
-static_assert(sizeof(PoseHead) == 32 && sizeof(LooseBody) == 24);
+static_assert(sizeof(PoseHead) == 32 && sizeof(LooseBody) == 24 && sizeof(DetailFade) == 16);
+
+bool has_fade(const PuppetPose& pose) { return pose.fade.time >= 0 || std::ranges::any_of(pose.parts, has_fade); }
 
 void put_counted(ByteWriter& out, const PuppetPose& pose) {
     out.put(PoseHead{pose.origin, pose.detail_time});
@@ -26,16 +28,18 @@ PuppetPose get_counted(ByteReader& in) {
 
 Bytes counted_bytes(const PuppetPose& pose) {
     ByteWriter out;
-    out.put(PoseHead{{}, -infinity});
+    // The origin of this head tells whether fades follow.
+    out.put(PoseHead{{has_fade(pose) ? 1.0 : 0.0, 0, 0}, -infinity});
     put_counted(out, pose);
     put_each(out, pose.parts, [&](const PuppetPose& part) { put_counted(out, part); });
+    for (std::size_t i = 0; i <= pose.parts.size() && has_fade(pose); ++i) out.put(pose.part(i).fade);
     return out.take();
 }
 
 }  // namespace
 
 void PoseChunk::append(const PuppetPose& pose) {
-    if (!is_counted_ && pose.loose.empty() && pose.parts.empty()) {
+    if (!is_counted_ && pose.loose.empty() && pose.parts.empty() && !has_fade(pose)) {
         const PoseHead head{pose.origin, pose.detail_time};
         stride_ = sizeof(head) + pose.joints.size() * sizeof(Rigidf);
         for (const auto bytes :
@@ -63,6 +67,8 @@ PuppetPose pose_in(std::span<const std::byte> chunk, std::size_t sample, std::si
     if (head.detail_time == -infinity) {
         PuppetPose pose = get_counted(in);
         pose.parts = get_each(in, [&] { return get_counted(in); });
+        for (std::size_t i = 0; i <= pose.parts.size() && head.origin.x != 0; ++i)
+            (i == 0 ? pose : pose.parts[i - 1]).fade = in.get<DetailFade>();
         return pose;
     }
     PuppetPose pose{head.origin, head.detail_time, std::vector<Rigidf>(in.remaining() / sizeof(Rigidf))};

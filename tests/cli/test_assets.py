@@ -213,7 +213,10 @@ def test_check_finds_short_colliders_misfit_clips_and_extreme_masses(marchers):
     marchers.write("shot.toml", SHOT.replace("ground.obj", "ground.#.obj"))
     assert "covers frames 1 to 3 of the 1 to 24 needed" in problems(marchers, "shot.toml")
     marchers.write("other.bvh", walk_bvh().replace("Leg", "Limb"))
-    assert "LeftLeg" in marchers.refuses("check", "march.toml", "--set", "army.clip=other.bvh")
+    other = ("check", "march.toml", "--set", "army.clip=other.bvh")
+    assert '"LeftLimb" = "LeftLeg"' in marchers.run(*other).stdout
+    assert marchers.json(*other)["joint_maps"][0]["joints"]["LeftUpLimb"] == ["LeftUpLeg"]
+    assert "LeftLeg" in marchers.refuses(*other, "--set", "army.joint_map.LeftLimb=false")
     assert "mass: army: man_0 (figure): Hips weighs 0.05 kg" in problems(
         marchers, "march.toml", "--set", "army.bodies.Hips.mass=0.05"
     )

@@ -89,7 +89,8 @@ protected:
         Take before = run(random.write());
         count_near_misses(before);
         for (int i = 0; i < 8 && !HasFailure(); ++i) {
-            const auto note = Note(i == 3 && seed % 2 == 0 ? int(Note::lock) : random.pick(int(Note::count)));
+            const bool is_forced = i == 3 ? seed % 2 == 0 : i == 1 && seed % 4 < 2;
+            const Note note = !is_forced ? Note(random.pick(int(Note::count))) : i == 3 ? Note::lock : Note::recovery;
             SCOPED_TRACE(fmt::format("seed {}, note {} of kind {}", seed, i, int(note)));
             const bool had_locks = random.has_locks();
             const std::set<std::string> named = random.take(note, before.number());
@@ -133,7 +134,7 @@ TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
          {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.causes[CauseKind::ground],
           seen.causes[CauseKind::liquid], seen.causes[CauseKind::force], seen.causes[CauseKind::rule], seen.replays,
           seen.near_misses, seen.events["break frame"], seen.events["break force"], seen.events["detach frame"],
-          seen.events["trigger constraint"]})
+          seen.events["trigger constraint"], seen.events["recover frame"]})
         EXPECT_GE(count, 10);
 }
 

@@ -31,6 +31,9 @@ public:
         liquid,
         force,
         time_scale,
+        path,
+        sequence,
+        recovery,
         count
     };
 
@@ -86,6 +89,10 @@ public:
                                                     first_ + pick(2 * (last_ - first_)) / 2.0, text_of(dice_.within(3)),
                                                     chosen->asset == "team" ? ", body = 'left'" : "");
                 return {name};
+            case Note::path:
+            case Note::sequence:
+            case Note::recovery:
+                return direct_course(note);
             case Note::variety:
                 return vary(*chosen);
             case Note::liquid:
@@ -226,6 +233,34 @@ private:
         return names;
     }
 
+    std::set<std::string> direct_course(Note note) {
+        std::set<std::string> names;
+        for (Agent& agent : agents_) {
+            if ((agent.asset != "walker" && agent.asset != "team") || pick(2) != 0) continue;
+            names.insert(agent.name);
+            const std::string part = agent.asset == "walker" ? "" : pick(2) == 0 ? "parts.runner." : "parts.rider.";
+            if (!part.empty()) agent.keys.erase(part.substr(0, part.size() - 1));
+            const int frame = first_ + pick(last_ - first_ - 2);
+            const std::string next =
+                fmt::format("{{ name = '{}', frame = {}, blend = {} }}", pick(2) == 0 ? "walk" : "stroll",
+                            frame + 5 + 0.5 * pick(9), 0.2 * pick(4));
+            if (note == Note::path) {
+                const Vec3d start = agent.position + dice_.within(1), way = dice_.within(3) + Vec3d{0, 0, 4};
+                agent.keys["path"] = fmt::format("[{}, {}, {}]", text_of(start), text_of(start + way * 0.2),
+                                                 text_of(start + way + dice_.within(2)));
+            } else if (note == Note::sequence) {
+                agent.keys[part + "clip"] = fmt::format("['walk', {{ name = 'stroll', frame = {} }}, {}]", frame, next);
+            } else {
+                agent.keys[part + "recover"] =
+                    fmt::format("{{ frame = {}, blend = 0.4, clip = ['stroll', {}] }}", frame + 2, next);
+                if (pick(3) > 0)
+                    agent.keys["simulate"] = fmt::format("['auto', {{ frame = {} }}, {{ frame = {} }}]",
+                                                         frame - pick(8), frame + 4 + pick(20));
+            }
+        }
+        return names;
+    }
+
     std::set<std::string> direct_parts(Note note) {
         std::set<std::string> names;
         for (Agent& agent : agents_) {
@@ -255,6 +290,7 @@ private:
                 agent.keys["detach"] = fmt::format("[{}{}]", first, pick(2) == 0 ? "" : ", " + item());
             } else if (note == Note::part && is_team) {
                 const std::string part = one_of({"rider", "runner"});
+                std::erase_if(agent.keys, [&](const auto& key) { return key.first.starts_with("parts." + part); });
                 agent.keys["parts." + part] =
                     one_of({fmt::format("{{ simulate.frame = {} }}", frame()), "{ clip_offset = 0.3 }",
                             "{ muscle = 0.8 }", "{ simulate = false }", "{ bodies.shin.mass = 2 }",

@@ -90,7 +90,7 @@ TEST_F(Shots, RunLayersAfterThoseTheyName) {
 }
 
 TEST_F(Shots, RefuseWhatThisReleaseLacks) {
-    for (const char* assignment : {"animation=a.fbx", "path=road.obj", "kind=liquid", "agents.a.asset=soldier.usda"}) {
+    for (const char* assignment : {"kind=liquid", "agents.a.asset=soldier.usda"}) {
         EXPECT_CONTAINS(shot_error(three_layers, {.set = {std::string("layers.late.") + assignment}}),
                         std::string(assignment) + ": this release does not have");
     }

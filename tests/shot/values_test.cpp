@@ -60,8 +60,6 @@ TEST(Keys, NameTheNearestAndIgnoreLetterCase) {
     EXPECT_EQ(error("Heading = 1"), "no error");
     EXPECT_EQ(error("\nhaeding = 1"), "shots/a.toml:2: unknown key 'haeding' in an agent; did you mean 'heading'?");
     EXPECT_CONTAINS(error("heading = 1\nHEADING = 2"), "a.toml:2: 'HEADING' repeats 'heading'");
-    EXPECT_CONTAINS(error("recover = [{}]"), "a.toml:1: this release does not have 'recover'");
-    EXPECT_EQ(error("recover = {}"), "no error");
     EXPECT_CONTAINS(error("kikcs = []"), "unknown key");
 }
 

@@ -11,6 +11,7 @@ TEST(PoseChunk, GivesBackPosesThatGrow) {
         poses[i].joints.resize(i);
         poses[i].loose = {{1, 1, 7, 0, 0.25}};
     }
+    poses[2].fade = {0.125, 0.75};
     poses[3].parts = {poses[0], poses[2]};
     PoseChunk chunk;
     for (std::size_t count = 1; count <= poses.size(); ++count) {

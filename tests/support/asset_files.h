@@ -11,12 +11,17 @@ namespace welter::testing {
 inline std::string hierarchy_of(const Skeleton& skeleton, int count, int joint) {
     const auto& [name, parent, rest] = skeleton.joints[joint];
     std::string children;
-    for (int child = joint + 1; child < count; ++child) {
-        if (skeleton.joints[child].parent == joint) children += hierarchy_of(skeleton, count, child);
+    // An end goes on as its bone does, unless a later joint marks it.
+    Vec3f end = rest.position;
+    for (int child = joint + 1; child < std::ssize(skeleton.joints); ++child) {
+        if (skeleton.joints[child].parent != joint) continue;
+        end = skeleton.joints[child].rest.position;
+        if (child < count) children += hierarchy_of(skeleton, count, child);
     }
-    return fmt::format("{} {}\n{{\nOFFSET {} {} {}\nCHANNELS 3 Zrotation Xrotation Yrotation\n{}}}\n",
-                       parent < 0 ? "ROOT" : "JOINT", name, rest.position.x, rest.position.y, rest.position.z,
-                       children.empty() ? "End Site\n{\nOFFSET 0 0.1 0\n}\n" : children);
+    return fmt::format(
+        "{} {}\n{{\nOFFSET {} {} {}\nCHANNELS 3 Zrotation Xrotation Yrotation\n{}}}\n", parent < 0 ? "ROOT" : "JOINT",
+        name, rest.position.x, rest.position.y, rest.position.z,
+        children.empty() ? fmt::format("End Site\n{{\nOFFSET {} {} {}\n}}\n", end.x, end.y, end.z) : children);
 }
 
 /// As ragdoll.toml, on a skeleton that stands still in ragdoll.bvh. Each of its bodies must drive a joint.

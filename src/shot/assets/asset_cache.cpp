@@ -274,8 +274,8 @@ std::shared_ptr<const Motion> AssetCache::motion(const LoadedAsset& asset, const
             clip = mapped_clip(original, source->skeleton, model.original->skeleton, *asset.asset);
         }
         if (!clip) {
-            return std::make_shared<const Motion>(
-                retargeter_.motion({*source, original, choice, *asset.asset, shared_map}, settings, inputs_.reporter()));
+            return std::make_shared<const Motion>(retargeter_.motion(
+                {*source, original, choice, *asset.asset, shared_map}, settings, inputs_.reporter()));
         }
         scale(*clip, model.scale);
         transform(*clip, model.model->skeleton, model.placement);

@@ -6,7 +6,6 @@
 #include "shot/assets/retargeting.h"
 #include "shot/source.h"
 #include "shot/values/quantities.h"
-#include "shot/values/unreleased.h"
 
 namespace welter {
 namespace {
@@ -41,10 +40,7 @@ void check_clip_table(const Value& table) {
     if (const Value* range = table.find("range")) std::ignore = read_interval(*range, not_negative);
 }
 
-ClipChoice resolve_clip(const Value& clip, const Value& clips, const Model& model) {
-    if (clip.items().size() > 1) refuse_if_unreleased("a clip", "sequences", clip.place());
-    if (clip.items().empty()) clip.reject("name a clip, or use false for none");
-    const Value& value = clip.items().front();
+ClipChoice resolve_clip(const Value& value, const Value& clips, const Model& model) {
     const Value table = value.is_table() ? value : Value::of_table(value.label());
     check_clip_table(table);
     if (const Value* file = table.find("file")) return {table, *file, copy_of(table.find("name")), {}};

@@ -21,9 +21,9 @@ struct ClipChoice {
 /// Throws InputError if a clip's table has an unknown key or a bad value. Reads no file.
 void check_clip_table(const Value& table);
 
-/// What `clip` means on an asset with the table `clips`: text is first the name of one of those, then that of a clip of
-/// the model, and then a file.
-[[nodiscard]] ClipChoice resolve_clip(const Value& clip, const Value& clips, const Model& model);
+/// What one clip of an agent means on an asset with the table `clips`: text is first the name of one of those, then
+/// that of a clip of the model, and then a file.
+[[nodiscard]] ClipChoice resolve_clip(const Value& value, const Value& clips, const Model& model);
 
 /// The clip of `model` that `name` names, or the first if that is null. Throws InputError at `where` if it has none.
 [[nodiscard]] const Clip& choose_clip(const Model& model, const Value* name, const Value& where);

@@ -34,10 +34,10 @@ void edit_map(const Value& table, bool is_shared, const Build& from, const Build
         const int source = joint_called(from, entry.key());
         if (source < 0 && !is_shared) fail_unknown_name(entry.key(), joint_names(from), "joint of the clip", entry);
         if (source < 0) {
-            reporter.warn(fmt::format("{}: the clip '{}' has no joint '{}', and its nearest is '{}'; mend the name, or "
-                                      "move the pair to the joint_map of the clips that have it",
-                                      entry.place().text(), clip, entry.key(),
-                                      nearest_word(entry.key(), joint_names(from))));
+            reporter.warn(
+                fmt::format("{}: the clip '{}' has no joint '{}', and its nearest is '{}'; mend the name, or "
+                            "move the pair to the joint_map of the clips that have it",
+                            entry.place().text(), clip, entry.key(), nearest_word(entry.key(), joint_names(from))));
         } else {
             std::ranges::replace(map, source, -1);
         }
@@ -61,14 +61,16 @@ std::string listed_joints(const Build& build, const std::vector<int>& joints) {
 void check_match(const Build& from, const Build& to, const JointMap& map, const Asset& asset) {
     const std::vector<int> missing = retarget::missing_joints(to, map), unused = retarget::unused_joints(from, map);
     if (missing.empty()) return;
-    const std::string builds = from.description() == to.description()
-                                   ? ""
-                                   : fmt::format("its figure is {} and the model {}, so ", from.description(), to.description());
+    const std::string builds =
+        from.description() == to.description()
+            ? ""
+            : fmt::format("its figure is {} and the model {}, so ", from.description(), to.description());
     throw InputError(
-        {}, fmt::format("the clip does not fit the skeleton of '{}': {}there is no match for the model's joints {}{}; "
-                        "use a clip of the same build, or pair joints with joint_map = {{ CLIP_JOINT = \"MODEL_JOINT\" }}",
-                        asset.name, builds, listed_joints(to, missing),
-                        unused.empty() ? "" : ", nor for the clip's " + listed_joints(from, unused)));
+        {},
+        fmt::format("the clip does not fit the skeleton of '{}': {}there is no match for the model's joints {}{}; "
+                    "use a clip of the same build, or pair joints with joint_map = {{ CLIP_JOINT = \"MODEL_JOINT\" }}",
+                    asset.name, builds, listed_joints(to, missing),
+                    unused.empty() ? "" : ", nor for the clip's " + listed_joints(from, unused)));
 }
 
 std::vector<JointPairs::Pair> pairs_of(const Build& from, const Build& to, const JointMap& map) {
@@ -107,7 +109,8 @@ Motion Retargeter::motion(const Job& job, const MotionSettings& settings, Report
     const Build& to = *file.blamed([&] { return &build_of(model); });
     JointMap map = retarget::guess_joint_map(from, to);
     if (job.joint_map != nullptr) edit_map(*job.joint_map, true, from, to, job.clip.name, map, reporter);
-    if (const Value* own = job.choice.table.find("joint_map")) edit_map(*own, false, from, to, job.clip.name, map, reporter);
+    if (const Value* own = job.choice.table.find("joint_map"))
+        edit_map(*own, false, from, to, job.clip.name, map, reporter);
     file.blamed([&] { check_match(from, to, map, job.asset); });
     JointPairs pairs{job.asset.name, job.clip.name, pairs_of(from, to, map)};
     if (std::ranges::count(pairs_, pairs) == 0) pairs_.push_back(std::move(pairs));

@@ -74,10 +74,13 @@ void add_chapter(const Overlap& both, std::vector<Evidence>& all) {
                       &now = both.new_pages->passages[*evidence.after];
         evidence.onset = std::min(evidence.onset, onset_in(both, old, now));
         compare_recipes(both, old, now, evidence);
-        // A passage tells only of the first trigger among an agent's parts.
-        const auto has_parts = [&] { return !read_recipe(both.after.cast()[*evidence.after].recipe).parts.empty(); };
-        evidence.has_changed_region |= old.regions != now.regions &&
-                                       (old.trigger_frame != now.trigger_frame || (old.end != now.end && has_parts()));
+        // A passage tells only of the first trigger among an agent's parts and recoveries.
+        const auto has_more_triggers = [&] {
+            const Recipe recipe = read_recipe(both.after.cast()[*evidence.after].recipe);
+            return !recipe.parts.empty() || recipe.recovers_before(both.frames.last);
+        };
+        evidence.has_changed_region |= old.regions != now.regions && (old.trigger_frame != now.trigger_frame ||
+                                                                      (old.end != now.end && has_more_triggers()));
         const auto change = std::ranges::find_if(changes, [&](const GroundChange& each) { return each.reaches(old); });
         if (change == changes.end()) return;
         if (evidence.near_changed_ground == infinity || evidence.onset > both.frames.first)

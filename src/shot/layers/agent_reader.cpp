@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "shot/layers/kicks.h"
+#include "shot/layers/sequences.h"
 #include "shot/values/quantities.h"
 #include "shot/values/variety.h"
 
@@ -70,9 +71,26 @@ void slacken_towed(AgentSettings& agent, const LoadedAsset& loaded) {
     }
 }
 
+/// What the agent's own tables say of its place and size then moves and scales its animation, and a clip replaces it.
+void take_animation(const AnimatedCrowd& animation, const Value& table, const LoadedAsset& loaded,
+                    AgentSettings& settings) {
+    AgentSettings animated{.name = settings.name, .asset = loaded.asset};
+    animation.animate(animated);
+    settings.position = read_vector(table, "position", animated.position);
+    settings.scale *= animated.scale;
+    if (table.find("clip") != nullptr) return;
+    if (const Value* key = table.find("path") != nullptr ? table.find("path") : table.find("travel"))
+        key->fail(fmt::format("{} goes where its animation takes it; remove {}, or give it a clip", settings.name,
+                              key->key()));
+    settings.motion = animated.motion;
+    settings.clip_offset = animated.clip_offset;
+    settings.snap = animated.snap;
+}
+
 }  // namespace
 
-std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const Value> written) {
+std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const Value> written,
+                                              const AnimatedCrowd* animation) {
     const Variety variety(own.key(), seed_);
     std::vector<Value> levels;
     for (const Value& level : written) levels.push_back(variety.drawn(level, agent_keys()));
@@ -89,6 +107,7 @@ std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const 
                                                 .scale = read_number(table, "scale", {1e-3, 1e3}, 1)};
     const LoadedAsset& loaded = graph_.assets().asset(required(table, "asset", "\"soldier.toml\""), levels);
     if (known_assets_.insert(&loaded).second) assets_.push_back(&loaded);
+    if (animation != nullptr) take_animation(*animation, table, loaded, settings);
     std::vector<Member> members{{&loaded, table}};
     read_direction(members[0], settings, agent);
     for (const LoadedPart& part : loaded.parts) {
@@ -102,6 +121,7 @@ std::optional<PlannedAgent> AgentReader::read(const Value& own, std::span<const 
         read_direction(members.back(), settings.parts.back(), agent.parts.emplace_back());
     }
     slacken_towed(settings, loaded);
+    read_paths(members, settings);
     read_detachments(members, settings);
     for (std::size_t i = 0; i < members.size(); ++i) {
         if (const Value* kicks = members[i].table.find("kicks")) read_kicks(*kicks, *members[i].loaded, i, settings);
@@ -114,16 +134,12 @@ void AgentReader::read_direction(const Member& member, AgentSettings& settings, 
     settings.asset = member.loaded->asset;
     settings.cues = member.loaded->cues;
     settings.clip_offset += read_number(table, "clip_offset", {-1e6, 1e6}, 0);
-    settings.snap = read_flag(table, "snap", true);
+    settings.snap = read_flag(table, "snap", settings.snap);
     const Value* velocity = table.find("velocity");
     if (velocity != nullptr) settings.velocity = read_vector(*velocity, any_speed);
     if (const Value* travel = table.find("travel")) settings.travel = read_keyed(*travel, any_speed);
     if (const Value* muscle = table.find("muscle")) settings.muscle = read_keyed(*muscle, fraction);
-    if (const Value* clip = table.find("clip")) {
-        const Playback& playback = graph_.assets().playback(*member.loaded, *clip);
-        settings.motion = playback.motion;
-        settings.clip_speed = playback.speed;
-    }
+    if (const Value* clip = table.find("clip")) read_clips(*clip, *member.loaded, frames_.first, graph_, settings);
     if (settings.motion && settings.mount.leader < 0 && settings.velocity != Vec3d{} &&
         !std::exchange(warned_of_velocity_, true)) {
         graph_.reporter().warn(fmt::format("{}: velocity has no effect on {} or any agent with a clip; use travel",
@@ -133,10 +149,27 @@ void AgentReader::read_direction(const Member& member, AgentSettings& settings, 
         settings.triggers = {};
         for (const Value& trigger : simulate->items()) add_trigger(trigger, settings.triggers, planned);
     }
+    if (const Value* recover = table.find("recover"))
+        read_recoveries(*recover, table.find("simulate"), *member.loaded, graph_, settings);
     if (const Value* attributes = table.find("attributes")) {
         for (const Value& attribute : attributes->entries()) planned.attributes.push_back(read_attribute(attribute));
         std::ranges::sort(planned.attributes, {}, &Attribute::name);
     }
+}
+
+/// A part that walks has the path of the one that it is in, unless it names its own.
+void AgentReader::read_paths(std::span<const Member> members, AgentSettings& agent) {
+    for (std::size_t i = 0; i < members.size(); ++i) {
+        AgentSettings& part = agent.part(i);
+        const Value* path = members[i].table.find("path");
+        if (path != nullptr && part.mount.leader >= 0)
+            path->fail("a part that is attached goes with its joint; remove its path");
+        if (path != nullptr) part.path = paths_.nearest(*path, agent.position);
+        if (path == nullptr && i > 0 && part.mount.leader < 0) part.path = agent.part(part.mount.parent).path;
+    }
+    if (!agent.path) return;
+    agent.heading = agent.path->heading(agent.path->spot_of(agent.position).along);
+    paths_.check(*members[0].table.find("path"), agent);
 }
 
 void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPart& planned) {

@@ -3,6 +3,8 @@
 #include <set>
 
 #include "shot/layers/agents.h"
+#include "shot/layers/animated_crowd.h"
+#include "shot/layers/paths.h"
 
 namespace welter {
 
@@ -10,11 +12,12 @@ namespace welter {
 class AgentReader {
 public:
     AgentReader(const FrameRange& frames, RegionSet& regions, LayerGraph& graph, double seed = 0)
-        : frames_(frames), regions_(regions), graph_(graph), seed_(seed) {}
+        : frames_(frames), regions_(regions), graph_(graph), seed_(seed), paths_(frames, graph) {}
 
     /// The tables that are `written` are in rising order of precedence, and `own` is the one that brought the agent in.
-    /// Nothing if it is removed.
-    [[nodiscard]] std::optional<PlannedAgent> read(const Value& own, std::span<const Value> written);
+    /// Nothing if it is removed. `animation` has its skeleton, or is null.
+    [[nodiscard]] std::optional<PlannedAgent> read(const Value& own, std::span<const Value> written,
+                                                   const AnimatedCrowd* animation = nullptr);
     /// Throws InputError if a body of the agents read so far ignores a name that is nothing among them.
     void check_groups() const;
 
@@ -27,6 +30,7 @@ private:
     };
 
     void read_direction(const Member& member, AgentSettings& settings, PlannedPart& planned);
+    void read_paths(std::span<const Member> members, AgentSettings& agent);
     void add_trigger(const Value& value, Triggers& triggers, PlannedPart& planned);
     void read_detachments(std::span<const Member> members, AgentSettings& agent);
 
@@ -34,6 +38,7 @@ private:
     RegionSet& regions_;
     LayerGraph& graph_;
     double seed_;
+    PathReader paths_;
     std::vector<const LoadedAsset*> assets_;
     std::set<const LoadedAsset*> known_assets_;
     /// By asset and joints, in order.

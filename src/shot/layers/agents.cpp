@@ -13,6 +13,7 @@ namespace {
 
 /// The tables that name one agent.
 struct Named {
+    const Value* skeleton = nullptr;
     const Value* placement = nullptr;
     const Value* table = nullptr;
 };
@@ -56,6 +57,16 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     }
     std::map<std::string_view, Named> named;
     for (const Value& placement : placements) named[placement.key()].placement = &placement;
+    std::optional<AnimatedCrowd> animation;
+    if (layer.find("animation") != nullptr) {
+        for (const Value& skeleton : animation.emplace(layer, frames, graph).placements())
+            named[skeleton.key()].skeleton = &skeleton;
+    } else if (const Value* assets = layer.find("assets")) {
+        assets->fail("assets are for the skeletons of an animation; add animation = \"crowd.glb\", or use asset");
+    }
+    // An animation overrules what the layer says of where and how all its agents go.
+    const Value for_skeletons = layer.without(
+        std::vector<std::string>{"clip", "clip_offset", "position", "heading", "scale", "snap", "travel", "path"});
     const std::vector<Value> globs = sort_out_tables(layer, named);
     std::vector<bool> glob_used(globs.size());
 
@@ -63,8 +74,9 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     std::vector<PlannedAgent> agents;
     for (const auto& [name, tables] : named) {
         std::vector<Value> levels;
-        levels.reserve(3 + globs.size());
-        levels.push_back(layer);
+        levels.reserve(4 + globs.size());
+        levels.push_back(tables.skeleton != nullptr ? for_skeletons : layer);
+        if (tables.skeleton != nullptr) levels.push_back(*tables.skeleton);
         if (tables.placement != nullptr) levels.push_back(*tables.placement);
         for (std::size_t i = 0; i < globs.size(); ++i) {
             if (!matches_glob(globs[i].key(), name)) continue;
@@ -72,9 +84,11 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
             glob_used[i] = true;
         }
         if (tables.table != nullptr) levels.push_back(*tables.table);
-        if (auto agent = reader.read(tables.placement != nullptr ? *tables.placement : *tables.table, levels)) {
+        const Value* placed = tables.skeleton != nullptr ? tables.skeleton : tables.placement;
+        if (auto agent = reader.read(placed != nullptr ? *placed : *tables.table, levels,
+                                     tables.skeleton != nullptr ? &*animation : nullptr)) {
             agents.push_back(std::move(*agent));
-        } else if (tables.placement == nullptr && tables.table->entries().size() == 1 && tables.table->find("remove")) {
+        } else if (placed == nullptr && tables.table->entries().size() == 1 && tables.table->find("remove")) {
             warn_of_no_match(*tables.table, graph.reporter());
         }
     }

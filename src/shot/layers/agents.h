@@ -26,8 +26,9 @@ struct PlannedAgent : PlannedPart {
 /// One agent from its table alone, in no layer.
 [[nodiscard]] PlannedAgent read_lone_agent(const Value& table, RegionSet& regions, LayerGraph& graph);
 
-/// The agents of a crowd layer that simulates `frames`, in order of name: its placements and its named agents, each
-/// under the layer's defaults, its placement, the globs that fit it and its own table. The layer's keys are checked.
+/// The agents of a crowd layer that simulates `frames`, in order of name: its skeletons, its placements and its named
+/// agents, each under the layer's defaults, its placement, the globs that fit it and its own table. The layer's keys
+/// are checked.
 [[nodiscard]] std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& frames, RegionSet& regions,
                                                     LayerGraph& graph, bool may_be_none = false);
 

@@ -216,8 +216,8 @@ private:
 
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys = Keys{{"a crowd layer"},
-                                  {"colliders", "placements", "agents", "lock", "frames", "steps", "substeps",
-                                   "gravity", "seed", "hard_impact"}} +
+                                  {"colliders", "placements", "animation", "assets", "agents", "lock", "frames",
+                                   "steps", "substeps", "gravity", "seed", "hard_impact"}} +
                              common_layer_keys() + surrounding_keys() + agent_keys();
     keys.check(table);
     return std::make_shared<CrowdLayer>(table, graph);

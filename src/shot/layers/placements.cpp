@@ -135,13 +135,10 @@ Value element_of(const Attribute& attribute, std::size_t element, const Label& l
 }
 
 /// The keys under which a point's attribute goes into its placement.
-std::vector<std::string> keys_of(const Attribute& attribute, const Place& place, Reporter& reporter) {
+std::vector<std::string> keys_of(const Attribute& attribute, const Place& place) {
     const std::string first = lower_case(attribute.name.substr(0, attribute.name.find('.')));
-    if (agent_keys().is_unreleased(first)) {
-        reporter.note(fmt::format("{}: '{}' does not direct agents in this release, and passes on to exports",
-                                  place.text(), attribute.name));
-    }
-    if (!agent_keys().has(first)) return {"attributes", attribute.name};
+    // Houdini's `path` is a place in a hierarchy.
+    if (!agent_keys().has(first) || first == "path") return {"attributes", attribute.name};
     std::vector<std::string> keys = parse_dotted_key(attribute.name, place);
     keys[0] = first;
     return keys;
@@ -157,15 +154,14 @@ std::string name_of(const Points& points, std::size_t point) {
     return std::to_string(points.ids.empty() ? point : points.ids[point]);
 }
 
-void add_points(const Points& points, const Affine& world, const Origin& origin, std::vector<Value>& placements,
-                Reporter& reporter) {
+void add_points(const Points& points, const Affine& world, const Origin& origin, std::vector<Value>& placements) {
     std::vector<std::pair<const Attribute*, std::vector<std::string>>> columns;
     for (const Attribute& attribute : points.attributes) {
         const bool on_points = attribute.scope == Scope::object || attribute.scope == Scope::point;
         if (!on_points || attribute.name == "name" || attribute.element_count() == 0) continue;
         // What a program noted about the whole object, such as "userProperties/version".
         if (attribute.name.find('/') != std::string::npos) continue;
-        columns.emplace_back(&attribute, keys_of(attribute, {origin.file}, reporter));
+        columns.emplace_back(&attribute, keys_of(attribute, {origin.file}));
     }
     for (std::size_t i = 0; i < points.positions.size(); ++i) {
         const Origin point{fmt::format("{}, point {}", origin.file, i), origin.folder};
@@ -205,8 +201,7 @@ std::vector<Value> read_points(const Value& value, int frame, LayerGraph& graph)
         if (placements.size() + points.positions.size() > most_agents) {
             name.reject(fmt::format("use at most {} points in one layer", most_agents));
         }
-        add_points(points, scene.world(id, time), {name.text() + ": " + scene.path(id), folder}, placements,
-                   graph.reporter());
+        add_points(points, scene.world(id, time), {name.text() + ": " + scene.path(id), folder}, placements);
     }
     if (placements.empty()) name.reject(fmt::format("name a CSV file, or something with points at frame {}", frame));
     return placements;

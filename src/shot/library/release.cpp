@@ -37,7 +37,7 @@ private:
     }
 
     void add_named(const Value& value, Copies& copies) {
-        static const Keys file_keys{{}, {"model", "file", "mesh", "clip", "name"}};
+        static const Keys file_keys{{}, {"model", "file", "mesh", "clip", "name", "path"}};
         if (value.is_table() && same_word(value.key(), "attributes") && value.find("asset") == nullptr &&
             value.find("shape") == nullptr)
             return;

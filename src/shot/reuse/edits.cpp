@@ -32,10 +32,12 @@ const char* edit_of_body(const Recipe& a, const Recipe& b) {
     if (!std::ranges::equal(a.parts, b.parts, {}, &Recipe::name, &Recipe::name)) return "has other parts";
     if (a.mount.leader != b.mount.leader || a.mount.joint != b.mount.joint) return "is attached elsewhere";
     if (a.position != b.position) return "moved";
+    if (a.path != b.path) return "has another path";
     if (a.heading != b.heading || a.mount.rotation != b.mount.rotation) return "turned";
     if (a.scale != b.scale) return "has another scale";
     if (a.asset != b.asset) return "has another asset";
     if (a.motion != b.motion) return "has another clip";
+    if (!a.changes.empty() && !b.changes.empty() && a.snap != b.snap) return "has another snap";
     const bool is_nested = !a.parts.empty() || !a.name.empty();
     if (a.motion == Hash{} && is_nested && a.placed_frame != b.placed_frame) return "is placed at another frame";
     if (a.motion == Hash{} && is_nested && a.snap != b.snap) return "has another snap";
@@ -111,13 +113,26 @@ const char* edit_of_start(const Direction& a, const Direction& b, int first, int
     return nullptr;
 }
 
+/// One that is made in the first step that starts at or after `frame`, and lasts.
+std::optional<Edit> edit_from(double frame, const char* what, const Stretch& stretch) {
+    if (frame > stretch.frames.last - 1.0 / stretch.steps + 2e-6) return std::nullopt;
+    return Edit{std::max<double>(frame, stretch.frames.first), what, frame < stretch.frames.first};
+}
+
 std::optional<Edit> edit_of_detachments(const Recipe& before, const Recipe& after, const Stretch& stretch) {
     const auto [a, b] = std::ranges::mismatch(before.detachments, after.detachments, is_same);
     const double frame = std::min(a != before.detachments.end() ? a->frame : infinity,
                                   b != after.detachments.end() ? b->frame : infinity);
-    // It is made in the first step that starts at or after its frame.
-    if (frame > stretch.frames.last - 1.0 / stretch.steps + 2e-6) return std::nullopt;
-    return Edit{std::max<double>(frame, stretch.frames.first), "has another detachment", frame < stretch.frames.first};
+    return edit_from(frame, "has another detachment", stretch);
+}
+
+std::optional<Edit> edit_of_changes(const Recipe& before, const Recipe& after, const Stretch& stretch) {
+    const auto [a, b] = std::ranges::mismatch(before.changes, after.changes, is_same_change);
+    const bool is_gone = a != before.changes.end() && (b == after.changes.end() || a->frame < b->frame);
+    if (!is_gone && b == after.changes.end()) return std::nullopt;
+    const StoredChange& first = is_gone ? *a : *b;
+    return edit_from(first.frame, first.kind == ClipCue::Kind::plain ? "has another sequence" : "has another recovery",
+                     stretch);
 }
 
 std::optional<Edit> edit_of_kicks(const Recipe& before, const Recipe& after, const Stretch& stretch) {
@@ -190,12 +205,14 @@ std::optional<Edit> first_edit(const Recipe& before, const Recipe& after, const 
     }
     Stretch own = stretch;
     if (own.placed_frame && after.placed_frame) own.placed_frame = after.placed_frame;
+    // One trigger does not tell when it was on its clip.
+    if (before.recovers_before(stretch.frames.last)) own.trigger_frame.reset();
     std::optional<Edit> first;
     for (std::size_t i = 0; i <= after.parts.size(); ++i) {
         for (const std::optional<Edit>& edit :
              {edit_of_direction(before.part(i), after.part(i), own, !after.parts.empty()),
               edit_of_detachments(before.part(i), after.part(i), own),
-              edit_of_kicks(before.part(i), after.part(i), own)}) {
+              edit_of_changes(before.part(i), after.part(i), own), edit_of_kicks(before.part(i), after.part(i), own)}) {
             if (edit && (!first || edit->frame < first->frame)) first = of_part(i, *edit);
         }
     }

@@ -72,7 +72,11 @@ std::span<const Detachment> made_before(const Recipe& recipe, int frame) {
     return {recipe.detachments.begin(), std::ranges::lower_bound(recipe.detachments, frame, {}, &Detachment::frame)};
 }
 
-/// The hold that ends last. What has come off by then must be the same in all.
+std::span<const StoredChange> changes_before(const Recipe& recipe, int frame) {
+    return {recipe.changes.begin(), std::ranges::lower_bound(recipe.changes, frame, {}, &StoredChange::frame)};
+}
+
+/// The hold that ends last. What has come off by then, and the clips that have been taken up, must be the same in all.
 const Hold& last_of(std::span<const Hold> holds, const Hold& first, const std::string& name) {
     const Hold& last = *std::ranges::max_element(holds, {}, [](const Hold& hold) { return hold.lock->frames.last; });
     for (const Hold& hold : holds) {
@@ -82,7 +86,9 @@ const Hold& last_of(std::span<const Hold> holds, const Hold& first, const std::s
         bool is_alike = same_body(hold.recipe, first.recipe) && same_body(hold.recipe, last.recipe);
         for (std::size_t i = 0; is_alike && i <= hold.recipe.parts.size(); ++i)
             is_alike = std::ranges::equal(made_before(hold.recipe.part(i), end), made_before(last.recipe.part(i), end),
-                                          is_same);
+                                          is_same) &&
+                       std::ranges::equal(changes_before(hold.recipe.part(i), end),
+                                          changes_before(last.recipe.part(i), end), is_same_change);
         if (is_alike) continue;
         const Hold& other = hold.take() != first.take() ? first : last;
         throw InputError(
@@ -106,11 +112,20 @@ std::vector<Detachment> spliced_detachments(const Recipe& locked, int end, const
     return all;
 }
 
+std::vector<StoredChange> spliced_changes(const Recipe& locked, int end, const Recipe& free) {
+    const std::span<const StoredChange> kept = changes_before(locked, end);
+    std::vector<StoredChange> all(kept.begin(), kept.end());
+    all.insert(all.end(), free.changes.begin() + std::ssize(changes_before(free, end)), free.changes.end());
+    return all;
+}
+
 /// A new skin on the same bodies is no change of motion. It is cut for all that any phase may part.
-PuppetAgent look_under_locks(const Performer& free, const Recipe& recipe, PuppetCache& puppets) {
+PuppetAgent look_under_locks(const Performer& free, const Performer& locked, PuppetCache& puppets) {
+    const Recipe& recipe = locked.recipe;
     AgentSettings settings = free.orders[0].settings;
     for (std::size_t i = 0; i <= recipe.parts.size(); ++i) {
         settings.part(i).detachments = recipe.part(i).detachments;
+        settings.part(i).changes = locked.orders[0].settings.part(i).changes;
         settings.part(i).cues.clear();
         for (const Phase& phase : recipe.part(i).phases)
             std::ranges::copy(phase.direction.cues, std::back_inserter(settings.part(i).cues));
@@ -155,6 +170,9 @@ Performer held(const Performer* free, std::span<const Hold> holds, Production& p
             fits ? spliced_detachments(last.recipe.part(i), last.lock->frames.last, free->recipe.part(i),
                                        *free->orders[0].settings.part(i).asset)
                  : last.recipe.part(i).detachments;
+        recipe.part(i).changes =
+            fits ? spliced_changes(last.recipe.part(i), last.lock->frames.last, free->recipe.part(i))
+                 : last.recipe.part(i).changes;
     }
     for (const int start : starts) {
         const Hold* hold = hold_at(holds, start);
@@ -174,7 +192,7 @@ Performer held(const Performer* free, std::span<const Hold> holds, Production& p
     }
     if (free == nullptr) return performer;
     performer.regions = free->regions;
-    if (fits) performer.look = look_under_locks(*free, recipe, production.puppets);
+    if (fits) performer.look = look_under_locks(*free, performer, production.puppets);
     performer.look.attributes = free->look.attributes;
     return performer;
 }

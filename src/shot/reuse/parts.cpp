@@ -23,6 +23,23 @@ Hash Parts::add(const std::shared_ptr<const Motion>& motion) {
     return motions_.try_emplace(keep(motion.get(), out.take()), motion).first->first;
 }
 
+Hash Parts::add(const std::shared_ptr<const Path>& path) {
+    if (!path) return {};
+    if (const auto known = hashes_.find(path.get()); known != hashes_.end()) return known->second;
+    ByteWriter out;
+    out.put_list(path->points());
+    return paths_.try_emplace(keep(path.get(), out.take()), path).first->first;
+}
+
+std::shared_ptr<const Path> Parts::path(const Hash& hash, const Chunks& chunks) {
+    if (hash == Hash{}) return nullptr;
+    if (!paths_.contains(hash)) {
+        ByteReader in(bytes_[hash] = chunks.read(hash), chunks.place());
+        paths_[hash] = std::make_shared<const Path>(in.get_list<Vec3d>());
+    }
+    return paths_[hash];
+}
+
 std::shared_ptr<const Asset> Parts::asset(const Hash& hash, const Chunks& chunks) {
     if (!assets_.contains(hash)) {
         ByteReader in(bytes_[hash] = chunks.read(hash), chunks.place());

@@ -82,8 +82,11 @@ Premise Production::premise() const {
     premise.rules = hash_of(all.bytes());
     std::set<Hash> used;
     for (const Performer& performer : cast) {
-        for (std::size_t i = 0; i <= performer.recipe.parts.size(); ++i)
-            used.insert({performer.recipe.part(i).asset, performer.recipe.part(i).motion});
+        for (std::size_t i = 0; i <= performer.recipe.parts.size(); ++i) {
+            const Recipe& part = performer.recipe.part(i);
+            used.insert({part.asset, part.motion, part.path});
+            for (const StoredChange& change : part.changes) used.insert(change.motion);
+        }
     }
     used.erase(Hash{});
     premise.parts.assign(used.begin(), used.end());
@@ -102,7 +105,8 @@ Performer make_performer(AgentSettings settings, std::span<const Hash> regions, 
     for (std::size_t i = 0; i <= settings.parts.size(); ++i) {
         // Every field is named, so that a new one cannot be left out of the recipe.
         const auto& [name, asset, motion, clip_offset, clip_speed, position, heading, scale, snap, travel, velocity,
-                     triggers, muscle, placed_frame, cues, detachments, inner_parts, mount, kicks] = settings.part(i);
+                     triggers, muscle, placed_frame, cues, detachments, inner_parts, mount, kicks, path, changes] =
+            settings.part(i);
         const auto& [frame, impact, unsupported, region_list] = triggers;
         (i == 0 ? performer.recipe : performer.recipe.parts.emplace_back()) =
             Recipe{parts.add(asset),
@@ -117,7 +121,11 @@ Performer make_performer(AgentSettings settings, std::span<const Hash> regions, 
                    {{.direction = {clip_speed, travel, muscle, frame, impact, unsupported, regions[i], cues, kicks}}},
                    detachments,
                    i == 0 ? "" : name,
-                   mount};
+                   mount,
+                   {},
+                   parts.add(path)};
+        for (const ClipChange& change : changes)
+            performer.recipe.part(i).changes.push_back({change, parts.add(change.motion)});
     }
     performer.orders.push_back({std::move(settings)});
     return performer;
@@ -129,6 +137,9 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::si
     std::vector<AgentSettings> inner;
     inner.reserve(recipe.parts.size());
     for (const Recipe& part : recipe.parts) inner.push_back(settings_of(part.name, part, phase, parts, chunks));
+    std::vector<ClipChange> changes;
+    changes.reserve(recipe.changes.size());
+    for (const StoredChange& change : recipe.changes) changes.push_back({change, parts.motion(change.motion, chunks)});
     return {.name = name,
             .asset = parts.asset(recipe.asset, chunks),
             .motion = parts.motion(recipe.motion, chunks),
@@ -147,7 +158,9 @@ AgentSettings settings_of(const std::string& name, const Recipe& recipe, std::si
             .detachments = recipe.detachments,
             .parts = std::move(inner),
             .mount = recipe.mount,
-            .kicks = direction.kicks};
+            .kicks = direction.kicks,
+            .path = parts.path(recipe.path, chunks),
+            .changes = std::move(changes)};
 }
 
 }  // namespace welter

@@ -18,14 +18,51 @@ Keyed get_keyed(ByteReader& in) {
             get_each(in, [&] { return get_keyed(in); })};
 }
 
+void put_any_keyed(ByteWriter& out, const std::optional<Keyed>& keyed) {
+    out.put(std::uint8_t(keyed.has_value()));
+    if (keyed) put_keyed(out, *keyed);
+}
+
+std::optional<Keyed> get_any_keyed(ByteReader& in) {
+    return in.get<std::uint8_t>() != 0 ? std::optional(get_keyed(in)) : std::nullopt;
+}
+
+void put_change(ByteWriter& out, const StoredChange& change) {
+    const auto& [kind, frame, wait, blend, offset, trigger_frame, speed, travel] = static_cast<const ClipCue&>(change);
+    out.put(kind);
+    out.put(std::array{frame, wait, blend, offset, trigger_frame});
+    put_keyed(out, speed);
+    put_any_keyed(out, travel);
+    out.put(change.motion);
+}
+
+StoredChange get_change(ByteReader& in) {
+    const auto kind = in.get<ClipCue::Kind>();
+    const auto [frame, wait, blend, offset, trigger_frame] = in.get<std::array<double, 5>>();
+    return {{kind, frame, wait, blend, offset, trigger_frame, get_keyed(in), get_any_keyed(in)}, in.get<Hash>()};
+}
+
+bool has_course(const Recipe& recipe) { return recipe.path != Hash{} || !recipe.changes.empty(); }
+
+/// A path and changes come last of all, and only if there are any.
+void put_course(ByteWriter& out, const Recipe& recipe) {
+    if (!has_course(recipe)) return;
+    out.put(recipe.path);
+    put_each(out, recipe.changes, [&](const StoredChange& change) { put_change(out, change); });
+}
+
+void get_course(ByteReader& in, Recipe& recipe) {
+    if (in.remaining() == 0) return;
+    recipe.path = in.get<Hash>();
+    recipe.changes = get_each(in, [&] { return get_change(in); });
+}
+
 void put_phase(ByteWriter& out, const Phase& phase) {
     const auto& [speed, travel, muscle, trigger_frame, impact, unsupported, regions, cues, kicks] = phase.direction;
     out.put(std::array{phase.first_frame, phase.take, phase.origin});
     put_keyed(out, speed);
-    for (const std::optional<Keyed>* keyed : {&travel, &muscle}) {
-        out.put(std::uint8_t(keyed->has_value()));
-        if (*keyed) put_keyed(out, **keyed);
-    }
+    put_any_keyed(out, travel);
+    put_any_keyed(out, muscle);
     put_optional(out, trigger_frame);
     put_optional(out, impact);
     out.put(std::uint8_t(unsupported));
@@ -33,12 +70,9 @@ void put_phase(ByteWriter& out, const Phase& phase) {
 }
 
 Phase get_phase(ByteReader& in) {
-    const auto optional_keyed = [&] {
-        return in.get<std::uint8_t>() != 0 ? std::optional(get_keyed(in)) : std::nullopt;
-    };
     const auto [first_frame, take, origin] = in.get<std::array<int, 3>>();
     return {first_frame,
-            {get_keyed(in), optional_keyed(), optional_keyed(), get_optional<double>(in), get_optional<double>(in),
+            {get_keyed(in), get_any_keyed(in), get_any_keyed(in), get_optional<double>(in), get_optional<double>(in),
              in.get<std::uint8_t>() != 0, in.get<Hash>()},
             take,
             origin};
@@ -50,7 +84,7 @@ bool has_kicks(const Recipe& recipe) {
 
 /// Kicks come after all that `put_more` writes, and only if there are any.
 void put_kicks(ByteWriter& out, const Recipe& recipe) {
-    if (!has_kicks(recipe)) return;
+    if (!has_kicks(recipe) && !has_course(recipe)) return;
     for (const Phase& phase : recipe.phases) {
         put_each(out, phase.direction.kicks, [&](const Kick& kick) {
             const auto& [frame, body, velocity, spin] = kick;
@@ -73,7 +107,7 @@ void get_kicks(ByteReader& in, Recipe& recipe) {
 void put_more(ByteWriter& out, const Recipe& recipe) {
     const auto has_cues = [](const Phase& phase) { return !phase.direction.cues.empty(); };
     if (recipe.detachments.empty() && recipe.name.empty() && recipe.parts.empty() &&
-        std::ranges::none_of(recipe.phases, has_cues) && !has_kicks(recipe))
+        std::ranges::none_of(recipe.phases, has_cues) && !has_kicks(recipe) && !has_course(recipe))
         return;
     for (const Phase& phase : recipe.phases) {
         put_each(out, phase.direction.cues, [&](const Cue& cue) {
@@ -107,13 +141,28 @@ void get_more(ByteReader& in, Recipe& recipe) {
 
 }  // namespace
 
+bool is_same_change(const StoredChange& a, const StoredChange& b) {
+    ByteWriter first, second;
+    put_change(first, a);
+    put_change(second, b);
+    return first.bytes() == second.bytes();
+}
+
+bool Recipe::recovers_before(double frame) const {
+    const auto is_one = [&](const StoredChange& change) {
+        return change.kind == ClipCue::Kind::recovery && change.frame < frame;
+    };
+    return std::ranges::any_of(changes, is_one) ||
+           std::ranges::any_of(parts, [&](const Recipe& part) { return part.recovers_before(frame); });
+}
+
 std::size_t Recipe::phase_at(int frame) const {
     return std::size_t(std::ranges::upper_bound(phases, frame, {}, &Phase::first_frame) - phases.begin() - 1);
 }
 
 Bytes recipe_bytes(const Recipe& recipe) {
     const auto& [asset, motion, clip_offset, position, heading, scale, snap, velocity, placed_frame, phases,
-                 detachments, name, mount, parts] = recipe;
+                 detachments, name, mount, parts, path, changes] = recipe;
     ByteWriter out;
     out.put(std::array{asset, motion});
     out.put(std::array{clip_offset, heading, scale});
@@ -123,6 +172,7 @@ Bytes recipe_bytes(const Recipe& recipe) {
     put_each(out, phases, [&](const Phase& phase) { put_phase(out, phase); });
     put_more(out, recipe);
     put_kicks(out, recipe);
+    put_course(out, recipe);
     return out.take();
 }
 
@@ -136,6 +186,7 @@ Recipe read_recipe(std::span<const std::byte> bytes) {
     recipe.phases = get_each(in, [&] { return get_phase(in); });
     get_more(in, recipe);
     get_kicks(in, recipe);
+    get_course(in, recipe);
     return recipe;
 }
 

@@ -36,6 +36,13 @@ struct Phase {
     int origin = 0;
 };
 
+/// A `ClipChange` whose motion is a chunk of the store.
+struct StoredChange : ClipCue {
+    Hash motion;
+};
+
+[[nodiscard]] bool is_same_change(const StoredChange& a, const StoredChange& b);
+
 struct Recipe {
     /// Chunks of the store. `motion` is zero for an agent with no clip.
     Hash asset;
@@ -55,11 +62,16 @@ struct Recipe {
     std::string name;
     Mount mount;
     std::vector<Recipe> parts;
+    /// A chunk of the store, or zero for none.
+    Hash path;
+    std::vector<StoredChange> changes;
 
     /// As in `AgentSettings`.
     [[nodiscard]] const Recipe& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }
     [[nodiscard]] Recipe& part(std::size_t index) { return index == 0 ? *this : parts[index - 1]; }
 
+    /// Whether it or a part of it may have recovered by then.
+    [[nodiscard]] bool recovers_before(double frame) const;
     /// The index of the phase that holds the way from `frame` to the next.
     [[nodiscard]] std::size_t phase_at(int frame) const;
 };

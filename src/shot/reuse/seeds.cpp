@@ -56,8 +56,10 @@ std::vector<Seed> find_seeds(const Production& production, const Precedent& prec
             seeds.push_back({agent, first, "has another lock"});
         } else if (change != changed_ground.end()) {
             seeds.push_back({agent, first, change->what()});
-        } else if (regions[agent] != old->regions && (old->trigger_frame >= first || old->replayed_from != infinity ||
-                                                      !production.cast[agent].recipe.parts.empty())) {
+        } else if (regions[agent] != old->regions &&
+                   (old->trigger_frame >= first || old->replayed_from != infinity ||
+                    !production.cast[agent].recipe.parts.empty() ||
+                    production.cast[agent].recipe.recovers_before(precedent.chapter.frames.last))) {
             seeds.push_back({agent, first, "has a region that changed"});
         } else if (starts[agent] != old->start) {
             seeds.push_back({agent, first, "carries on from an earlier change"});

@@ -57,9 +57,10 @@ PuppetPose TakeScript::pose_at(double frame) const {
                    (frame - samples[after - 1]) / (samples[after] - samples[after - 1]));
 }
 
-double TakeScript::frame_of(std::string_view kind, std::string_view part) const {
+double TakeScript::frame_of(std::string_view kind, std::string_view part, double from) const {
     for (const Event& event : driver_->events[driven_agent_]) {
-        if (event.kind == kind && event.part == part) return driver_->take.info().rate.frame_of(event.time);
+        if (event.kind != kind || event.part != part) continue;
+        if (const double frame = driver_->take.info().rate.frame_of(event.time); frame >= from - 1e-6) return frame;
     }
     return infinity;
 }

@@ -35,7 +35,7 @@ public:
     /// Straight between samples, held before the first, and carried on after the last.
     [[nodiscard]] PuppetPose pose_at(double frame) const override;
     [[nodiscard]] double trigger_frame() const override { return driver_->trigger_frames[driven_agent_]; }
-    [[nodiscard]] double frame_of(std::string_view kind, std::string_view part) const override;
+    [[nodiscard]] double frame_of(std::string_view kind, std::string_view part, double from) const override;
 
     /// Nothing if the take has no sample at just that frame.
     [[nodiscard]] std::optional<PuppetPose> sample_at(double frame) const;

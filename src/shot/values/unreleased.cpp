@@ -16,11 +16,7 @@ struct Unreleased {
 
 constexpr Unreleased unreleased[] = {
     {"a layer", "liquid", "simulate it elsewhere and use kind = \"import\""},
-    {"a crowd layer", "animation assets", "remove it"},
-    {"an agent", "path recover joint_map", "remove it"},
-    {"a clip", "frame blend sequences", "give each agent one clip"},
     {"a region", "attribute", "a crowd has no painted regions, so use a box, a sphere or a mesh"},
-    {"an asset", "joint_map", "use clips made on the model's skeleton"},
     {"an asset", "usdphysics", "name an asset's .toml file"},
 };
 

@@ -18,8 +18,7 @@ Agent::Agent(const AgentSettings& settings, Venue& venue, Assembly& assembly)
     parts_.reserve(causes_.size());
     for (std::size_t i = 0; i < causes_.size(); ++i) {
         const AgentSettings& part = settings.part(i);
-        parts_.emplace_back(settings, i, venue.role(*part.asset, part.motion), *physique_, assembly,
-                            rules_->rate.fps());
+        parts_.emplace_back(settings, i, venue.role(part), *physique_, assembly, rules_->rate.fps());
         for (const Detachment& detachment : part.detachments) detachments_.push_back({i, &detachment});
         order_.push_back(i);
     }
@@ -78,7 +77,7 @@ double Agent::trigger_frame() const {
     const bool any_has_clip = has_clips();
     double first = infinity;
     for (const Part& part : parts_)
-        first = any_has_clip && part.is_towed() ? first : std::min(first, part.trigger_frame());
+        first = any_has_clip && part.is_towed() ? first : std::min(first, part.first_trigger_frame());
     return first;
 }
 
@@ -89,6 +88,16 @@ bool Agent::is_armed(const Part& part) const {
 void Agent::note(const Moment& moment, const char* kind, std::string part, const Occasion& cause) {
     events_.push_back(
         {moment.time, kind, settings_->name, cause.name, cause.position, cause.strength, std::move(part)});
+}
+
+void Agent::follow_changes(const Collider& collider, const Moment& moment) {
+    for (Part& part : parts_) {
+        const std::optional<Occasion> recovery = part.follow_changes(collider, moment, footprint_.reach);
+        if (!recovery) continue;
+        note(moment, "recover", part.path(), *recovery);
+        ties_.update(parts_, true);
+        if (!assembly_->has_simulated_body()) assembly_->forget_impulses();
+    }
 }
 
 void Agent::set_out_walkers(const Collider& collider, const Moment& moment) {
@@ -117,6 +126,7 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
     }
     if (is_replaying()) leave_script(collider);
     if (is_taking_strain(moment)) set_strengths(false);
+    follow_changes(collider, moment);
     set_out_walkers(collider, moment);
     for (const std::size_t i : order_) {
         Part& part = parts_[i];
@@ -129,7 +139,8 @@ void Agent::set_out(const Collider& collider, const Moment& moment) {
     meet_surroundings(moment);
 }
 
-void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment) {
+void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& collider, bool is_fixed,
+                  const Moment& moment) {
     if (is_replaying() || !has_part_on_clip()) return;
     thread_local std::vector<float> least_speeds;
     thread_local std::vector<Blow> blows;
@@ -148,7 +159,7 @@ void Agent::watch(const RigidWorld& world, std::size_t index, const Collider& co
             footprint_.meet(blows[i].striker, true);
             causes_[i] = Occasion{"impact", blows[i].position, blows[i].speed};
         } else if (is_armed(parts_[i]) && (triggers.impact || triggers.unsupported)) {
-            causes_[i] = parts_[i].collider_blow(world.sweep_of(index), collider, moment.duration);
+            causes_[i] = parts_[i].collider_blow(world.sweep_of(index), collider, is_fixed, moment.duration);
         }
     }
 }
@@ -267,6 +278,9 @@ void Agent::save(ByteWriter& out) const {
     ties_.save(out);
     impacts_.save(out);
     for (const Part& part : parts_) part.save(out);
+    // Last and only if needed, so that a checkpoint is the same whatever changes are yet to come.
+    if (std::ranges::none_of(parts_, &Part::has_programme)) return;
+    for (const Part& part : parts_) part.save_programme(out);
 }
 
 void Agent::load(ByteReader& in) {
@@ -278,6 +292,7 @@ void Agent::load(ByteReader& in) {
     ties_.load(in);
     impacts_.load(in);
     for (Part& part : parts_) part.load(in);
+    for (std::size_t i = 0; i < parts_.size() && in.remaining() > 0; ++i) parts_[i].load_programme(in);
     set_strengths();
     ties_.restore(parts_);
 }

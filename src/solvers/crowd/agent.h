@@ -29,7 +29,8 @@ public:
     /// In place of a step that is frozen. Only a script moves it.
     void stand_still(const Collider& collider, const Moment& moment);
     /// Sees whether it is about to be struck. It changes no assembly, so all agents can look at once.
-    void watch(const RigidWorld& world, std::size_t index, const Collider& collider, const Moment& moment);
+    void watch(const RigidWorld& world, std::size_t index, const Collider& collider, bool is_fixed,
+               const Moment& moment);
     /// Goes over to physics where `watch` saw a reason.
     void react(const Moment& moment);
     /// The last part of a step: notes what it met and bore, and its driven parts arrive.
@@ -39,6 +40,8 @@ public:
     /// When the first of its parts left its clip; if none has one, when it started.
     [[nodiscard]] double trigger_frame() const;
     [[nodiscard]] bool is_replaying() const { return state_.is_replaying != 0; }
+    /// Whether its pose now lies straight between those of the last whole frame and the next.
+    [[nodiscard]] bool is_coasting() const { return parts_[0].is_coasting() && !assembly_->has_simulated_body(); }
     [[nodiscard]] const Footprint& footprint() const { return footprint_; }
     /// What has happened since this was last called, in order.
     [[nodiscard]] std::vector<Event> take_events() { return std::exchange(events_, {}); }
@@ -80,6 +83,7 @@ private:
                std::ranges::any_of(parts_, &Part::walks) && std::ranges::any_of(parts_, &Part::is_towed);
     }
     void note(const Moment& moment, const char* kind, std::string part, const Occasion& cause);
+    void follow_changes(const Collider& collider, const Moment& moment);
     void set_out_walkers(const Collider& collider, const Moment& moment);
     /// Fires the parts that have `causes_`, and those to which that passes.
     void fire(const Moment& moment);

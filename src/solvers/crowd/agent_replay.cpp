@@ -2,6 +2,18 @@
 #include "solvers/crowd/agent.h"
 
 namespace welter {
+namespace {
+
+/// At or before `frame`; minus infinity if there is none.
+double latest_recovery(const Script& script, const std::string& part, double frame) {
+    double latest = -infinity;
+    for (double next = script.frame_of("recover", part, latest); next <= frame + 1e-6;
+         next = script.frame_of("recover", part, next + 1e-4))
+        latest = next;
+    return latest;
+}
+
+}  // namespace
 
 void Agent::set_out_on_script(const Collider& collider, const Moment& moment) {
     const PuppetPose now = script_->pose_at(moment.frame), next = script_->pose_at(moment.frame + moment.frames);
@@ -10,7 +22,7 @@ void Agent::set_out_on_script(const Collider& collider, const Moment& moment) {
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         Part& part = parts_[i];
         for (std::size_t k = 0; k < part.share().joint_count; ++k) {
-            const double frame = script_->frame_of("break", part.path(asset_of(i).constraints[k].name));
+            const double frame = script_->frame_of("break", part.path(asset_of(i).constraints[k].name), -infinity);
             ties_.set(part.share().first_joint + k, Ties::broken, moment.frame >= frame - 1e-6, parts_);
         }
         part.take_pose(now.part(i));
@@ -20,8 +32,14 @@ void Agent::set_out_on_script(const Collider& collider, const Moment& moment) {
     make_detachments(moment);
     for (std::size_t i = 0; i < parts_.size(); ++i) {
         Part& part = parts_[i];
-        const bool is_first = parts_.size() == 1 || part.is_towed();
-        const double trigger = is_first ? script_->trigger_frame() : script_->frame_of("trigger", part.path());
+        double recovered = -infinity;
+        if (!part.settings().changes.empty()) {
+            recovered = latest_recovery(*script_, part.path(), moment.frame);
+            part.follow_changes_on_script(collider, moment, recovered, footprint_.reach);
+        }
+        const bool is_first = recovered == -infinity && (parts_.size() == 1 || part.is_towed());
+        const double trigger =
+            is_first ? script_->trigger_frame() : script_->frame_of("trigger", part.path(), recovered);
         part.set_out_on_script(collider, moment, gravity(), next.part(i), trigger, footprint_.reach);
     }
     ties_.update(parts_, false);

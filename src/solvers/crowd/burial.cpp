@@ -11,6 +11,7 @@ std::optional<Ground> surface_at(const Stride& stride, const Vec3f& base, const 
     std::optional<Ground> above, below;
     bool above_looks_up = false, below_looks_up = false;
     for (const Triangle& triangle : stride.triangles) {
+        if (!lies_across(triangle, point)) continue;
         const std::optional<Ground> ground = ground_on(triangle, point, stride.is_at_end);
         if (!ground || std::abs(ground->height - base.y) > reach) continue;
         const bool is_above = ground->height > point.y;
@@ -21,6 +22,35 @@ std::optional<Ground> surface_at(const Stride& stride, const Vec3f& base, const 
     }
     return !below || (above_looks_up && !below_looks_up) ? above : below;
 }
+
+/// A plane that no still ground rises above, and which lies along the slope.
+struct Lid {
+    explicit Lid(std::span<const Triangle> triangles) {
+        Vec3f sum;
+        for (const Triangle& triangle : triangles) {
+            if (triangle.wander > 0 || triangle.is_floor) return;
+            sum += triangle.normal() * (triangle.normal().y < 0 ? -1.0F : 1.0F);
+            least_upward_part = std::min(least_upward_part, std::abs(triangle.normal().y));
+        }
+        if (least_upward_part < cliff_upward || triangles.empty()) return;
+        up = sum / sum.y;
+        height = -float_infinity;
+        for (const Triangle& triangle : triangles) {
+            for (const Vec3f& corner : triangle.corners) height = std::max(height, dot(corner, up));
+        }
+    }
+
+    /// Whether a point is sure to be more than `margin` from the plane of any ground under it.
+    [[nodiscard]] bool is_under(const Vec3f& point, float margin) const {
+        constexpr float rounding = 0.02F;
+        return dot(point, up) > height + rounding + std::max(margin, 0.0F) / std::max(least_upward_part, cliff_upward);
+    }
+
+    /// With a Y of 1.
+    Vec3f up;
+    float height = float_infinity;
+    float least_upward_part = 1;
+};
 
 }  // namespace
 
@@ -44,9 +74,11 @@ float burial(const Stride& stride, const Vec3f& base, std::span<const Probe> pro
     const float highest_stair = 0.12F * stride.role.size.y * stride.scale;
     float highest = -float_infinity, deepest = 0;
     for (const Triangle& triangle : stride.triangles) highest = std::max(highest, triangle.bounds.high.y);
+    const Lid lid(stride.triangles);
     for (const Probe& probe : probes) {
         const Vec3f point = pose[probe.body] * probe.point;
-        if (point.y - std::max(probe.margin, 0.0F) / cliff_upward > highest) continue;
+        if (point.y - std::max(probe.margin, 0.0F) / cliff_upward > highest || lid.is_under(point, probe.margin))
+            continue;
         const std::optional<Ground> ground = surface_at(stride, base, point);
         if (!ground) continue;
         const float depth = ground->height - point.y, upward = ground->normal.y;

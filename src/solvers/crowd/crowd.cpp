@@ -13,6 +13,9 @@ namespace {
 /// Poses within a frame are interpolated between those of at most this many of its steps.
 constexpr int most_poses_in_frame = 8;
 
+/// Marks a pose within a frame that follows from those around it.
+constexpr double unrecorded = -1;
+
 std::vector<const AgentSettings*> pointers_to(const std::vector<AgentSettings>& agents) {
     std::vector<const AgentSettings*> pointers;
     pointers.reserve(agents.size());
@@ -71,7 +74,8 @@ struct Crowd::State {
         venue->surroundings.set_step(moment);
         for_agents([&](std::size_t i) { agents[i].set_out(collider, moment); });
         world.begin_step(assemblies, collider, {moment.duration, settings.substeps, settings.gravity});
-        for_agents([&](std::size_t i) { agents[i].watch(world, i, collider, moment); });
+        const bool is_fixed = collider.never_changes();
+        for_agents([&](std::size_t i) { agents[i].watch(world, i, collider, is_fixed, moment); });
         for_agents([&](std::size_t i) { agents[i].react(moment); });
         scale_impulses(moment.time_scale);
         world.finish_step();
@@ -88,7 +92,11 @@ struct Crowd::State {
                 agents[i].arrive(world.sweep_of(i), i, moment);
             }
             check_finite(i, step);
-            if (record != nullptr) agents[i].get_pose((*record)[i]);
+            if (record != nullptr && agents[i].is_coasting()) {
+                (*record)[i].detail_time = unrecorded;
+            } else if (record != nullptr) {
+                agents[i].get_pose((*record)[i]);
+            }
             if (step + 1 == steps) agents[i].end_frame();
         });
     }
@@ -161,7 +169,14 @@ bool Crowd::is_replaying(std::size_t agent) const { return state_->agents[agent]
 double Crowd::trigger_frame(std::size_t agent) const { return state_->agents[agent].trigger_frame(); }
 
 PuppetPose Crowd::pose(std::size_t agent, double frames_ago) const {
-    const Bracket at = bracket(state_->fractions, 1 - frames_ago);
+    const std::vector<double>& fractions = state_->fractions;
+    Bracket at = bracket(fractions, 1 - frames_ago);
+    const auto is_missing = [&](std::size_t slot) { return state_->poses[slot][agent].detail_time == unrecorded; };
+    if (is_missing(at.before) || is_missing(at.after)) {
+        while (is_missing(at.before)) --at.before;
+        while (is_missing(at.after)) ++at.after;
+        at.weight = (1 - frames_ago - fractions[at.before]) / (fractions[at.after] - fractions[at.before]);
+    }
     const PuppetPose& before = state_->poses[at.before][agent];
     return at.weight == 0 ? before : blended(before, state_->poses[at.after][agent], at.weight);
 }

@@ -142,10 +142,7 @@ bool stand(const Stride& stride, const Vec3f& base, const Vec3f& up, Footing& fo
 }  // namespace
 
 std::optional<Ground> ground_on(const Triangle& triangle, const Vec3f& point, bool is_at_end) {
-    if (point.x < triangle.bounds.low.x || point.x > triangle.bounds.high.x || point.z < triangle.bounds.low.z ||
-        point.z > triangle.bounds.high.z) {
-        return std::nullopt;
-    }
+    if (!lies_across(triangle, point)) return std::nullopt;
     const bool has_moved = is_at_end && triangle.wander > 0;
     const Corners corners = has_moved ? triangle.corners_at_end() : triangle.corners;
     const Vec3f normal =
@@ -199,9 +196,23 @@ std::optional<Ground> lowest_ground(const Collider& collider, const Vec3d& posit
     return lowest;
 }
 
+std::optional<Ground> ground_below(const Collider& collider, const Vec3d& position, float reach) {
+    std::vector<Triangle> triangles;
+    collider.gather(position, {{0, -reach, 0}, {0, reach, 0}}, triangles);
+    std::optional<Ground> highest;
+    for (const Triangle& triangle : triangles) {
+        const std::optional<Ground> ground = ground_on(triangle, {}, false);
+        if (ground && ground->height >= -reach && ground->height < 0.05F * reach &&
+            (!highest || ground->height > highest->height))
+            highest = ground;
+    }
+    return highest;
+}
+
 std::optional<Ground> ground_near(const Stride& stride, const Vec3f& point, float reach) {
     std::optional<Ground> highest;
     for (const Triangle& triangle : stride.triangles) {
+        if (!lies_across(triangle, point)) continue;
         const std::optional<Ground> ground = ground_on(triangle, point, stride.is_at_end);
         if (!ground || (highest && ground->height <= highest->height)) continue;
         // Ground that was in reach when the step began counts, wherever it has gone since.
@@ -214,8 +225,7 @@ std::optional<Ground> ground_near(const Stride& stride, const Vec3f& point, floa
 bool set_on_ground(const Stride& stride, const Vec3f& base, Footing& footing, std::span<Rigidf> pose) {
     footing.slope = lerp(footing.slope, slope_under(stride, base, footing.slope), easing(stride));
     const Vec3f up = normalized(Vec3f{-footing.slope.x, 1, -footing.slope.z});
-    const std::vector<Leg>& legs = stride.role.legs;
-    const float hover = legs.empty() ? 0 : std::ranges::min_element(legs, {}, &Leg::hover)->hover * stride.scale;
+    const float hover = stride.hover * stride.scale;
     thread_local std::vector<Probe> probes;
     list_probes(stride, pose, hover, probes);
     const Rigidf placement{base - up * hover, Quatf::between({0, 1, 0}, up) * stride.heading};

@@ -17,6 +17,12 @@ struct Ground {
     [[nodiscard]] float rise_along(const Vec3f& way) const;
 };
 
+/// Whether its bounds are over or under a point. Counted, since each outcome is too random to predict.
+[[nodiscard]] inline bool lies_across(const Triangle& triangle, const Vec3f& point) {
+    const auto& [low, high] = triangle.bounds;
+    return int(point.x >= low.x) + int(point.x <= high.x) + int(point.z >= low.z) + int(point.z <= high.z) == 4;
+}
+
 /// A triangle as ground for `point`, at the start of the step or at its end; none if it is not over or under it.
 [[nodiscard]] std::optional<Ground> ground_on(const Triangle& triangle, const Vec3f& point, bool is_at_end);
 
@@ -26,6 +32,9 @@ struct Ground {
 
 /// The lowest ground within `reach` above or below `position`, likewise.
 [[nodiscard]] std::optional<Ground> lowest_ground(const Collider& collider, const Vec3d& position, float reach);
+
+/// The highest ground that lies under `position` or only just over it, within `reach`, likewise.
+[[nodiscard]] std::optional<Ground> ground_below(const Collider& collider, const Vec3d& position, float reach);
 
 /// How an agent on its clip stands on the ground. It eases from step to step, so that rough ground makes no pops.
 struct Footing {
@@ -62,6 +71,8 @@ struct Stride {
     Quatf heading;
     /// Seconds since the last pose; infinite for the first.
     float duration;
+    /// That of the act which plays.
+    float hover;
 };
 
 /// The highest of the stride's triangles over or under `point` that is within `reach` of it.

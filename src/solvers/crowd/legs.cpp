@@ -20,13 +20,6 @@ std::vector<Boundsf> body_bounds(const Physique& physique) {
     return bounds;
 }
 
-/// Where a body hangs from its parent, in its own space.
-Vec3f socket(const Physique& physique, std::uint16_t body) {
-    const int joint = physique.blueprint->linkage->bodies[body].parent_joint;
-    const JointState& state = physique.joints[joint];
-    return physique.blueprint->joints[joint].child == body ? state.child_anchor : state.parent_anchor;
-}
-
 /// The joint nearest halfway down, and a hinge if there is one.
 std::size_t choose_knee(const Physique& physique, const Leg& leg, float floor) {
     const auto height = [&](std::size_t i) {
@@ -59,23 +52,6 @@ Vec3f bending_axis(const Physique& physique, const Leg& leg, std::span<const Rig
     return dot(axle, bend) < 0 ? -axle : axle;
 }
 
-/// The ends of a body's capsules and the corners of its boxes, as far as they reach below `height` at rest.
-std::vector<Leg::Pad> pads_of(const Physique& physique, std::size_t body, float height) {
-    std::vector<Leg::Pad> pads;
-    for (const Blueprint::Solid& solid : physique.blueprint->shapes) {
-        if (solid.body != body) continue;
-        for (unsigned corner = 0; corner < 8; ++corner) {
-            const auto side = [&](unsigned bit, float half) { return (corner & bit) != 0 ? half : -half; };
-            const Vec3f& half = solid.half_size;
-            const Vec3f center = solid.pose * Vec3f{side(1, half.x), side(2, half.y), side(4, half.z)};
-            const bool is_new = std::ranges::find(pads, center, &Leg::Pad::center) == pads.end();
-            if (is_new && (physique.rest[body] * center).y - solid.radius < height)
-                pads.push_back({center, solid.radius});
-        }
-    }
-    return pads;
-}
-
 /// Low among a foot's heights in a clip, since it is in the air for much of it.
 float hover_of(const Leg& leg, std::span<const Rigidf> clip, std::size_t body_count) {
     std::vector<float> heights;
@@ -93,6 +69,28 @@ void turn_about(std::span<Rigidf> pose, std::span<const std::uint16_t> bodies, c
 }
 
 }  // namespace
+
+Vec3f socket(const Physique& physique, std::uint16_t body) {
+    const int joint = physique.blueprint->linkage->bodies[body].parent_joint;
+    const JointState& state = physique.joints[joint];
+    return physique.blueprint->joints[joint].child == body ? state.child_anchor : state.parent_anchor;
+}
+
+std::vector<Leg::Pad> pads_of(const Physique& physique, std::size_t body, float height) {
+    std::vector<Leg::Pad> pads;
+    for (const Blueprint::Solid& solid : physique.blueprint->shapes) {
+        if (solid.body != body) continue;
+        for (unsigned corner = 0; corner < 8; ++corner) {
+            const auto side = [&](unsigned bit, float half) { return (corner & bit) != 0 ? half : -half; };
+            const Vec3f& half = solid.half_size;
+            const Vec3f center = solid.pose * Vec3f{side(1, half.x), side(2, half.y), side(4, half.z)};
+            const bool is_new = std::ranges::find(pads, center, &Leg::Pad::center) == pads.end();
+            if (is_new && (physique.rest[body] * center).y - solid.radius < height)
+                pads.push_back({center, solid.radius});
+        }
+    }
+    return pads;
+}
 
 Boundsf rest_bounds(const Physique& physique) {
     Boundsf all;

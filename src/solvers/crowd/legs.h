@@ -43,6 +43,12 @@ struct Leg {
 /// each frame, and shows which way the knees bend.
 [[nodiscard]] std::vector<Leg> find_legs(const Physique& physique, std::span<const Rigidf> clip);
 
+/// Where a body hangs from its parent, in its own space.
+[[nodiscard]] Vec3f socket(const Physique& physique, std::uint16_t body);
+
+/// The ends of a body's capsules and the corners of its boxes, as far as they reach below `height` at rest.
+[[nodiscard]] std::vector<Leg::Pad> pads_of(const Physique& physique, std::size_t body, float height);
+
 /// Around the shapes of an asset at rest.
 [[nodiscard]] Boundsf rest_bounds(const Physique& physique);
 

@@ -58,7 +58,14 @@ Motion::Motion(ByteReader& in)
       start_(in.get<double>()),
       before_(in.get<Cycle>()),
       after_(in.get<Cycle>()),
-      speed_(in.get<double>()) {}
+      speed_(in.get<double>()),
+      is_in_world_(in.remaining() > 0 && in.get<std::uint8_t>() != 0) {}
+
+Motion::Motion(Clip poses, std::vector<Stance> track)
+    : on_the_spot_(std::move(poses)),
+      track_(std::move(track)),
+      speed_(mean_speed(track_, on_the_spot_.rate)),
+      is_in_world_(true) {}
 
 void Motion::save(ByteWriter& out) const {
     out.put(on_the_spot_.rate);
@@ -69,6 +76,7 @@ void Motion::save(ByteWriter& out) const {
     out.put(before_);
     out.put(after_);
     out.put(speed_);
+    if (is_in_world_) out.put(std::uint8_t(1));
 }
 
 Motion::Motion(const Model& model, const Clip& clip, const MotionSettings& settings) {

@@ -17,7 +17,7 @@ struct MotionSettings {
 
 /// Where a moving figure is on level ground.
 struct Stance {
-    /// Y is 0.
+    /// Y is 0, but for a motion that `is_in_world`.
     Vec3d position;
     /// Radians about Y; 0 faces +Z, and pi / 2 faces +X.
     double heading = 0;
@@ -31,6 +31,9 @@ public:
     /// `clip` is on the skeleton of `model`, whose skin, if it has one, helps to find the floor.
     /// Throws InputError, with no place, if the range does not lie in the clip.
     Motion(const Model& model, const Clip& clip, const MotionSettings& settings);
+    /// One that plays just as it was animated in the world: `poses` with the stance of `track` that carries each, which
+    /// may climb. It holds its ends.
+    Motion(Clip poses, std::vector<Stance> track);
     /// Reads what `save` wrote. Throws InputError if that is cut short.
     explicit Motion(ByteReader& in);
 
@@ -46,6 +49,7 @@ public:
     [[nodiscard]] Stance stance(double time) const;
     /// The mean speed of the track. m/s; about 0 for a clip that walks on the spot.
     [[nodiscard]] double speed() const { return speed_; }
+    [[nodiscard]] bool is_in_world() const { return is_in_world_; }
 
 private:
     /// What repeats beyond one end of `on_the_spot_`.
@@ -70,6 +74,7 @@ private:
     double start_ = 0;
     Cycle before_, after_;
     double speed_ = 0;
+    bool is_in_world_ = false;
 };
 
 }  // namespace welter

@@ -2,16 +2,12 @@
 
 #include <utility>
 
-#include "solvers/rigid/triangle_contacts.h"
-
 namespace welter {
 namespace {
 
 /// A body braces as it starts to fall, and then goes limp.
 Keyed fading_muscle(double fps) { return {{0, 0.5 * fps, 1.5 * fps}, {0.6, 0.35, 0}, true}; }
 
-/// Walking into a wall faster than this stops a part that needs support. m/s.
-constexpr float blocking_speed = 0.3F;
 /// It can resist a pull of this many times its weight, and is pulled off its feet by this much speed beyond that.
 constexpr double greatest_pull = 1.5;
 constexpr double toppling_speed = 1.5;
@@ -81,6 +77,17 @@ void Part::take_pose(const Vec3d& base, std::span<const Rigidf> pose) {
         own[i].rotation = pose[i].rotation;
     }
     state_.detail_time = clip_time();
+    if (walker_) programme_.fade.weight = walker_->fade();
+}
+
+void Part::approach_pose(const Vec3d& base, std::span<const Rigidf> pose, float share) {
+    const std::span<BodyState> own = bodies();
+    for (std::size_t i = 0; i < pose.size(); ++i) {
+        if (pieces_[i] != 0) continue;
+        own[i].position = lerp(own[i].position, base + Vec3d(pose[i].position), double(share));
+        own[i].rotation = nlerp(own[i].rotation, pose[i].rotation, share);
+    }
+    state_.detail_time = clip_time();
 }
 
 void Part::aim_at(const Vec3d& base, std::span<const Rigidf> pose, double duration, float weight) {
@@ -94,21 +101,6 @@ void Part::aim_at(const Vec3d& base, std::span<const Rigidf> pose, double durati
         body.velocity = lerp(body.velocity, Vec3f((base - body.position + Vec3d(pose[i].position)) / duration), weight);
         body.spin = lerp(body.spin, spin, weight);
     }
-}
-
-std::optional<Occasion> Part::place_or_time_trigger(const Moment& moment) const {
-    const Triggers& triggers = settings_->triggers;
-    if (bodies().empty()) return std::nullopt;
-    const Vec3d& center = bodies()[0].position;
-    if (triggers.frame && moment.frame >= *triggers.frame - 1e-6) return Occasion{"frame", center};
-    for (const Region& region : triggers.regions) {
-        const auto is_inside = [&](const Vec3d& point) { return region.weight(point, moment.time) > 0.5; };
-        if (walks() && is_inside(departure_.base)) return Occasion{"region", center};
-        for (std::size_t i = 0; i < pieces_.size(); ++i) {
-            if (pieces_[i] == 0 && is_inside(bodies()[i].position)) return Occasion{"region", center};
-        }
-    }
-    return std::nullopt;
 }
 
 std::optional<Occasion> Part::set_out(const Collider& collider, const Moment& moment, double gravity, Boundsd& reach) {
@@ -128,14 +120,20 @@ std::optional<Occasion> Part::set_out(const Collider& collider, const Moment& mo
 
 std::optional<Occasion> Part::walk(const Collider& collider, const Moment& moment, double gravity) {
     Walker& walker = walker_.value();
-    const bool is_supported = walker.advance(collider, moment, gravity),
-               needs_support = settings_->triggers.unsupported;
+    // A harness moves the walkers of a team in every step.
+    if (index_ == 0 && settings_->parts.empty()) walker.try_coasting(collider, moment, gravity);
+    const int coasted = walker.steps_to_coast();
+    const bool is_supported = coasted > 0 ? walker.coast() : walker.advance(collider, moment, gravity);
+    const bool needs_support = settings_->triggers.unsupported;
+    if (programme_.has_left_regions == 0 && !is_in_region(moment)) programme_.has_left_regions = 1;
     std::optional<Occasion> cause = place_or_time_trigger(moment);
     if (!cause && needs_support && length(state_.strain) > toppling_speed)
         cause = Occasion{"pull", bodies()[0].position, length(state_.strain)};
     // Its velocity now is the mean of the last step's and the next's, unless the ground has no part in the next.
     if (is_supported || (!cause && !needs_support)) {
-        aim_at(base(), walker.pose(), moment.duration, cause ? 0.5F : 1);
+        if (coasted == 0) aim_at(base(), walker.pose(), moment.duration, cause ? 0.5F : 1);
+        if (coasted > 0 && moment.frame == std::floor(moment.frame))
+            aim_at(walker.coasting_goal(), walker.pose(), coasted * moment.duration, cause ? 0.5F : 1);
         travel() = Vec3f((base() - departure_.base) / moment.duration);
     } else if (!cause) {
         cause = Occasion{"unsupported", departure_.base};
@@ -157,50 +155,11 @@ void Part::give_way(const Vec3f& shift, const Vec3f& sway, double duration) {
     }
 }
 
-std::optional<Occasion> Part::collider_blow(const Sweep& sweep, const Collider& collider, double duration) const {
-    thread_local std::vector<Triangle> triangles;
-    thread_local TriangleContactFinder finder;
-    const auto body_of = [&](std::size_t shape) { return sweep.shapes[shape].solid->body - share().first_body; };
-    const auto is_own = [&](std::size_t shape) {
-        return body_of(shape) < pieces_.size() && pieces_[body_of(shape)] == 0;
-    };
-    Boundsf bounds;
-    for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
-        if (is_own(i)) bounds.add(sweep.shape_bounds[i]);
-    }
-    collider.gather(sweep.origin, bounds, triangles);
-    const auto is_still_ground = [](const Triangle& t) {
-        return t.wander == 0 && std::abs(t.normal().y) >= least_upward;
-    };
-    if (std::ranges::all_of(triangles, is_still_ground)) return std::nullopt;
-    finder.use(triangles);
-
-    const Triggers& triggers = settings_->triggers;
-    for (std::size_t i = 0; i < sweep.shapes.size(); ++i) {
-        if (!is_own(i)) continue;
-        const PlacedShape& shape = sweep.shapes[i];
-        for (const TriangleContact& contact : finder.find(shape, sweep.shape_bounds[i], {})) {
-            const ContactPoint& point = contact.point;
-            const Vec3f move = contact.move;
-            if (point.normal.y >= least_upward || point.separation > dot(move - shape.travel, point.normal)) continue;
-            // Legs step over what they walk into, so only what comes at them counts.
-            const bool is_leg = walks() && role_->is_in_leg[body_of(i)];
-            const Vec3f own = is_leg ? Vec3f(departure_.ground_velocity) : travel();
-            const double speed = dot(move / float(duration) - own, point.normal);
-            const Vec3d position = sweep.origin + Vec3d(point.on_second);
-            if (triggers.impact && speed >= *triggers.impact) return Occasion{"impact", position, speed};
-            if (triggers.unsupported && !is_leg && !is_towed() && speed >= blocking_speed)
-                return Occasion{"unsupported", position};
-        }
-    }
-    return std::nullopt;
-}
-
 /// Ground that comes up beside it lifts it clear at once. That is no speed of its own, and would launch it.
 void Part::drop_lifting_speed(const Moment& moment) {
     std::vector<Rigidf> pose(role_->is_in_leg.size());
     const auto height_at = [&](double play_time) {
-        role_->sample(role_->motion->clip_time(play_time), float(scale_), pose);
+        role_->sample(walker_.value().clip_time(play_time), float(scale_), pose);
         return pose[0].position.y;
     };
     const float own =
@@ -215,7 +174,7 @@ void Part::fire(const Moment& moment) {
     state_.fired_frame = std::min(state_.fired_frame, moment.frame);
     if (!is_on_clip()) return;
     state_.trigger_frame = moment.frame;
-    if (walks()) drop_lifting_speed(moment);
+    if (walks() && walker_->fade() == 0) drop_lifting_speed(moment);
     for (BodyState& body : bodies()) body.is_driven = 0;
     travel() = {};
     state_.strain = {};
@@ -230,7 +189,7 @@ void Part::tense(const Moment& moment) {
     if (!settings_->muscle && moment.clock != nullptr && !moment.clock->is_plain())
         frame = state_.trigger_frame + moment.clock->frames_between(state_.trigger_frame, frame);
     Muscles::Effort effort{muscle_.at(frame, state_.trigger_frame), {}, moment.duration, pieces_};
-    if (walker_) effort.clip_times = {role_->motion->clip_time(departure_.play_time), clip_time()};
+    if (walker_) effort.clip_times = {walker_->clip_time(departure_.play_time), clip_time()};
     muscles_.pull(*assembly_, *physique_, share(), *role_, effort);
 }
 
@@ -241,7 +200,11 @@ void Part::arrive(const Vec3f& pull, double duration, double gravity) {
         take_pose(seat.position, seated_pose(seat));
         return;
     }
-    take_pose(base() + std::exchange(sway_, {}), walker_.value().pose());
+    if (is_coasting()) {
+        approach_pose(walker_->coasting_goal(), walker_->pose(), 1 / float(walker_->steps_to_coast() + 1));
+    } else {
+        take_pose(base() + std::exchange(sway_, {}), walker_.value().pose());
+    }
     const Vec3d strain = state_.strain + Vec3d(pull) * (duration / share().mass);
     const double left = length(strain) - greatest_pull * std::max(gravity, 9.81) * duration;
     state_.strain = left > 0 ? normalized(strain) * left : Vec3d{};
@@ -285,6 +248,7 @@ void Part::get_pose(PuppetPose& pose) const {
     const std::span<const BodyState> own = bodies();
     pose.origin = own.empty() ? assembly_->bodies[0].position : own[0].position;
     pose.detail_time = state_.detail_time;
+    pose.fade = programme_.fade;
     pose.joints.resize(own.size());
     for (std::size_t i = 0; i < own.size(); ++i) {
         pose.joints[i] = Rigidf{Vec3f(own[i].position - pose.origin), own[i].rotation} *
@@ -298,7 +262,7 @@ void Part::save(ByteWriter& out) const {
     out.put(state_);
     out.put_list(loose_);
     muscles_.save(out);
-    if (walker_) walker_->save(out);
+    if (role_->motion != nullptr) walker_.value().save(out);
 }
 
 void Part::load(ByteReader& in) {
@@ -306,7 +270,7 @@ void Part::load(ByteReader& in) {
     loose_ = in.get_list<LooseBody>();
     index_pieces();
     muscles_.load(in);
-    if (walker_) walker_->load(in);
+    if (role_->motion != nullptr) walker_.value().load(in);
 }
 
 }  // namespace welter

@@ -36,11 +36,18 @@ public:
     [[nodiscard]] std::span<BodyState> bodies() const {
         return std::span(assembly_->bodies).subspan(share().first_body, share().body_count);
     }
-    [[nodiscard]] bool walks() const { return walker_ && leader_ == nullptr; }
-    [[nodiscard]] bool rides() const { return leader_ != nullptr; }
+    [[nodiscard]] bool walks() const { return walker_ && !rides(); }
+    /// One that has fallen off and recovered is on foot.
+    [[nodiscard]] bool rides() const { return leader_ != nullptr && !has_recovered(); }
     [[nodiscard]] bool is_towed() const { return !walker_ && leader_ == nullptr; }
     [[nodiscard]] bool is_on_clip() const { return state_.trigger_frame == infinity; }
+    /// Whether it goes straight from its last whole frame to the next, and has yet to get there.
+    [[nodiscard]] bool is_coasting() const { return is_on_clip() && walker_ && walker_->steps_to_coast() > 0; }
     [[nodiscard]] double trigger_frame() const { return state_.trigger_frame; }
+    /// The same, but that it stays as it is when the part recovers.
+    [[nodiscard]] double first_trigger_frame() const {
+        return std::min(programme_.first_trigger, state_.trigger_frame);
+    }
     /// When its trigger fired, or if it is towed passed through it; infinite until then.
     [[nodiscard]] double fired_frame() const { return state_.fired_frame; }
     /// For each of its bodies, 0 or the piece with which it has come off.
@@ -66,7 +73,8 @@ public:
     void give_way(const Vec3f& shift, const Vec3f& sway, double duration);
     /// Any trigger of a frame or a region.
     [[nodiscard]] std::optional<Occasion> place_or_time_trigger(const Moment& moment) const;
-    [[nodiscard]] std::optional<Occasion> collider_blow(const Sweep& sweep, const Collider& collider,
+    /// `is_fixed` if the collider never changes.
+    [[nodiscard]] std::optional<Occasion> collider_blow(const Sweep& sweep, const Collider& collider, bool is_fixed,
                                                         double duration) const;
     /// If it is on its clip, it leaves that.
     void fire(const Moment& moment);
@@ -87,6 +95,17 @@ public:
     [[nodiscard]] double detail_time() const { return state_.detail_time; }
     /// Leaves `pose.parts` as they are.
     void get_pose(PuppetPose& pose) const;
+
+    /// These are in part_changes.cpp, and come before it sets out. The first gives the occasion of any recovery.
+    [[nodiscard]] std::optional<Occasion> follow_changes(const Collider& collider, const Moment& moment,
+                                                         Boundsd& reach);
+    /// `recovered_frame` is that of the script's latest recovery so far, or minus infinity.
+    void follow_changes_on_script(const Collider& collider, const Moment& moment, double recovered_frame,
+                                  Boundsd& reach);
+    /// Whether it has any state beyond what `save` writes.
+    [[nodiscard]] bool has_programme() const;
+    void save_programme(ByteWriter& out) const;
+    void load_programme(ByteReader& in);
 
     /// These are in part_replay.cpp. The script's poses are this part's own.
     void take_pose(const PuppetPose& pose);
@@ -113,14 +132,45 @@ private:
         Vec3d strain;
     };
 
+    /// How far it has got through its changes.
+    struct Programme {
+        /// How many have come due, and the act of a recovery that it has yet to settle for, or 0.
+        std::uint32_t due = 0;
+        std::uint32_t awaited = 0;
+        /// Of its latest recovery.
+        double recovered_frame = -infinity;
+        /// The frame of the trigger before its first recovery, and that of the one which is to follow the latest.
+        double first_trigger = infinity;
+        double next_trigger = infinity;
+        /// One that gets up within a region of its triggers must leave it first.
+        std::uint64_t has_left_regions = 1;
+        DetailFade fade;
+    };
+
+    [[nodiscard]] bool has_recovered() const { return programme_.recovered_frame > -infinity; }
+    [[nodiscard]] bool is_in_region(const Moment& moment) const;
     [[nodiscard]] Vec3f& travel() const { return assembly_->travels[index_]; }
     [[nodiscard]] Rigidd body_in(const PuppetPose& pose, std::size_t body) const;
     void take_pose(const Vec3d& base, std::span<const Rigidf> pose);
+    void approach_pose(const Vec3d& base, std::span<const Rigidf> pose, float share);
     /// Gives the bodies the velocities that take them to a pose, blended with those they have.
     void aim_at(const Vec3d& base, std::span<const Rigidf> pose, double duration, float weight);
     [[nodiscard]] std::optional<Occasion> walk(const Collider& collider, const Moment& moment, double gravity);
     void drop_lifting_speed(const Moment& moment);
     void index_pieces();
+
+    /// These are in part_changes.cpp.
+    [[nodiscard]] Walker::Bodies kept_bodies() const;
+    [[nodiscard]] bool can_get_up() const;
+    /// The first body that has not come off, and the ground under it.
+    [[nodiscard]] std::pair<BodyState, std::optional<Ground>> look_down(const Collider& collider, Boundsd& reach) const;
+    [[nodiscard]] std::optional<Walker::Bed> find_bed(const Collider& collider, const Moment& moment,
+                                                      Boundsd& reach) const;
+    void begin_fade();
+    void change_clip(std::size_t act, const Collider& collider, const Moment& moment, Boundsd& reach);
+    void follow_sequence(const Collider& collider, const Moment& moment, Boundsd& reach);
+    void get_up(std::size_t act, const Collider& collider, const Moment& moment, const Walker::Bed& bed,
+                Boundsd& reach);
 
     /// These are in part_riding.cpp.
     [[nodiscard]] std::optional<Occasion> ride(const Moment& moment, double gravity);
@@ -144,6 +194,7 @@ private:
     Rigidd seat_;
 
     State state_;
+    Programme programme_;
     std::optional<Walker> walker_;
     Muscles muscles_;
     std::vector<LooseBody> loose_;

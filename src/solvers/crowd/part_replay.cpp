@@ -15,6 +15,7 @@ void Part::take_pose(const PuppetPose& pose) {
         own[i].rotation = normalized(Quatf(body.rotation));
     }
     state_.detail_time = pose.detail_time;
+    programme_.fade = pose.fade;
     if (!settings_->asset->model || pose.joints.size() != own.size()) return;
     loose_ = pose.loose;
     index_pieces();

@@ -31,7 +31,11 @@ Rigidd Part::seat_after(double duration) const {
 std::span<const Rigidf> Part::seated_pose(const Rigidd& seat) const {
     thread_local std::vector<Rigidf> pose;
     pose.resize(role_->is_in_leg.size());
-    role_->sample(clip_time(), float(scale_), pose);
+    if (walker_) {
+        walker_->sample(pose);
+    } else {
+        role_->sample(0, float(scale_), pose);
+    }
     const Rigidf turn{{}, normalized(Quatf(seat.rotation))};
     for (Rigidf& body : pose) body = turn * body;
     return pose;

@@ -68,14 +68,15 @@ const Asset& PuppetCache::first_alike(const Asset& asset) {
     return *first;
 }
 
-const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Motion* motion,
+const std::shared_ptr<const Puppet>& PuppetCache::get(const Asset& asset, const Acts& acts,
                                                       const std::vector<int>& regions) {
-    std::shared_ptr<const Puppet>& puppet = puppets_[{&first_alike(asset), motion, regions}];
+    const Acts none{nullptr};
+    std::shared_ptr<const Puppet>& puppet = puppets_[{&first_alike(asset), acts, regions}];
     if (puppet) return puppet;
-    puppet = std::make_shared<const Puppet>(motion != nullptr
-                                                ? with_clip(*get(asset, nullptr, regions), motion->on_the_spot())
-                                            : regions.empty() ? make_puppet(asset)
-                                                              : with_cut_skin(*get(asset, nullptr), regions));
+    puppet = std::make_shared<const Puppet>(
+        acts != none      ? with_clip(*get(asset, none, regions), clip_of(acts, asset.model->skeleton))
+        : regions.empty() ? make_puppet(asset)
+                          : with_cut_skin(*get(asset, none), regions));
     return puppet;
 }
 
@@ -87,8 +88,8 @@ PuppetAgent PuppetCache::look_of(const AgentSettings& agent) {
         for (const Cue& cue : part.cues) cued.push_back(cue.constraint);
         if (part.asset->model && !(cued.empty() && part.detachments.empty()))
             regions = parting_regions(*part.asset, part.detachments, cued);
-        (i == 0 ? whole : whole.parts.emplace_back()) = PuppetAgent{
-            part.name, get(*part.asset, part.motion.get(), regions), i == 0 ? agent.scale : agent.scale * part.scale};
+        (i == 0 ? whole : whole.parts.emplace_back()) = PuppetAgent{part.name, get(*part.asset, part.acts(), regions),
+                                                                    i == 0 ? agent.scale : agent.scale * part.scale};
     }
     return whole;
 }

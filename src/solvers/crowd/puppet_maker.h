@@ -14,8 +14,8 @@ namespace welter {
 /// Makes the puppet of each asset and motion once. They must outlive it.
 class PuppetCache {
 public:
-    /// Posed by `motion`, or at rest if that is null. Its skin is cut between any `regions`, one for each joint.
-    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Motion* motion,
+    /// Posed by `acts`, or at rest with none. Its skin is cut between any `regions`, one for each joint.
+    [[nodiscard]] const std::shared_ptr<const Puppet>& get(const Asset& asset, const Acts& acts,
                                                            const std::vector<int>& regions = {});
     /// An agent and its parts, with no attributes, and with skins cut wherever its cues and detachments may part them.
     [[nodiscard]] PuppetAgent look_of(const AgentSettings& agent);
@@ -27,7 +27,7 @@ private:
     std::map<const Asset*, const Asset*> firsts_;
     /// A few assets that look different, for each name.
     std::map<std::string, std::vector<const Asset*>> looks_;
-    std::map<std::tuple<const Asset*, const Motion*, std::vector<int>>, std::shared_ptr<const Puppet>> puppets_;
+    std::map<std::tuple<const Asset*, Acts, std::vector<int>>, std::shared_ptr<const Puppet>> puppets_;
 };
 
 }  // namespace welter

@@ -3,8 +3,9 @@
 #include "core/keyed.h"
 #include "geometry/collider.h"
 #include "geometry/region.h"
+#include "solvers/crowd/clip_change.h"
 #include "solvers/crowd/detachment.h"
-#include "solvers/crowd/motion.h"
+#include "solvers/crowd/path.h"
 #include "solvers/surroundings/surroundings.h"
 
 namespace welter {
@@ -102,6 +103,16 @@ struct AgentSettings {
     std::vector<AgentSettings> parts;
     Mount mount;
     std::vector<Kick> kicks;
+    /// What it follows on its clips, as far beside it as it was placed, until it recovers from a fall; or null.
+    std::shared_ptr<const Path> path;
+    /// In order of frame.
+    std::vector<ClipChange> changes;
+
+    [[nodiscard]] Acts acts() const {
+        Acts all{motion.get()};
+        for (const ClipChange& change : changes) all.push_back(change.motion.get());
+        return all;
+    }
 
     /// Itself for 0, and else that part, counting from 1.
     [[nodiscard]] const AgentSettings& part(std::size_t index) const { return index == 0 ? *this : parts[index - 1]; }

@@ -13,7 +13,7 @@ Treads::Treads(CrowdSettings settings) : venue_(std::move(settings)), frame_(ven
         for (std::size_t i = 0; i <= agent.parts.size() && !walker; ++i) {
             const AgentSettings& part = agent.part(i);
             if (!part.motion || part.mount.leader >= 0) continue;
-            walker.emplace(part, venue_.role(*part.asset, part.motion),
+            walker.emplace(part, venue_.role(part),
                            Walker::Placing{agent.position, agent.heading, agent.scale * (i == 0 ? 1 : part.scale)});
             walker->rewind(first, agent.placed_frame.value_or(venue_.settings.placed_frame) - frame_);
         }
@@ -43,7 +43,8 @@ void Treads::find_places() {
     tbb::parallel_for(std::size_t(0), walkers_.size(), [&](std::size_t i) {
         Vec3d& place = treads_[i].place;
         if (walkers_[i]) place = {walkers_[i]->progress().base.x, place.y, walkers_[i]->progress().base.z};
-        if (walkers_[i] && !venue_.settings.agents[i].snap) return;
+        const AgentSettings& agent = venue_.settings.agents[i];
+        if (walkers_[i] && !agent.snap && !(agent.motion && agent.motion->is_in_world())) return;
         if (const std::optional<Ground> ground = find_ground(venue_.collider, place)) place.y += ground->height;
     });
 }

@@ -14,9 +14,10 @@ const Physique& Venue::physique(const AgentSettings& agent) {
     return nested_physiques_.try_emplace(key.take(), members).first->second;
 }
 
-const Role& Venue::role(const Asset& asset, const std::shared_ptr<const Motion>& motion) {
-    return roles_.try_emplace({&asset, motion.get()}, physique(asset, 1), puppets_.get(asset, motion.get()), motion)
-        .first->second;
+const Role& Venue::role(const AgentSettings& part) {
+    const Asset& asset = *part.asset;
+    const Acts acts = part.acts();
+    return roles_.try_emplace({&asset, acts}, physique(asset, 1), puppets_.get(asset, acts), acts).first->second;
 }
 
 }  // namespace welter

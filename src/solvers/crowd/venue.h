@@ -19,7 +19,7 @@ public:
 
     [[nodiscard]] const Physique& physique(const Asset& asset, double scale);
     [[nodiscard]] const Physique& physique(const AgentSettings& agent);
-    [[nodiscard]] const Role& role(const Asset& asset, const std::shared_ptr<const Motion>& motion);
+    [[nodiscard]] const Role& role(const AgentSettings& part);
 
     const CrowdSettings settings;
     Collider collider;
@@ -30,7 +30,7 @@ private:
     std::map<std::pair<const Asset*, double>, Physique> physiques_;
     std::map<Bytes, Physique> nested_physiques_;
     PuppetCache puppets_;
-    std::map<std::pair<const Asset*, const Motion*>, Role> roles_;
+    std::map<std::pair<const Asset*, Acts>, Role> roles_;
 };
 
 }  // namespace welter

@@ -74,6 +74,7 @@ public:
 private:
     [[nodiscard]] Chain joints_of(const fit::Path& path) const {
         Chain joints;
+        joints.reserve(path.size());
         for (const int part : path) joints.push_back(parts_[part].joint);
         return joints;
     }

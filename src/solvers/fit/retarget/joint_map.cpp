@@ -131,9 +131,8 @@ std::vector<int> missing_joints(const Build& to, const JointMap& map) {
     for (const Limb& limb : to.limbs) {
         // Wings and further arms may stay as they rest.
         const bool is_needed = limb.is_leg || (to.is_upright && paired_others < 2);
-        const auto paired = std::ranges::count_if(limb.path, [&](int joint) {
-            return is_paired(joint) && joint != limb.extremity && joint != limb.toe;
-        });
+        const auto paired = std::ranges::count_if(
+            limb.path, [&](int joint) { return is_paired(joint) && joint != limb.extremity && joint != limb.toe; });
         if (is_needed && paired < std::min<std::ptrdiff_t>(2, std::ssize(limb.bones)))
             std::ranges::remove_copy_if(limb.bones, std::back_inserter(missing), is_paired);
     }

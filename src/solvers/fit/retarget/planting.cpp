@@ -41,7 +41,8 @@ std::array<Spot, 2> pivots_of(const Build& build, const Limb& leg) {
 
 std::vector<int> held_by(const Build& build, int holder) {
     std::vector<int> joints;
-    std::ranges::copy_if(build.order, std::back_inserter(joints), [&](int joint) { return build.holds(holder, joint); });
+    std::ranges::copy_if(build.order, std::back_inserter(joints),
+                         [&](int joint) { return build.holds(holder, joint); });
     return joints;
 }
 
@@ -80,7 +81,8 @@ public:
         double own = 0, theirs = 0;
         for (const Limb& leg : to_.limbs) {
             const auto is_its_source = [&](const Limb& other) {
-                return std::ranges::any_of(leg.path, [&](int joint) { return std::ranges::count(other.path, map[joint]) > 0; });
+                return std::ranges::any_of(leg.path,
+                                           [&](int joint) { return std::ranges::count(other.path, map[joint]) > 0; });
             };
             const auto other = std::ranges::find_if(source.build().limbs, is_its_source);
             if (!leg.is_leg || other == source.build().limbs.end()) continue;
@@ -129,8 +131,9 @@ private:
         for (std::size_t frame = 0; frame < frames(); ++frame) {
             Vec3d way = feet_.empty() ? source_.point(frame, map_[top]) * ratio_ : Vec3d{};
             for (const Foot& foot : feet_) {
-                way += (source_.point(frame, foot.source->bones[0]) * ratio_ - poses_.point(frame, foot.leg->bones[0])) /
-                       double(feet_.size());
+                way +=
+                    (source_.point(frame, foot.source->bones[0]) * ratio_ - poses_.point(frame, foot.leg->bones[0])) /
+                    double(feet_.size());
             }
             poses_.shift(frame, way);
         }
@@ -181,9 +184,10 @@ private:
                 const Vec3d span = hip - poses_.carried(frame, foot.leg->last(), foot.leg->end);
                 const double height =
                     std::sqrt(std::max(0.0, length_squared(span) - length_squared(level(hip - foot.goals[frame]))));
-                const double bearing = foot.nearness(frame, 0.04) * std::clamp(3 * span.y / foot.leg->length - 0.75, 0.0, 1.0);
-                pull.value.y =
-                    std::min(pull.value.y, foot.goals[frame].y + height - hip.y + (1 - bearing) * slack * foot.leg->length);
+                const double bearing =
+                    foot.nearness(frame, 0.04) * std::clamp(3 * span.y / foot.leg->length - 0.75, 0.0, 1.0);
+                pull.value.y = std::min(
+                    pull.value.y, foot.goals[frame].y + height - hip.y + (1 - bearing) * slack * foot.leg->length);
                 pull.weight = std::max(pull.weight, squared(bearing));
             }
             sum += pull.value.y * pull.weight;
@@ -264,7 +268,8 @@ private:
             pulls[frame].value.y = std::clamp(-poses_.lowest(frame, hand), 0.0, span / 2);
         }
         const std::vector<Vec3d> rises = relaxed(std::move(pulls), is_cyclic_);
-        for (std::size_t frame = 0; frame < frames(); ++frame) reach_for(poses_, frame, arm, end_in(frame) + rises[frame]);
+        for (std::size_t frame = 0; frame < frames(); ++frame)
+            reach_for(poses_, frame, arm, end_in(frame) + rises[frame]);
     }
 
     Poses& poses_;

@@ -46,7 +46,8 @@ Clip Poses::clip(std::string name) const {
     clip.poses.reserve(poses_.size());
     for (std::size_t frame = 0; frame < frame_count(); ++frame) {
         const auto in_model = [&](int joint) {
-            return joint < 0 ? Rigidd{} : Rigidd{point(frame, joint), turn(frame, joint) * build_->stance[joint].rotation};
+            return joint < 0 ? Rigidd{}
+                             : Rigidd{point(frame, joint), turn(frame, joint) * build_->stance[joint].rotation};
         };
         for (int joint = 0; joint < std::ssize(joints); ++joint) {
             const auto& [joint_name, parent, rest] = joints[joint];

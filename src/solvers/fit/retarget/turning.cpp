@@ -57,7 +57,8 @@ private:
             links_[*joint].limb = &limb;
             if (map_[*joint] < 0 || (limb.extremity >= 0 && to_.holds(limb.extremity, *joint))) continue;
             const auto next = std::find_if(joint + 1, limb.path.end(), [&](int other) { return map_[other] >= 0; });
-            if (next != limb.path.end() && length(from_.point(map_[*next]) - from_.point(map_[*joint])) > 0.01 * from_.size)
+            if (next != limb.path.end() &&
+                length(from_.point(map_[*next]) - from_.point(map_[*joint])) > 0.01 * from_.size)
                 links_[*joint].aim = *next;
         }
     }
@@ -80,7 +81,8 @@ private:
     /// With whatever the joints that nothing follows add on the way to its aim.
     [[nodiscard]] Quatd source_turn(std::size_t frame, int joint) const {
         const Quatd turn = source_.turn(frame, map_[joint]);
-        return links_[joint].aim < 0 ? turn : Quatd::between(turn * source_bone(joint), source_bone(frame, joint)) * turn;
+        return links_[joint].aim < 0 ? turn
+                                     : Quatd::between(turn * source_bone(joint), source_bone(frame, joint)) * turn;
     }
 
     [[nodiscard]] Quatd pointed(int joint, const Quatd& inherited) const {
@@ -105,8 +107,7 @@ private:
         const int shin = leg.bones.back(), ankle = map_[leg.extremity];
         if (map_[shin] < 0) return upward;
         const Vec3d toe = from_.directions[ankle], side = normalized(cross(toe, source_bone(shin)), {1, 0, 0});
-        const Vec3d likely =
-            from_.stands_at_rest ? -source_bone(shin) : cross(Quatd::about(side, -instep) * toe, side);
+        const Vec3d likely = from_.stands_at_rest ? -source_bone(shin) : cross(Quatd::about(side, -instep) * toe, side);
         const std::vector<double> still = stillness(source_, ankle, from_.point(ankle), 0.15 * from_.size);
         std::vector<double> heights(still.size());
         for (std::size_t frame = 0; frame < still.size(); ++frame) heights[frame] = source_.point(frame, ankle).y;
@@ -144,6 +145,10 @@ private:
             return turn_between({upward, own_bone(joint)}, {up_from_sole(*limb), source_bone(joint)});
         }
         if (limb != nullptr && (limb->extremity < 0 || !to_.holds(limb->extremity, joint))) {
+            // A leg with more bones than the source's would lose its hock, and both stand on theirs at rest.
+            const auto follow_one = [&](int a, int b) { return map_[a] >= 0 && map_[a] == map_[b]; };
+            if (limb->is_leg && std::ranges::adjacent_find(limb->bones, follow_one) != limb->bones.end())
+                return inherited;
             const bool has_hinge = to_.is_upright && joint == limb->bones[0] && links_[joint].aim >= 0;
             return has_hinge ? rolled_to_fold(joint, inherited) : pointed(joint, inherited);
         }
@@ -165,7 +170,9 @@ private:
 
 }  // namespace
 
-Poses turned_like(const Poses& source, const Build& to, const JointMap& map) { return Turner(source, to, map).turned(); }
+Poses turned_like(const Poses& source, const Build& to, const JointMap& map) {
+    return Turner(source, to, map).turned();
+}
 
 Vec3d folding_axis(const Build& build, const Limb& limb) {
     constexpr double clear_fold = 0.35;
