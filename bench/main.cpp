@@ -3,7 +3,9 @@
 
 #include "caches/caches.h"
 #include "fracture/fracture.h"
+#include "liquid/liquid.h"
 #include "notes.h"
+#include "paths.h"
 #include "soft/soft.h"
 #include "support/crowds.h"
 #include "teams.h"
@@ -58,7 +60,8 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus"};
+    std::vector<std::string> parts{"threads", "size",   "peers",      "notes",  "teams",
+                                   "paths",   "caches", "cantilever", "octopus", "liquid"};
     std::vector<std::filesystem::path> liquids;
     std::string channel = "mask";
 
@@ -113,24 +116,25 @@ void compare(const std::string& scene, const Options& options) {
 int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
-        "Times the rigid and soft solvers beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, and "
-        "caches "
-        "beside Draco and meshoptimizer. Tables go to standard output, progress to standard error.");
+        "Times the rigid and soft solvers beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, "
+        "liquid beside Mantaflow, and caches beside Draco and meshoptimizer. Tables go to standard output, progress to standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")
-        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "caches", "cantilever", "octopus",
-                               "fracture", "ledge", "none"}));
+        ->check(CLI::IsMember({"threads", "size", "peers", "notes", "teams", "paths", "caches", "cantilever", "octopus",
+                               "fracture", "ledge", "liquid", "none"}));
     app.add_option("--liquids", options.liquids, "Files to bake, each one mesh of changing topology")
         ->check(CLI::ExistingFile);
     app.add_option("--channel", options.channel, "Their attribute from 0 to 1");
     CLI11_PARSE(app, argc, argv);
     if (options.wants("notes")) welter::bench::time_notes(WELTER_PROGRAM, options.agents);
     if (options.wants("teams")) welter::bench::time_teams(std::max(2, options.agents / 6), options.agents);
+    if (options.wants("paths")) welter::bench::time_paths(options.agents);
     if (options.wants("caches")) welter::bench::time_caches(options.liquids, options.channel);
     if (options.wants("cantilever")) welter::bench::time_cantilever();
     if (options.wants("octopus")) welter::bench::time_octopus();
     if (options.wants("fracture")) welter::bench::time_fracture();
+    if (options.wants("liquid")) welter::bench::time_liquid();
     if (options.wants("ledge")) welter::bench::time_ledge(options.agents);
     if (!std::ranges::any_of(std::array{"threads", "size", "peers", "none"},
                              [&](const char* part) { return options.wants(part); }))

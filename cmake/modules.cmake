@@ -40,17 +40,24 @@ function(welter_expose_folder target folder scope)
   target_include_directories(${target} ${scope} "${root}")
 endfunction()
 
-# welter_module(PUBLIC ... PRIVATE ...): the current folder as the library welter_<folder's name>.
+# welter_module([LIGHT] PUBLIC ... PRIVATE ...): the current folder as the library welter_<folder's name>.
 # It sees the headers of only those modules that it links, so the build enforces their order.
+# A LIGHT one does no heavy work, and is optimised less so that it builds sooner.
 function(welter_module)
+  cmake_parse_arguments(PARSE_ARGV 0 arg LIGHT "" "")
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src" OUTPUT_VARIABLE folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
   add_library(welter_${name} STATIC CMakeLists.txt ${sources})
   set_target_properties(welter_${name} PROPERTIES LINKER_LANGUAGE CXX)
   welter_expose_folder(welter_${name} "${folder}" PUBLIC)
-  target_link_libraries(welter_${name} ${ARGN})
-  welter_compile_quickly(welter_${name} welter_headers)
+  target_link_libraries(welter_${name} ${arg_UNPARSED_ARGUMENTS})
+  if(arg_LIGHT)
+    target_compile_options(welter_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+    welter_compile_quickly(welter_${name} welter_light_headers)
+  else()
+    welter_compile_quickly(welter_${name} welter_headers)
+  endif()
 endfunction()
 
 # welter_tests(FOLDER LIBRARY...): the program <folder's name>_tests, from the tests in tests/FOLDER.

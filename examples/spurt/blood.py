@@ -19,7 +19,7 @@ def main() -> None:
     shutil.copyfile(HERE / "spurt.toml", folder / "spurt.toml")
     welter(program, folder, "run spurt.toml -o spurt.abc")
     welter(program, folder, "bake spurt.toml -o spurt.wlt --layer blood --channel mask")
-    welter(program, folder, "bake spurt.toml -o ellipsoids.wlt --layer blood --channel mask --ellipsoids")
+    welter(program, folder, "bake spurt.toml -o ellipsoids.wlt --layer blood --channel mask --ellipsoids --error 2mm")
     show_results(program, folder, "spurt", arguments.width, STILL_FRAME)
 
 

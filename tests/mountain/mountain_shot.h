@@ -15,7 +15,8 @@ public:
     static constexpr int agent_count = 1800;
     static constexpr double scale = 6;
 
-    explicit MountainShot(const ScratchFolder& folder) : folder_(folder) {
+    /// With a `thinning` of 3 it has a third of the agents.
+    explicit MountainShot(const ScratchFolder& folder, int thinning = 1) : folder_(folder), thinning_(thinning) {
         const ScenePtr scene = read_scene(sample_data() / "meshes/terrain_mountain.obj", {}, quiet_);
         mesh_ = scene->mesh(ObjectId(scene->objects().size()) - 1, 0);
         write_ground();
@@ -93,6 +94,7 @@ private:
         Dice dice(1);
         std::string table = "name,x,y,z,asset,clip,travel,clip_offset,simulate\n";
         for (int i = 0; i < agent_count; ++i) {
+            if (i / 9 % thinning_ != 0) continue;
             constexpr std::array foot_soldiers{1, 2, 1, 3, 1, 4, 2};
             const Kind& kind = kinds[i % 9 == 0 ? 0 : foot_soldiers[i % 7]];
             // The first rank is far off, and falls at once, so that it has time to come to rest.
@@ -106,6 +108,7 @@ private:
     }
 
     const ScratchFolder& folder_;
+    int thinning_;
     Reporter quiet_;
     Mesh mesh_;
 };

@@ -3,6 +3,7 @@
 #include "mountain_shot.h"
 #include "shot/run.h"
 #include "store/take.h"
+#include "support/sizes.h"
 
 namespace welter::testing {
 namespace {
@@ -59,14 +60,15 @@ double farthest_move(const PuppetCrowd& crowd, std::size_t agent, std::size_t fr
 TEST(Mountain, ArmyTumblesDownAndComesToRest) {
     SKIP_WITHOUT_SAMPLE_DATA();
     const ScratchFolder folder;
-    const MountainShot shot(folder);
+    const int thinning = is_full_size() ? 1 : 4;
+    const MountainShot shot(folder, thinning);
     Reporter quiet;
     const LayerResult army = run_shot(read_shot(shot.file, {}, quiet), {}, quiet).layers.back();
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
     EXPECT_LT(usage.ru_maxrss, 2000000);
-    EXPECT_GT(army.triggers, 1000);
-    EXPECT_LT(army.triggers, MountainShot::agent_count);
+    EXPECT_GT(army.triggers, 1000 / thinning);
+    EXPECT_LT(army.triggers, army.agents);
     EXPECT_LE(army.quality.at("joint_frames_over_5mm") * 1000, army.quality.at("joint_frames"));
     EXPECT_LT(army.quality.at("worst_joint_gap"), 0.02);
 
@@ -97,7 +99,7 @@ TEST(Mountain, ArmyTumblesDownAndComesToRest) {
         ++resting;
         fastest = std::max(fastest, 24 * farthest_move(crowd, agent, last - 1, last));
     }
-    EXPECT_GT(resting, 10);
+    EXPECT_GT(resting, 10 / thinning);
     EXPECT_LT(fastest, 1e-3);
     fmt::print(
         "{} bodies, {} triggers, {:.0f} s, {} MB; widest gap {:.1f} mm; deepest joint {:.0f} mm; {} at rest, within "

@@ -1,14 +1,16 @@
 #include <set>
 
 #include "solvers/crowd/crowd.h"
+#include "support/sizes.h"
 #include "team_shot.h"
 
 namespace welter::testing {
 namespace {
 
-TEST(Teams, ThreeHundredCollideAndBreakWithTheirOtherJointsClosed) {
+TEST(Teams, CollideAndBreakWithTheirOtherJointsClosed) {
     SKIP_WITHOUT_SAMPLE_DATA();
-    const CrowdSettings settings = charging_teams(300);
+    const int count = is_full_size() ? 300 : 60;
+    const CrowdSettings settings = charging_teams(count);
     Crowd crowd(settings);
     CrowdQuality quality;
     std::map<std::string, int> counts;
@@ -26,8 +28,8 @@ TEST(Teams, ThreeHundredCollideAndBreakWithTheirOtherJointsClosed) {
     fmt::print("{} teams fell, {} constraints broke, and the widest of {} gaps was {:.1f} mm, with {} over 5 mm\n",
                fallen.size(), counts["break"], quality.joint_frames, 1000 * quality.worst_joint_gap,
                quality.joint_frames_over_5mm);
-    EXPECT_GT(fallen.size(), 280);
-    EXPECT_GT(counts["break"], 300);
+    EXPECT_GT(fallen.size(), count * 14 / 15);
+    EXPECT_GT(counts["break"], count);
     EXPECT_LT(quality.worst_joint_gap, 0.01);
 }
 

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "shot/assets/retargeting.h"
 #include "shot/source.h"
 #include "shot/values/quantities.h"
-#include "shot/values/unreleased.h"
 
 namespace welter {
 namespace {
@@ -31,18 +31,16 @@ ClipChoice of_asset(const Value& own, const Value& table) {
 }  // namespace
 
 void check_clip_table(const Value& table) {
-    static const Keys keys{{"a clip"}, {"file", "name", "unit", "up", "range", "speed", "loop"}};
+    static const Keys keys{{"a clip"}, {"file", "name", "unit", "up", "range", "speed", "loop", "joint_map"}};
     keys.check(table);
     std::ignore = read_file_space(table);
+    if (const Value* map = table.find("joint_map")) check_joint_map(*map);
     std::ignore = read_flag(table, "loop", true);
     if (const Value* speed = table.find("speed")) std::ignore = read_keyed(*speed, not_negative);
     if (const Value* range = table.find("range")) std::ignore = read_interval(*range, not_negative);
 }
 
-ClipChoice resolve_clip(const Value& clip, const Value& clips, const Model& model) {
-    if (clip.items().size() > 1) refuse_if_unreleased("a clip", "sequences", clip.place());
-    if (clip.items().empty()) clip.reject("name a clip, or use false for none");
-    const Value& value = clip.items().front();
+ClipChoice resolve_clip(const Value& value, const Value& clips, const Model& model) {
     const Value table = value.is_table() ? value : Value::of_table(value.label());
     check_clip_table(table);
     if (const Value* file = table.find("file")) return {table, *file, copy_of(table.find("name")), {}};
@@ -76,6 +74,8 @@ const Clip& choose_clip(const Model& model, const ClipChoice& choice) {
         if (value != nullptr && !choice.file)
             value->fail("a clip of the model has the model's unit and up; set them there");
     }
+    if (const Value* map = choice.table.find("joint_map"); map != nullptr && !choice.file)
+        map->fail("a clip of the model has the model's joints, so it takes no joint_map; remove it");
     const Clip* aliased = choice.name || choice.alias.empty() ? nullptr : find_clip(model.clips, choice.alias);
     if (aliased != nullptr) return *aliased;
     return choose_clip(model, choice.name ? &*choice.name : nullptr, choice.file ? *choice.file : *choice.name);

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "support/sizes.h"
 #include "support/soft.h"
 
 namespace welter::testing {
@@ -85,7 +86,9 @@ void expect_flesh_sag(double load, double sag, int across, int steps) {
 }
 
 TEST(SoftAnswers, flesh_8_cells_across_sags_as_a_cantilever) {
-    for (const auto& [load, sag] : cantilever_table) expect_flesh_sag(load, sag, 8, 1);
+    for (const auto& [load, sag] : cantilever_table) {
+        if (load == 1 || is_full_size()) expect_flesh_sag(load, sag, 8, 1);
+    }
 }
 
 TEST(SoftAnswers, so_does_flesh_with_twice_the_cell_and_half_the_step) {
