@@ -41,6 +41,8 @@ add_subdirectory(src/bake)
 add_subdirectory(src/playblast)
 add_subdirectory(src/store)
 add_subdirectory(src/shot)
+add_subdirectory(viewer)
+add_subdirectory(src/view)
 add_subdirectory(src/cli)
 
 add_subdirectory(tests)

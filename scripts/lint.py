@@ -11,7 +11,18 @@ from os import cpu_count
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-SOURCE_FOLDERS = ("src", "runtime", "tests", "bench", "examples", "scripts")
+SOURCE_FOLDERS = (
+    "src",
+    "runtime",
+    "tests",
+    "bench",
+    "examples",
+    "scripts",
+    "viewer/src",
+    "viewer/tools",
+    "viewer/wasm",
+)
+NODE_TOOLS = ROOT / "viewer/node_modules/.bin"
 
 
 def passes(*command: str | Path) -> bool:
@@ -64,17 +75,26 @@ def main() -> int:
     cpp = [f for f in files if f.suffix in (".cpp", ".c", ".h")]
     python = [f for f in files if f.suffix == ".py"]
     typed = [f for f in python if not f.is_relative_to(ROOT / "tests")]
+    web = [f for f in files if f.suffix in (".ts", ".mts", ".css", ".html")]
+    typescript = [f for f in web if f.suffix in (".ts", ".mts")]
+    prettier = (NODE_TOOLS / "prettier", "--print-width=120", "--tab-width=4", "--log-level=warn")
+    if web and not passes(ROOT / "scripts/viewer_packages.sh"):
+        return 1
 
     if arguments.fix_format:
         formatted_cpp = not cpp or passes("clang-format", "-i", *cpp)
         formatted_python = not python or passes("ruff", "format", *python)
-        return 0 if formatted_cpp and formatted_python else 1
+        formatted_web = not web or passes(*prettier, "--write", *web)
+        return 0 if formatted_cpp and formatted_python and formatted_web else 1
 
     checks: dict[str, Callable[[], bool]] = {
         "clang-format": lambda: not cpp or passes("clang-format", "--dry-run", "--Werror", *cpp),
         "ruff format": lambda: not python or passes("ruff", "format", "--check", *python),
         "ruff": lambda: not python or passes("ruff", "check", *python),
         "mypy": lambda: not typed or passes("mypy", *typed),
+        "prettier": lambda: not web or passes(*prettier, "--check", *web),
+        "tsc": lambda: not typescript or passes(NODE_TOOLS / "tsc", "--project", "viewer"),
+        "eslint": lambda: not typescript or passes(NODE_TOOLS / "eslint", "-c", "viewer/eslint.config.js", *typescript),
         "clang-tidy": lambda: tidy([f for f in cpp if f.suffix != ".h"], arguments.build, is_whole=not arguments.files),
     }
     clean = True

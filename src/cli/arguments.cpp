@@ -291,6 +291,20 @@ void declare_bake(CLI::App& app, Arguments& into) {
             "  welter bake ledge.toml@3 -o army.wlt --layer army --unit cm --up z");
 }
 
+void declare_view(CLI::App& app, Arguments& into) {
+    Flags(app, "view", Command::view, "Play takes, geometry files and caches in the browser", into)
+        .inputs("INPUT", "SHOT or SHOT@TAKE, geometry files, or caches with their sources")
+        .other_take("--diff", "TAKE", "Compare with this take: a number, a name or SHOT@TAKE")
+        .value("--port", "N", "The port on 127.0.0.1; by default any that is free",
+               [](auto& to, auto& flag, auto& text) { to.port = text == "0" ? 0 : count_value(flag, text, 65535); })
+        .toggle("--no-open", "Only print the address, and start no browser", into.no_open)
+        .fps("The rate of a file's frames and of a sequence's numbers")
+        .clip()
+        .input_space()
+        .store()
+        .examples("  welter view ledge.toml --diff approved\n  welter view blood.wlt blood.abc");
+}
+
 void declare_asset(CLI::App& app, Arguments& into) {
     CLI::App& asset = *app.add_subcommand("asset", "Make, try and publish physical assets: fit, test, release, list");
     accept_json(asset);
@@ -366,7 +380,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
     app.set_version_flag("--version", WELTER_VERSION);
     accept_json(app);
     for (const auto declare : {declare_run, declare_check, declare_export, declare_info, declare_takes, declare_convert,
-                               declare_playblast, declare_bake, declare_asset}) {
+                               declare_playblast, declare_bake, declare_view, declare_asset}) {
         declare(app, arguments);
     }
     app.footer(

@@ -22,6 +22,7 @@ enum class Command {
     convert,
     playblast,
     bake,
+    view,
     check,
     asset_fit,
     asset_test,
@@ -69,6 +70,10 @@ struct Arguments {
     BakeSettings baking;
     /// Of a fitted asset. Metres.
     std::optional<double> height;
+
+    /// Of the viewer; 0 for any that is free.
+    int port = 0;
+    bool no_open = false;
 };
 
 /// Reads the words after the program's name. Throws InputError for a command, a flag or a value that is not known.

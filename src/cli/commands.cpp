@@ -150,6 +150,8 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return draw(arguments, reporter);
         case Command::bake:
             return bake_all(arguments, reporter);
+        case Command::view:
+            return start_viewer(arguments, reporter);
         case Command::asset_fit:
             return fit(arguments, reporter);
         case Command::check:

@@ -40,5 +40,6 @@ template <class T>
 [[nodiscard]] Json json_of(const Released& released);
 [[nodiscard]] Json json_of(const Shelved& shelved);
 [[nodiscard]] Json json_of(const Baked& baked);
+[[nodiscard]] Json json_of(const Serving& serving);
 
 }  // namespace welter::cli

@@ -47,6 +47,7 @@ void add(Lines& lines, const Tried& tried);
 void add(Lines& lines, const Released& released);
 void add(Lines& lines, const Shelved& shelved);
 void add(Lines& lines, const Baked& baked);
+void add(Lines& lines, const Serving& serving);
 
 /// The peak loads of constraints by name, over several agents or trials.
 class LoadTable {

@@ -37,8 +37,10 @@ ExitStatus run_program(const std::vector<std::string>& words) {
         console.clear_progress();
         const auto* checked = std::get_if<Checked>(&outcome);
         const bool has_problems = checked != nullptr && !checked->result.findings.empty();
-        if (print(as_json ? json_report(outcome, console) : text_report(outcome))) return has_problems ? failed : done;
-        return fail(failed, "standard output could not be written");
+        if (!print(as_json ? json_report(outcome, console) : text_report(outcome)))
+            return fail(failed, "standard output could not be written");
+        if (const auto* serving = std::get_if<Serving>(&outcome)) serving->serve();
+        return has_problems ? failed : done;
     } catch (const InputError& error) {
         return fail(bad_input, error.what());
     } catch (const std::bad_alloc&) {

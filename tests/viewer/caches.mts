@@ -1,0 +1,113 @@
+import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import type { Triple } from "../../viewer/src/protocol.ts";
+import { enter, press } from "../../viewer/tools/browser.ts";
+import { welter } from "../../viewer/tools/program.ts";
+import { countOf, folder, hueOf, page, pixels, shownFrame, textOf, toggle, view } from "./harness.mts";
+
+const kept = (name: string) => join(import.meta.dirname, "../runtime/version_1", name);
+
+/** For each pixel, whether anything is drawn on it. */
+async function cover(): Promise<boolean[]> {
+    return (await pixels()).colors.map((color) => hueOf(color) !== "background");
+}
+
+/** The pixels that both cover, over those that either does. */
+function overlap(a: boolean[], b: boolean[]): number {
+    return a.filter((is, i) => is && b[i]).length / a.filter((is, i) => is || b[i]).length;
+}
+
+function differing(a: Triple[], b: Triple[]): number {
+    return a.filter((color, i) => color.some((part, c) => Math.abs(part - b[i][c]) > 8)).length;
+}
+
+for (const [name, flags] of [
+    ["mesh", []],
+    ["ellipsoids", ["--ellipsoids"]],
+] as const) {
+    test(`as ${name}, a liquid moves at every tenth of a frame, and looks like its source`, async () => {
+        if (name === "mesh") welter(folder, "convert", kept("changing.wlt"), "liquid.abc");
+        welter(folder, "bake", "liquid.abc", "-o", `${name}.wlt`, "--channel", "mask", "--error", "5mm", ...flags);
+        await view(`${name}.wlt`, "liquid.abc");
+        await press(page, "g");
+        let before = (await pixels()).colors;
+        for (let tenth = 1; tenth <= 10; ++tenth) {
+            await enter(page, "#frame", tenth / 10);
+            const { colors } = await pixels();
+            assert.ok(differing(before, colors) > 50, `at ${tenth} tenths`);
+            before = colors;
+        }
+        assert.ok((await countOf("red")) > 1000);
+        const baked = await cover();
+        await toggle("In-betweens");
+        await enter(page, "#frame", 1.4);
+        assert.equal(differing(before, (await pixels()).colors), 0);
+        await toggle("In-betweens");
+        await enter(page, "#frame", 1);
+
+        await press(page, "e");
+        const [, rms] = /([\d.]+) mm RMS/.exec(await textOf("b.error")) ?? [];
+        assert.ok(Number(rms) > 0.2 && Number(rms) < 5, rms);
+        assert.ok(overlap(baked, await cover()) > 0.9);
+        assert.equal(await countOf("red"), 0);
+        await press(page, "e", "w");
+        assert.ok(differing(before, (await pixels()).colors) > 500);
+        assert.ok(overlap(baked, await cover()) > 0.8);
+        await press(page, "w");
+    });
+}
+
+test("the channel drives the glow, motion blurs, and slow motion plays between frames", async () => {
+    await view("mesh.wlt");
+    await press(page, "g", "ArrowRight");
+    const sharp = await cover();
+    const redness = async () => (await pixels()).colors.reduce((sum, [red]) => sum + red, 0);
+    const glowing = await redness();
+    await page.getByLabel("Glow").fill("0");
+    assert.ok((await redness()) < glowing - 5000);
+    await page.getByLabel("Glow").fill("1");
+    await page.getByLabel("Glow").blur();
+    await press(page, "m");
+    assert.ok((await cover()).filter((is, i) => is && !sharp[i]).length > 100);
+    await press(page, "m", "-", "-", "-");
+    assert.equal(await page.inputValue("#speed"), "0.1");
+    await page.keyboard.press("Space");
+    await page.waitForFunction(() => !Number.isInteger(window.welter.frame()), undefined, { polling: 20 });
+    await press(page, "k");
+    assert.ok(!Number.isInteger(await shownFrame()));
+    assert.match(await textOf("b.bytes"), /^[\d.]+ k?B$/);
+    assert.match(await textOf("b.milliseconds"), /^[\d.]+ ms$/);
+});
+
+test("every other kind is drawn in wasm where the native player puts it", async () => {
+    for (const kind of ["deforming", "rigid", "pieces", "skinned", "points"]) {
+        welter(folder, "convert", kept(`${kind}.wlt`), `${kind}.abc`);
+        // Under another name it is no source, and is drawn by itself.
+        writeFileSync(
+            join(folder, "other.toml"),
+            `[shot]\nframes = [0, 4]\nfps = 30\n[layers.native]\nkind = "import"\nfile = "${kind}.abc"\n`,
+        );
+        welter(folder, "run", "other.toml");
+        await view("other.toml", kept(`${kind}.wlt`));
+        await press(page, "ArrowRight", "ArrowRight", "a");
+        const both = await cover();
+        await toggle("native");
+        assert.ok(both.filter(Boolean).length > 30, kind);
+        assert.ok(overlap(both, await cover()) > 0.9, kind);
+    }
+});
+
+test("a damaged cache gets a plain message, and one that is written anew is shown", async () => {
+    const whole = readFileSync(join(folder, "mesh.wlt"));
+    writeFileSync(
+        join(folder, "damaged.wlt"),
+        Buffer.from(whole).fill(255, whole.length >> 1, (whole.length >> 1) + 200),
+    );
+    await view("damaged.wlt");
+    assert.match(await textOf("#messages p:first-child"), /^damaged\.wlt: .* is damaged; copy it or bake it again\.$/);
+    writeFileSync(join(folder, "damaged.wlt"), whole);
+    await page.locator("#messages").waitFor({ state: "hidden" });
+    assert.ok((await countOf("red")) > 500);
+});

@@ -1,0 +1,43 @@
+# The page, in four files that src/view embeds.
+find_program(CLANG_PROGRAM clang REQUIRED)
+set(folder "${CMAKE_CURRENT_BINARY_DIR}")
+set(packages "${CMAKE_CURRENT_SOURCE_DIR}/node_modules")
+
+add_custom_command(OUTPUT packages.stamp
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/viewer_packages.sh"
+  COMMAND "${CMAKE_COMMAND}" -E touch packages.stamp
+  DEPENDS package.json
+  COMMENT "Installing the viewer's packages")
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
+add_custom_command(OUTPUT main.js style.css index.html
+  COMMAND "${packages}/.bin/esbuild" src/main.ts src/style.css src/index.html --bundle --minify --format=esm
+          --loader:.glsl=text --loader:.html=copy --log-level=warning "--outdir=${folder}"
+  COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/main.js" "${folder}/style.css" "${folder}/index.html"
+  DEPENDS "${folder}/packages.stamp" ${sources}
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+  COMMENT "Bundling the viewer"
+  VERBATIM)
+
+# The runtime and the page's end of it, compiled as one.
+file(GLOB runtime CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/runtime/*.cpp" "${PROJECT_SOURCE_DIR}/runtime/detail/*.cpp")
+list(TRANSFORM runtime REPLACE "(.+)" "#include \"\\1\"\n")
+string(JOIN "" includes ${runtime})
+file(CONFIGURE OUTPUT player.cpp CONTENT "${includes}#include \"${CMAKE_CURRENT_SOURCE_DIR}/wasm/player.cpp\"\n")
+add_custom_command(OUTPUT player.wasm
+  COMMAND "${CLANG_PROGRAM}" --no-default-config --target=wasm32 -std=c++17 -O3 -msimd128 -mbulk-memory -fno-math-errno
+          -ffp-contract=off -fno-exceptions -fno-rtti -nostdlib -Wall -Wl,--no-entry,--strip-all,-z,stack-size=1048576
+          "-I${PROJECT_SOURCE_DIR}/runtime" -MD -MF player.d -MT "${folder}/player.wasm" player.cpp -o player.wasm
+  DEPENDS "${folder}/player.cpp"
+  DEPFILE "${folder}/player.d"
+  COMMENT "Building the runtime for wasm32"
+  VERBATIM)
+
+set(files "${folder}/index.html" "${folder}/style.css" "${folder}/main.js" "${folder}/player.wasm")
+add_custom_target(welter_page DEPENDS ${files})
+set(WELTER_PAGE_FOLDER "${folder}" PARENT_SCOPE)
+set(WELTER_PAGE_FILES ${files} PARENT_SCOPE)
+
+# The same on this processor, for tests and benchmarks to hold the page's against.
+add_executable(wlt_page_native wasm/native.cpp wasm/player.cpp)
+target_link_libraries(wlt_page_native PRIVATE wlt)

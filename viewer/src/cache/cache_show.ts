@@ -1,0 +1,118 @@
+import { Box3 } from "three";
+import { fetchBytes } from "../api.ts";
+import type { Layer } from "../draw/layer.ts";
+import type { FileEntry } from "../protocol.ts";
+import { options, type Show } from "../show.ts";
+import { CacheLayer } from "./cache_layer.ts";
+import { ErrorMap } from "./error_map.ts";
+import { type CacheObject, isPosed, Player } from "./player.ts";
+
+/** A cache with more top objects is one layer. */
+const mostLayers = 24;
+
+/** What it takes to play one frame after the one before. */
+export interface Cost {
+    bytes: number;
+    milliseconds: number;
+}
+
+let runtime: Promise<WebAssembly.Module> | undefined;
+
+/** A .wlt file, decoded here by the runtime that a game would use. */
+export class CacheShow implements Show {
+    readonly id: string;
+    readonly name: string;
+    readonly size: number;
+    readonly fps: number;
+    readonly start: number;
+    readonly end: number;
+    readonly finished: number;
+    readonly layers: CacheLayer[];
+    readonly lens = null;
+    readonly player: Player;
+    readonly errorMap = new ErrorMap();
+    /** What it was baked from, if that is open too. */
+    source?: Show;
+    /** For each frame that has been measured so far. */
+    readonly costs: Cost[] = [];
+    /** Plays the frames in order, apart from what is shown. */
+    private gauge?: Player;
+    private readonly names: Set<string>;
+    private time = 0;
+
+    static async open({ id, name }: FileEntry): Promise<CacheShow> {
+        runtime ??= fetchBytes("player.wasm").then((bytes) => WebAssembly.compile(bytes));
+        const [module, file] = [await runtime, new Uint8Array(await fetchBytes("api/cache", { id }))];
+        const show = new CacheShow(id, name, file.length, await Player.open(module, file, name));
+        show.gauge = await Player.open(module, file, name);
+        return show;
+    }
+
+    private constructor(id: string, name: string, size: number, player: Player) {
+        [this.id, this.name, this.size, this.player] = [id, name, size, player];
+        [this.fps, this.start, this.end, this.finished] = [player.fps, player.start, player.end, player.end];
+        const byTop = Map.groupBy(player.objects, ({ path }) => path.split("/")[1]);
+        const groups: [string, CacheObject[]][] = byTop.size > mostLayers ? [[name, player.objects]] : [...byTop];
+        this.layers = groups.map(([top, objects], rank) => new CacheLayer(top, player, objects, rank));
+        this.names = new Set([...byTop.keys(), ...player.objects.map(({ path }) => path.slice(1))]);
+    }
+
+    get frameCount(): number {
+        return Math.round((this.end - this.start) * this.fps) + 1;
+    }
+
+    get showsErrors(): boolean {
+        return options.errorMap && this.source !== undefined;
+    }
+
+    /** The nearest, counting from 0. */
+    frameAt(time: number): number {
+        return Math.max(0, Math.min(this.frameCount - 1, Math.round((time - this.start) * this.fps)));
+    }
+
+    /** Whether it was baked from that layer, going by their names. */
+    holds(layer: Layer): boolean {
+        const isOfFile = layer.kind === "";
+        return this.names.has(layer.name) || (isOfFile && layer.elements.some((element) => this.names.has(element)));
+    }
+
+    async pose(time: number): Promise<void> {
+        const stored = this.start + this.frameAt(time) / this.fps;
+        if (this.source && this.showsErrors) await this.errorMap.load(this.id, this.source.id, stored);
+        this.time = options.inBetweens ? time : this.start + this.frameAt(time - 0.499 / this.fps) / this.fps;
+        for (const layer of this.layers) layer.pose(this.time);
+    }
+
+    nudge(seconds: number): void {
+        for (const layer of this.layers) layer.nudge(this.time, seconds);
+    }
+
+    /** Measures more frames for a few milliseconds. False once there are none left. */
+    measure(): boolean {
+        const { gauge } = this;
+        if (!gauge) return false;
+        this.gauge = undefined;
+        for (const until = performance.now() + 8; performance.now() < until;) {
+            if (this.costs.length === this.frameCount) return false;
+            const [time, before] = [this.start + this.costs.length / this.fps, performance.now()];
+            let bytes = 0;
+            for (const object of gauge.objects) bytes += gauge.play(object, time, isPosed(object)).bytesRead;
+            this.costs.push({ bytes, milliseconds: performance.now() - before });
+        }
+        // Not reached if a frame is damaged, which ends the measuring.
+        this.gauge = gauge;
+        return true;
+    }
+
+    extent(): Promise<Box3> {
+        const box = new Box3();
+        const moving = this.layers.filter((layer) => layer.moves);
+        for (const layer of moving.length > 0 ? moving : this.layers) layer.addBounds(box);
+        return Promise.resolve(box);
+    }
+
+    dispose(): void {
+        this.gauge = undefined;
+        for (const layer of [...this.layers, this.errorMap]) layer.dispose();
+    }
+}
