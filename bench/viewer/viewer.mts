@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Browser, enter, launch, visit } from "../../viewer/tools/browser.ts";
-import { decodeInWasm, decodeNatively } from "../../viewer/tools/decoding.ts";
+import { decodeInWasm, decodeNatively, type Decoding } from "../../viewer/tools/decoding.ts";
 import { serve, welter } from "../../viewer/tools/program.ts";
 
 const { values, positionals: liquids } = parseArgs({
@@ -38,27 +38,36 @@ function writeArmy(name: string, agents: number, frames: number): void {
     welter(folder, "run", `${name}.toml`);
 }
 
-/** From starting the program until the GPU has finished the first picture, in a browser that is already open. */
+/** The CPU seconds of each of the browser's processes, by its id. */
+async function browserSeconds(browser: Browser): Promise<Map<number, number>> {
+    const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+    return new Map(processInfo.map(({ id, cpuTime }) => [id, cpuTime]));
+}
+
+/** From starting the program until the first picture's pixels can be read, in a browser that is already open. */
 async function timeFirstPicture(browser: Browser, agents: number): Promise<void> {
     writeArmy("square", agents, 48);
-    const runs = [];
+    const runs: number[][] = [];
     for (let i = 0; i < 3; ++i) {
         const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
-        const start = performance.now();
+        await page.waitForTimeout(1000);
+        const [before, start] = [await browserSeconds(browser), performance.now()];
         const server = await serve(folder, "square.toml");
         await visit(page, server.url);
-        const asked = performance.now();
         const calls = await page.evaluate(() => {
             const gl = document.querySelector("canvas")!.getContext("webgl2")!;
             gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
             return window.welter.drawCalls();
         });
-        runs.push({ asked: (asked - start) / 1000, drawn: (performance.now() - start) / 1000, calls });
+        const wall = (performance.now() - start) / 1000;
+        const spent = [...(await browserSeconds(browser))].map(([id, seconds]) => seconds - (before.get(id) ?? 0));
+        const [user, system] = readFileSync(`/proc/${server.pid}/stat`, "utf8").split(" ").slice(13, 15).map(Number);
+        runs.push([wall, spent.reduce((a, b) => a + b), (user + system) / 100, calls]);
         await page.close();
         await server.stop();
     }
-    const [asked, drawn] = [median(runs.map((run) => run.asked)), median(runs.map((run) => run.drawn))];
-    console.log(`| ${agents} | ${asked.toFixed(2)} | ${drawn.toFixed(2)} | ${runs[0].calls} |`);
+    const medians = runs[0].map((_, i) => Number(median(runs.map((run) => run[i])).toFixed(2)));
+    console.log(`| ${[agents, ...medians].join(" | ")} |`);
 }
 
 /** Goes through every frame of a long take. The army is hidden, which spares the drawing and none of the streaming. */
@@ -96,8 +105,8 @@ async function timeDecoding(liquid: string): Promise<void> {
     if (!liquid.endsWith(".wlt")) welter(folder, "bake", resolve(liquid), "-o", cache, "--channel", "mask");
     const { objects } = welter(folder, "info", cache) as { objects: { samples: number }[] };
     const steps = 2 * Math.max(1, ...objects.map(({ samples }) => samples - 1));
-    const runs = [];
-    for (let i = 0; i < 7; ++i) runs.push([decodeNatively(cache, steps), await decodeInWasm(cache, steps)]);
+    const runs: Decoding[][] = [];
+    for (let i = 0; i < 7; ++i) runs.push([decodeNatively(cache, steps), await decodeInWasm(cache, steps, 0.15)]);
     if (runs.some(([native, wasm]) => native.hash !== wasm.hash)) throw new Error(`${liquid}: wasm gave other bits`);
     const [native, wasm] = [0, 1].map((i) => (1000 * median(runs.map((run) => run[i].seconds))) / (steps + 1));
     console.log(`| ${basename(liquid)} | ${native.toFixed(3)} | ${wasm.toFixed(3)} | ${(wasm / native).toFixed(2)} |`);
@@ -116,7 +125,7 @@ try {
         welter(folder, "asset", "fit", "soldier.glb", "-o", "soldier.toml");
         await using browser = await launch();
         if (wants("first")) {
-            console.log("\n| Agents | Sent to the GPU, s | Drawn in software, s | Draw calls |\n|--:|--:|--:|--:|");
+            console.log("\n| Agents | Wall, s | Browser, CPU s | Server, CPU s | Draw calls |\n|--:|--:|--:|--:|--:|");
             for (const agents of [18, Number(values.agents)]) await timeFirstPicture(browser, agents);
         }
         if (wants("memory")) await watchMemory(browser);

@@ -84,6 +84,7 @@ test("it steps, scrubs, jumps to events and plays to the end", async () => {
     await press(page, "ArrowDown");
     assert.equal(await shownFrame(), 5);
     assert.match(await textOf("#event-kinds"), /1 break/);
+    assert.match(await textOf("#moment"), /^Events at 5 .*cartbreak/);
 
     const { x, y, width } = (await page.locator("#timeline").boundingBox())!;
     await page.mouse.move(x + 20, y + 30);
@@ -191,20 +192,21 @@ test("a run in progress shows its finished frames", async () => {
 
 test("draw calls do not grow with the crowd", async () => {
     const counts = [];
-    for (const agents of [3, 300]) {
+    for (const agents of [3, 1200]) {
         const name = `crowd_${agents}.toml`;
         writeFileSync(join(folder, name), '[shot]\nframes = [1, 2]\n[layers.c]\nkind = "crowd"\nasset = "cart.toml"\n');
         for (let i = 0; i < agents; ++i)
             appendFileSync(
                 join(folder, name),
-                `agents.a${i}.position = [${3 * (i % 20)}, 0, ${2 * Math.floor(i / 20)}]\n`,
+                `agents.a${i}.position = [${3 * (i % 30)}, 0, ${2 * Math.floor(i / 30)}]\n`,
             );
         welter(folder, "run", name);
         await view(name);
         assert.ok((await countOf("red")) > 500);
         counts.push(await page.evaluate(() => window.welter.drawCalls()));
     }
-    assert.deepEqual(counts, [2, 2]);
+    // The near, the far, and the copy to the canvas.
+    assert.ok(Math.max(...counts) <= 3, counts.join());
 });
 
 test("suckers are marked while they stick", async () => {

@@ -42,6 +42,7 @@ export class App extends EventTarget {
     private selection?: { key: string; layer: string; element: string; prefersOther: boolean };
     private needs = { opening: false, posing: false, drawing: false, telling: false };
     private running?: Promise<void>;
+    private hasOpened = false;
     private hasFramed = false;
     private isMeasuring = false;
 
@@ -57,8 +58,10 @@ export class App extends EventTarget {
     async watch(): Promise<never> {
         for (;;) {
             const fault = await this.review.list().then((isNew) => (isNew && this.request("opening"), ""), messageOf);
-            if (fault !== this.faults.server) this.request("telling");
-            this.faults.server = fault;
+            if (fault !== this.faults.server) {
+                this.faults.server = fault;
+                this.request("telling");
+            }
             await new Promise((resolve) => setTimeout(resolve, pollMilliseconds));
         }
     }
@@ -66,7 +69,7 @@ export class App extends EventTarget {
     /** "posing" is for the clock, and "telling" for any other choice of the user's. */
     request(what: keyof App["needs"]): void {
         this.needs[what] = true;
-        this.running ??= this.run();
+        if (this.needs.opening || this.hasOpened || this.faults.server) this.running ??= this.run();
     }
 
     /** Resolves when the picture is up to date and still. */
@@ -146,6 +149,7 @@ export class App extends EventTarget {
     }
 
     private async open(): Promise<void> {
+        this.hasOpened = true;
         await this.review.open();
         this.faults.measuring = "";
         const shows = this.review.drawn.map(({ show }) => show);
@@ -197,6 +201,8 @@ export class App extends EventTarget {
 
     private draw(): void {
         const { review, clock } = this;
+        // Whatever has asked for a picture since this one was begun gets this one.
+        this.needs.drawing = false;
         this.viewpoint.follow(this.lens);
         this.panes = review.panes();
         const nudge = (seconds: number) => review.drawn.forEach(({ show }) => show.nudge(seconds));

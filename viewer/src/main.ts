@@ -8,6 +8,7 @@ import { byId } from "./ui/dom.ts";
 import { mountHeader } from "./ui/header.ts";
 import { mountInspector } from "./ui/inspector.ts";
 import { mountKeys } from "./ui/keys.ts";
+import { mountMoment } from "./ui/moment.ts";
 import { mountSettings } from "./ui/settings.ts";
 import { mountTimeline } from "./ui/timeline.ts";
 import { mountTransport } from "./ui/transport.ts";
@@ -32,7 +33,7 @@ declare global {
 
 try {
     const app = new App(byId("canvas", HTMLCanvasElement));
-    const panels = [mountHeader, mountSettings, mountViewport, mountInspector, mountChanges, mountCosts];
+    const panels = [mountHeader, mountSettings, mountViewport, mountInspector, mountChanges, mountMoment, mountCosts];
     for (const mount of [...panels, mountTransport, mountTimeline, mountKeys]) mount(app);
     window.welter = probeOf(app);
     void app.watch();

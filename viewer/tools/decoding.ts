@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { Player, streamNames } from "../src/cache/player.ts";
+import { type Played, Player, streamNames } from "../src/cache/player.ts";
 import { program } from "./program.ts";
 
 export interface Decoding {
@@ -21,23 +21,31 @@ export function decodeNatively(file: string, steps: number): Decoding {
 
 const runtime = new WebAssembly.Module(readFileSync(join(dirname(program), "../viewer/player.wasm")));
 
-/** As wasm/native.cpp does. */
-export async function decodeInWasm(file: string, steps: number): Promise<Decoding> {
+/** As wasm/native.cpp does. The time is the mean of passes without hashing, repeated for at least `seconds`. */
+export async function decodeInWasm(file: string, steps: number, seconds = 0): Promise<Decoding> {
     const player = await Player.open(runtime, readFileSync(file), file);
-    let [hash, microseconds] = [2166136261, 0];
-    const add = ({ buffer, byteOffset, byteLength }: ArrayBufferView) => {
-        const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-        for (let i = 0; i < byteLength; ++i) hash = Math.imul(hash ^ bytes[i], 16777619);
-    };
-    for (let step = 0; step <= steps; ++step) {
-        for (const object of player.objects) {
-            const before = process.threadCpuUsage();
-            const { transform } = player.play(object, player.start + ((player.end - player.start) * step) / steps);
-            const { user, system } = process.threadCpuUsage(before);
-            microseconds += user + system;
-            add(transform);
-            for (const name of streamNames) add(player.stream(name));
+    const pass = (take: (played: Played) => void) => {
+        for (let step = 0; step <= steps; ++step) {
+            const time = player.start + ((player.end - player.start) * step) / steps;
+            for (const object of player.objects) take(player.play(object, time));
         }
+    };
+    let hash = 2166136261;
+    pass(({ transform }) => {
+        for (const { buffer, byteOffset, byteLength } of [
+            transform,
+            ...streamNames.map((name) => player.stream(name)),
+        ]) {
+            const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+            for (let i = 0; i < byteLength; ++i) hash = Math.imul(hash ^ bytes[i], 16777619);
+        }
+    });
+    const before = process.threadCpuUsage();
+    let [passes, spent] = [0, 0];
+    for (; spent < seconds; ++passes) {
+        pass(() => undefined);
+        const { user, system } = process.threadCpuUsage(before);
+        spent = (user + system) / 1e6;
     }
-    return { hash: hash >>> 0, seconds: microseconds / 1e6 };
+    return { hash: hash >>> 0, seconds: spent / Math.max(passes, 1) };
 }

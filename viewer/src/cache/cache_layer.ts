@@ -31,7 +31,10 @@ export class CacheLayer extends Layer {
         );
         this.player = player;
         this.kind = [...new Set(objects.map(({ kind }) => kind))].join(", ");
-        this.moves = objects.some(({ kind }) => kind !== "rigid");
+        const placeAt = (object: CacheObject, time: number) => player.play(object, time, true).transform.join();
+        this.moves = objects.some(
+            (each) => each.kind !== "rigid" || placeAt(each, player.start) !== placeAt(each, player.end),
+        );
         this.setDefaultColors(rank);
         this.group.scale.setScalar(player.unit);
         if (player.isZUp) this.group.rotation.x = -Math.PI / 2;
@@ -71,6 +74,7 @@ export class CacheLayer extends Layer {
     }
 
     override prepare(renderer: WebGLRenderer, camera: Camera, width: number, height: number): void {
+        for (const posed of this.posed) posed.prepare(camera);
         for (const each of this.ellipsoids) each.prepare(renderer, camera, width, height);
     }
 

@@ -25,7 +25,7 @@ import { options } from "../show.ts";
 import type { Player } from "./player.ts";
 
 /** The radius of each round of smoothing, in sizes of an ellipsoid. The second takes out the streaks of the first. */
-const rounds = [1.6, 0.6];
+const rounds = [1.1, 0.4];
 
 function depthTarget(depthBuffer: boolean): WebGLRenderTarget {
     const filters = { minFilter: NearestFilter, magFilter: NearestFilter };

@@ -32,7 +32,7 @@ export class Buffers {
     }
 
     setForInstances(name: string, values: Numbers, width: number): this {
-        return this.set(name, values, width, InstancedBufferAttribute as typeof BufferAttribute);
+        return this.set(name, values, width, InstancedBufferAttribute);
     }
 
     setIndices(indices: Uint32Array): this {

@@ -19,7 +19,7 @@ export const shared = {
     glow: { value: 1 },
     showsThickness: { value: false },
     /** Square roots of red, green and blue, for a liquid that has no colour of its own. */
-    liquidColor: { value: new Vector3(0.62, 0.05, 0.06) },
+    liquidColor: { value: new Vector3(0.46, 0.03, 0.04) },
     pixelSize: { value: 1 },
     pixelRatio: { value: 1 },
 };

@@ -1,4 +1,4 @@
-import { type Box3, Vector3 } from "three";
+import { type Box3, type Camera, Vector3, type WebGLRenderer } from "three";
 import { Layer } from "../draw/layer.ts";
 import { type Ink, Marks } from "../draw/marks.ts";
 import type { Build, CrowdFacts } from "../protocol.ts";
@@ -12,7 +12,7 @@ const axisInk: Ink = [255, 255, 255, 255];
 /** Half the length at which a hinge's axle or a slider's rail is drawn. Metres. */
 const axisReach = 0.12;
 
-/** Agents, with one draw call for each model however many they are. */
+/** Agents, with at most two draw calls for each model however many they are. */
 export class CrowdLayer extends Layer {
     private readonly starts: Uint32Array;
     private readonly joints: Joints;
@@ -65,6 +65,10 @@ export class CrowdLayer extends Layer {
                 if (selected < 0 || agent === selected) this.markAgent(build, agent, broken);
         }
         this.marks.flush();
+    }
+
+    override prepare(_renderer: WebGLRenderer, camera: Camera): void {
+        for (const figures of this.drawn) figures.prepare(camera);
     }
 
     addBounds(box: Box3, element?: number): void {

@@ -12,7 +12,8 @@ void main() {
 #ifdef DOTS
     gl_PointSize = size * pixelRatio;
 #endif
-    gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0);
+    // A little nearer, so that a grid shows on a floor.
+    gl_Position = projectionMatrix * vec4(0.998 * (modelViewMatrix * vec4(position, 1.0)).xyz, 1.0);
 }
 #else
 void main() {

@@ -26,7 +26,7 @@ void finish(vec3 light, vec3 normal, float alpha) {
     if (elementIndex == selected) light = mix(light, vec3(0.2, 1.0, 0.25) * (0.15 + diffuse(normal)), 0.7 + 0.3 * rim);
     fragment = vec4(toDisplay(light), alpha);
     if (style == GHOST) fragment = vec4(0.55, 0.85, 1.0, alpha * (0.16 + 0.45 * rim * rim));
-    if (style == WIRE) fragment = vec4(0.6, 0.95, 1.0, 0.45);
+    if (style == WIRE) fragment = vec4(0.6, 0.95, 1.0, 0.28);
     int id = firstPickId + elementIndex;
     if (style == PICK) fragment = vec4(ivec4(id, id >> 8, id >> 16, 255) & 255) / 255.0;
 }

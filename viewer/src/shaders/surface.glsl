@@ -9,12 +9,13 @@ in float element;
 
 #ifdef SKINNED
 in vec4 slots, weights;
+in float instance;
 uniform sampler2D palette;
 uniform int slotCount;
 
 // Three texels, which are its rows.
 mat3x4 matrixAt(float slot) {
-    int index = gl_InstanceID * slotCount + int(slot);
+    int index = int(instance) * slotCount + int(slot);
     ivec2 at = ivec2((index & 511) * 3, index >> 9);
     return mat3x4(texelFetch(palette, at, 0), texelFetch(palette, at + ivec2(1, 0), 0),
                   texelFetch(palette, at + ivec2(2, 0), 0));
@@ -27,8 +28,8 @@ uniform float elapsed;
 
 void main() {
 #ifdef SKINNED
-    mat3x4 rows = matrixAt(slots.x) * weights.x;
-    for (int i = 1; i < INFLUENCES; ++i) rows += matrixAt(slots[i]) * weights[i];
+    mat3x4 strongest = matrixAt(slots.x), rows = strongest;
+    for (int i = 1; i < INFLUENCES; ++i) rows += (matrixAt(slots[i]) - strongest) * weights[i];
     vec3 point = vec4(position, 1.0) * rows, facing = vec4(normal, 0.0) * rows;
 #else
     vec3 point = position + motion * elapsed, facing = normal;

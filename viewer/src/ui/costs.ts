@@ -63,7 +63,7 @@ function panelOf(app: App, cache: CacheShow): [HTMLElement, (time: number) => vo
         }
         const { rms, largest, scale: hottest } = cache.errorMap;
         errors.hidden = !cache.showsErrors;
-        error.textContent = `${lengthText(rms)} RMS, ${lengthText(largest)} at most`;
+        error.textContent = `${lengthText(rms)} RMS, ${lengthText(largest)} max`;
         scale.textContent = lengthText(hottest.value);
     };
     return [panel, update];
