@@ -15,7 +15,7 @@ export const context = await browser.newContext({
     permissions: ["clipboard-read", "clipboard-write"],
 });
 export const page = await context.newPage();
-page.setDefaultTimeout(60_000);
+page.setDefaultTimeout(45_000);
 
 let server: Server | undefined;
 const complaints: string[] = [];

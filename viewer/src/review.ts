@@ -157,6 +157,7 @@ export class Review {
         const isApart = this.layout === "side" && panes.length > 0;
         const joined = {
             label: panes
+                .filter(({ layers }) => layers.length > 0)
                 .map(({ label }) => label)
                 .reverse()
                 .join("  ·  "),

@@ -18,6 +18,9 @@ export const options = {
     smoothing: 1,
 };
 
+/** How far through a show the first framing looks. */
+export const extentShares = [0, 0.3, 0.6];
+
 /** A take, a file or a cache that is open. Times are seconds. */
 export interface Show {
     readonly id: string;

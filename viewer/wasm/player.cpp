@@ -114,9 +114,7 @@ wlt_status page_open() {
 
 void page_describe(uint32_t object) {
     const wlt_object& it = *wlt_object_info(page::cache, object);
-    const float* const box = it.bounds;
-    page::leave(uintptr_t(it.path), it.kind, it.has, it.matrix_count, it.influence_count, it.mesh_number, box[0],
-                box[1], box[2], box[3], box[4], box[5]);
+    page::leave(uintptr_t(it.path), it.kind, it.has, it.matrix_count, it.influence_count, it.mesh_number);
 }
 
 wlt_status page_play(uint32_t object, double time, bool only_pose) {

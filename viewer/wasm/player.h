@@ -36,7 +36,7 @@ const char* PAGE_EXPORT(page_status_text)(wlt_status status);
 void* PAGE_EXPORT(page_file)(size_t size);
 /// Leaves the count of objects, start, end, rate, unit, up axis and the address of the channel's name.
 wlt_status PAGE_EXPORT(page_open)();
-/// Leaves the address of its path, kind, what it has, counts of matrices and influences, mesh number and bounds.
+/// Leaves the address of its path, kind, what it has, counts of matrices and influences, and mesh number.
 void PAGE_EXPORT(page_describe)(uint32_t object);
 /// Plays an object at rest, or only its matrices. Leaves the counts of vertices and triangles, the stored frame,
 /// whether it shows, the bytes read from the file, and its transform.

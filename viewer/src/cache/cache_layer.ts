@@ -23,6 +23,7 @@ export class CacheLayer extends Layer {
     private readonly streamed: Streamed[] = [];
     private readonly posed: Posed[] = [];
     private readonly ellipsoids: Ellipsoids[] = [];
+    private time = 0;
 
     constructor(name: string, player: Player, objects: CacheObject[], rank: number) {
         super(
@@ -30,7 +31,7 @@ export class CacheLayer extends Layer {
             objects.map(({ path }) => path.slice(1)),
         );
         this.player = player;
-        this.kind = [...new Set(objects.map(({ kind }) => kind))].join(", ");
+        this.kind = objects.length === 1 ? objects[0].kind : `${objects.length} objects`;
         const placeAt = (object: CacheObject, time: number) => player.play(object, time, true).transform.join();
         this.moves = objects.some(
             (each) => each.kind !== "rigid" || placeAt(each, player.start) !== placeAt(each, player.end),
@@ -57,6 +58,7 @@ export class CacheLayer extends Layer {
     }
 
     pose(time: number): void {
+        this.time = time;
         for (const each of this.streamed) {
             const played = this.player.play(each.source, time);
             each.object.visible = played.isVisible && played.vertexCount > 0;
@@ -64,13 +66,13 @@ export class CacheLayer extends Layer {
             each.object.matrixWorldNeedsUpdate = true;
             if (each.object.visible) each.fill(played);
         }
-        this.nudge(time, 0);
+        this.nudge(0);
     }
 
     /** What is streamed goes along its motion vectors. */
-    nudge(time: number, seconds: number): void {
+    nudge(seconds: number): void {
         this.elapsed.value = seconds;
-        for (const posed of this.posed) posed.pose(time + seconds);
+        for (const posed of this.posed) posed.pose(this.time + seconds);
     }
 
     override prepare(renderer: WebGLRenderer, camera: Camera, width: number, height: number): void {
@@ -78,12 +80,15 @@ export class CacheLayer extends Layer {
         for (const each of this.ellipsoids) each.prepare(renderer, camera, width, height);
     }
 
-    /** What is streamed counts with all its frames. */
     addBounds(box: Box3, element?: number): void {
         for (const posed of this.posed) posed.addBounds(box, element);
         for (const { source, object } of this.streamed.filter((each) => (element ?? each.element) === each.element)) {
+            if (!object.visible) continue;
+            this.player.play(source, this.time);
+            const own = new Box3().setFromArray(this.player.stream("positions"));
+            const reach = this.player.stream("radii").reduce((most, radius) => Math.max(most, radius), 0);
             object.updateWorldMatrix(true, false);
-            box.union(new Box3().setFromArray(source.bounds).applyMatrix4(object.matrixWorld));
+            box.union(own.expandByScalar(reach).applyMatrix4(object.matrixWorld));
         }
     }
 

@@ -2,13 +2,15 @@ import { Box3 } from "three";
 import { fetchBytes } from "../api.ts";
 import type { Layer } from "../draw/layer.ts";
 import type { FileEntry } from "../protocol.ts";
-import { options, type Show } from "../show.ts";
+import { extentShares, options, type Show } from "../show.ts";
 import { CacheLayer } from "./cache_layer.ts";
 import { ErrorMap } from "./error_map.ts";
 import { type CacheObject, isPosed, Player } from "./player.ts";
 
 /** A cache with more top objects is one layer. */
 const mostLayers = 24;
+/** A frame's time is the least of this many, since the first waits for the compiler and any may be interrupted. */
+const passes = 3;
 
 /** What it takes to play one frame after the one before. */
 export interface Cost {
@@ -39,6 +41,7 @@ export class CacheShow implements Show {
     private gauge?: Player;
     private readonly names: Set<string>;
     private time = 0;
+    private measured = 0;
 
     static async open({ id, name }: FileEntry): Promise<CacheShow> {
         runtime ??= fetchBytes("player.wasm").then((bytes) => WebAssembly.compile(bytes));
@@ -84,7 +87,7 @@ export class CacheShow implements Show {
     }
 
     nudge(seconds: number): void {
-        for (const layer of this.layers) layer.nudge(this.time, seconds);
+        for (const layer of this.layers) layer.nudge(seconds);
     }
 
     /** Measures more frames for a few milliseconds. False once there are none left. */
@@ -93,11 +96,15 @@ export class CacheShow implements Show {
         if (!gauge) return false;
         this.gauge = undefined;
         for (const until = performance.now() + 8; performance.now() < until;) {
-            if (this.costs.length === this.frameCount) return false;
-            const [time, before] = [this.start + this.costs.length / this.fps, performance.now()];
+            if (this.measured === passes * this.frameCount) return false;
+            const [frame, before] = [this.measured++ % this.frameCount, performance.now()];
             let bytes = 0;
-            for (const object of gauge.objects) bytes += gauge.play(object, time, isPosed(object)).bytesRead;
-            this.costs.push({ bytes, milliseconds: performance.now() - before });
+            for (const object of gauge.objects)
+                bytes += gauge.play(object, this.start + frame / this.fps, isPosed(object)).bytesRead;
+            const milliseconds = performance.now() - before;
+            const cost = (this.costs[frame] ??= { bytes, milliseconds });
+            // A later pass may find a frame that the player has kept.
+            if (bytes === cost.bytes) cost.milliseconds = Math.min(cost.milliseconds, milliseconds);
         }
         // Not reached if a frame is damaged, which ends the measuring.
         this.gauge = gauge;
@@ -107,7 +114,19 @@ export class CacheShow implements Show {
     extent(): Promise<Box3> {
         const box = new Box3();
         const moving = this.layers.filter((layer) => layer.moves);
-        for (const layer of moving.length > 0 ? moving : this.layers) layer.addBounds(box);
+        for (const layer of moving.length > 0 ? moving : this.layers) {
+            for (const time of [
+                ...extentShares.map((share) => this.start + share * (this.end - this.start)),
+                this.time,
+            ]) {
+                try {
+                    layer.pose(time);
+                    layer.addBounds(box);
+                } catch {
+                    // Damage is reported when its frame is shown or measured.
+                }
+            }
+        }
         return Promise.resolve(box);
     }
 

@@ -43,8 +43,6 @@ export interface CacheObject {
     matrixCount: number;
     influenceCount: number;
     meshNumber: number;
-    /** The low and the high corner, in its own space. */
-    bounds: number[];
 }
 
 export interface Played {
@@ -85,7 +83,7 @@ export class Player {
         this.channel = this.text(channel);
         for (let index = 0; index < count; ++index) {
             wasm.page_describe(index);
-            const [path, kind, flags, matrixCount, influenceCount, meshNumber, ...rest] = this.numbers();
+            const [path, kind, flags, matrixCount, influenceCount, meshNumber] = this.numbers();
             this.objects.push({
                 index,
                 path: this.text(path),
@@ -94,7 +92,6 @@ export class Player {
                 matrixCount,
                 influenceCount,
                 meshNumber,
-                bounds: rest.slice(0, 6),
             });
         }
     }

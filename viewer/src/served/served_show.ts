@@ -1,7 +1,7 @@
 import { Box3, Quaternion, Vector3 } from "three";
 import { ask } from "../api.ts";
 import type { Build, CrowdFrame, Frame, Lens, Shapes, ShotEvent, ShowFacts } from "../protocol.ts";
-import { options, sampleBefore, type Show } from "../show.ts";
+import { extentShares, options, sampleBefore, type Show } from "../show.ts";
 import { CrowdLayer } from "./crowd_layer.ts";
 import { Frames } from "./frames.ts";
 import { addShapeBounds, ShapeLayer } from "./shape_layer.ts";
@@ -94,7 +94,7 @@ export class ServedShow implements Show {
     async extent(): Promise<Box3> {
         const box = new Box3();
         for (const layer of this.layers) if (layer instanceof CrowdLayer) layer.addBounds(box);
-        for (const share of box.isEmpty() ? [0, 0.3, 0.6] : []) {
+        for (const share of box.isEmpty() ? extentShares : []) {
             const frame = await this.frames.get(Math.floor(share * this.times.length));
             for (const shapes of frame.layers) if ("origin" in shapes) addShapeBounds(box, shapes);
         }
