@@ -60,7 +60,7 @@ Stage stage_of(CrowdSettings crowd) {
 struct Options {
     int agents = 1800;
     std::vector<std::string> scenes{"scattered", "piled"};
-    std::vector<std::string> parts{"threads", "size",   "peers",      "notes",  "teams",
+    std::vector<std::string> parts{"threads", "size",   "peers",      "notes",   "teams",
                                    "paths",   "caches", "cantilever", "octopus", "liquid"};
     std::vector<std::filesystem::path> liquids;
     std::string channel = "mask";
@@ -117,7 +117,8 @@ int main(int argc, char** argv) try {
     welter::bench::Options options;
     CLI::App app(
         "Times the rigid and soft solvers beside Jolt and Bullet, notes beside full runs, teams beside ragdolls, "
-        "liquid beside Mantaflow, and caches beside Draco and meshoptimizer. Tables go to standard output, progress to standard error.");
+        "liquid beside Mantaflow, and caches beside Draco and meshoptimizer. Tables go to standard output, progress to "
+        "standard error.");
     app.add_option("--agents", options.agents, "Ragdolls in each scene")->check(CLI::Range(1, 100000));
     app.add_option("--scenes", options.scenes)->check(CLI::IsMember(options.scenes));
     app.add_option("--parts", options.parts, "What to compare with")

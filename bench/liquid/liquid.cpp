@@ -69,20 +69,22 @@ std::optional<Flood> run_mantaflow(const liquid::Settings& settings, const Flood
         const Vec3d size = box.size() / settings.cell_size;
         return std::array{std::lround(size.x), std::lround(size.y), std::lround(size.z)};
     };
-    const nlohmann::json job{{"tank", cells(*settings.bounds)},
-                             {"column", cells(std::get<Boundsd>(settings.fills[0].shape))},
-                             {"detail", settings.detail},
-                             {"gravity", length(settings.gravity) / settings.cell_size},
-                             {"preconditioner", preconditioner},
-                             {"steps", ours.steps}};
-    const std::filesystem::path job_file = folder.write("job.json", job.dump()), result_file = job_file.parent_path() / "result.json";
+    const nlohmann::json job{
+        {"tank", cells(*settings.bounds)},  {"column", cells(std::get<Boundsd>(settings.fills[0].shape))},
+        {"detail", settings.detail},        {"gravity", length(settings.gravity) / settings.cell_size},
+        {"preconditioner", preconditioner}, {"steps", ours.steps}};
+    const std::filesystem::path job_file = folder.write("job.json", job.dump()),
+                                result_file = job_file.parent_path() / "result.json";
     try {
         // Debian's Blender would take the first Python on the path for its own.
-        ChildProcess blender("/usr/bin/env", {"PATH=/usr/local/bin:/usr/bin:/bin", "blender", "--background", "--factory-startup", "--threads", std::to_string(dam_threads),
-                                              "--python-exit-code", "1", "--python", WELTER_SOURCE_DIR "/bench/liquid/mantaflow.py", "--", job_file, result_file});
+        ChildProcess blender("/usr/bin/env",
+                             {"PATH=/usr/local/bin:/usr/bin:/bin", "blender", "--background", "--factory-startup",
+                              "--threads", std::to_string(dam_threads), "--python-exit-code", "1", "--python",
+                              WELTER_SOURCE_DIR "/bench/liquid/mantaflow.py", "--", job_file, result_file});
         if (!blender.finish()) throw std::runtime_error(blender.complaint());
     } catch (const std::exception& error) {
-        fmt::print("\nMantaflow is skipped, as Blender did not run ({}); install Debian's package blender.\n", error.what());
+        fmt::print("\nMantaflow is skipped, as Blender did not run ({}); install Debian's package blender.\n",
+                   error.what());
         return std::nullopt;
     }
     const auto result = nlohmann::json::parse(std::ifstream(result_file));
@@ -108,9 +110,10 @@ void compare_with_mantaflow() {
     for (const int detail : {2, 1}) {
         settings.detail = detail;
         ours = run_welter(settings, true);
-        fmt::print("\nA dam break of {} particles in {} steps, on {} threads, with {} samples of the surface along a cell\n\n"
-                   "| Solver | Particles | Solve, s | Surface, s | Time beside ours |\n|---|--:|--:|--:|--:|\n",
-                   ours.particles, ours.particle_steps / ours.particles, dam_threads, detail);
+        fmt::print(
+            "\nA dam break of {} particles in {} steps, on {} threads, with {} samples of the surface along a cell\n\n"
+            "| Solver | Particles | Solve, s | Surface, s | Time beside ours |\n|---|--:|--:|--:|--:|\n",
+            ours.particles, ours.particle_steps / ours.particles, dam_threads, detail);
         const auto row = [&](const std::string& name, const Flood& flood) {
             fmt::print("| {} | {} | {:.2f} | {:.2f} | {:.1f}× |\n", name, flood.particles, flood.solve, flood.surface,
                        (flood.solve + flood.surface) / (ours.solve + ours.surface));
@@ -130,12 +133,16 @@ void compare_with_mantaflow() {
 }  // namespace
 
 void time_liquid() {
-    fmt::print("\nThe dam break at two sizes\n\n| Particles | Steps | Solve, ns for each particle and step | Surface, ns for each "
-               "particle and frame | Both, ns for each particle and step | Peak bytes for each particle |\n|--:|--:|--:|--:|--:|--:|\n");
+    fmt::print(
+        "\nThe dam break at two sizes\n\n| Particles | Steps | Solve, ns for each particle and step | Surface, ns for "
+        "each "
+        "particle and frame | Both, ns for each particle and step | Peak bytes for each particle "
+        "|\n|--:|--:|--:|--:|--:|--:|\n");
     for (const int cells_across : {24, 52}) {
         const Flood flood = run_welter(testing::dam_break(cells_across, 1), false);
-        fmt::print("| {} | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n", flood.particles, flood.particle_steps / flood.particles,
-                   1e9 * flood.solve / flood.particle_steps, 1e9 * flood.surface / flood.particles / (dam_frames + 1),
+        fmt::print("| {} | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} |\n", flood.particles,
+                   flood.particle_steps / flood.particles, 1e9 * flood.solve / flood.particle_steps,
+                   1e9 * flood.surface / flood.particles / (dam_frames + 1),
                    1e9 * (flood.solve + flood.surface) / flood.particle_steps, flood.bytes / flood.particles);
         std::fflush(stdout);
     }

@@ -24,7 +24,8 @@ void add_quality(Lines& lines, const Quality& quality) {
                   figure("iterations") / figure("solves"), figure("unconverged_solves"));
     }
     if (quality.contains("particles")) {
-        lines.add("    up to {:.0f} particles and {:.0f} drops of spray, in cells of {:g} m; {:.0f} steps", figure("particles"), figure("drops"), figure("cell_size"), figure("steps"));
+        lines.add("    up to {:.0f} particles and {:.0f} drops of spray, in cells of {:g} m; {:.0f} steps",
+                  figure("particles"), figure("drops"), figure("cell_size"), figure("steps"));
     }
     if (figure("joint_frames") == 0) return;
     const double share = 1 - figure("joint_frames_over_5mm") / figure("joint_frames");

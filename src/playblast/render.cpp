@@ -148,7 +148,8 @@ private:
             const Hit hit = stage_.first_hit(ray);
             if (hit.piece == nullptr) continue;
             const Spot spot = finder.at(ray, hit);
-            const bool is_sunny = dot(spot.normal, look_.to_sun) > 0 && !stage_.blocked({spot.position, look_.to_sun, float_infinity});
+            const bool is_sunny =
+                dot(spot.normal, look_.to_sun) > 0 && !stage_.blocked({spot.position, look_.to_sun, float_infinity});
             if (is_sunny) pixel.direct += tinted(spot.color, look_.sun_light(spot.normal));
             if (const float gloss = hit.piece->gloss(); gloss > 0)
                 pixel.direct += look_.shine(normalized(ray.direction), spot.normal, is_sunny) * gloss;

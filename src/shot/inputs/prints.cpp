@@ -29,7 +29,8 @@ void put_colliders(ByteWriter& out, std::span<const ColliderSource> colliders, c
         out.put(std::array{source.friction, source.floor.value_or(infinity)});
         // A collider's faces are cut as they are at first.
         if (!source.floor)
-            out.put(std::array{print_of_meshes(source.scene, span), print_of_meshes(source.scene, {-infinity, -infinity})});
+            out.put(
+                std::array{print_of_meshes(source.scene, span), print_of_meshes(source.scene, {-infinity, -infinity})});
     }
 }
 

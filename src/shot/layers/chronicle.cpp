@@ -23,7 +23,8 @@ std::optional<std::pair<Value, int>> read_whole_lock(const Value& table, std::st
     if (list->items().size() > 1) list->reject(fmt::format("give a {} one lock, as it has one history", noun));
     const Value& lock = list->items().front();
     const int take = read_locked_take(lock, graph.past().store());
-    if (const Value* agents = lock.find("agents")) agents->reject(fmt::format("remove it, as a {} is locked whole", noun));
+    if (const Value* agents = lock.find("agents"))
+        agents->reject(fmt::format("remove it, as a {} is locked whole", noun));
     return std::pair(lock, take);
 }
 
@@ -36,9 +37,12 @@ Memo memo_of_layer(const Take& take, const std::string& layer, const Hash& key) 
     return *memo;
 }
 
-void check_locked(const Take& take, const Memo& memo, const FrameRate& own, const FrameRate& shot, bool are_spells_whole) {
+void check_locked(const Take& take, const Memo& memo, const FrameRate& own, const FrameRate& shot,
+                  bool are_spells_whole) {
     if (own.fps() != shot.fps())
-        throw InputError(take.place(), fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock", own.fps(), shot.fps()));
+        throw InputError(take.place(),
+                         fmt::format("is at {:g} fps, and the shot at {:g}; set fps back, or remove the lock",
+                                     own.fps(), shot.fps()));
     if (!are_spells_whole || !is_whole(*take.chunks(), memo))
         throw InputError(take.place(),
                          "is damaged; restore the store from a copy, or mend it by running the shot once without the "
@@ -53,11 +57,14 @@ Tenure::Tenure(const FrameRange& own, const ShotSettings& shot)
 
 void Tenure::put_layer(LayerInfo info, const Hash& root, const Scene& scene, LayerRun& run) const {
     const std::vector<double> times = scene.all_sample_times();
-    const bool has_more = !times.empty() && (times.front() < span.first - time_tolerance || times.back() > span.last + time_tolerance);
+    const bool has_more =
+        !times.empty() && (times.front() < span.first - time_tolerance || times.back() > span.last + time_tolerance);
     Memo cropped{key_of("cropped", root, span), MemoForm::scene, root};
     if (has_more) {
         const auto known = run.past.recall(cropped.key);
-        cropped.chunk = known ? known->memo.chunk : write_scene_layer(run.take->sink(), scene, {span}, rate, "recording " + info.name, run.reporter);
+        cropped.chunk =
+            known ? known->memo.chunk
+                  : write_scene_layer(run.take->sink(), scene, {span}, rate, "recording " + info.name, run.reporter);
     }
     info.element_count = 1;
     run.take->put_layer(std::move(info), {LayerForm::scene, cropped.chunk});

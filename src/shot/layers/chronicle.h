@@ -20,11 +20,13 @@ namespace welter {
 /// Counts frames as simulated.
 void note_simulated(const FrameRange& frames, Reuse& reuse);
 /// The only lock of a layer's table, and its take. Nothing if it has none.
-[[nodiscard]] std::optional<std::pair<Value, int>> read_whole_lock(const Value& table, std::string_view noun, LayerGraph& graph);
+[[nodiscard]] std::optional<std::pair<Value, int>> read_whole_lock(const Value& table, std::string_view noun,
+                                                                   LayerGraph& graph);
 /// The memo of that key, which a take's layer left. Throws InputError if there is none.
 [[nodiscard]] Memo memo_of_layer(const Take& take, const std::string& layer, const Hash& key);
 /// Throws InputError unless a locked take has the shot's rate and is whole.
-void check_locked(const Take& take, const Memo& memo, const FrameRate& own, const FrameRate& shot, bool are_spells_whole);
+void check_locked(const Take& take, const Memo& memo, const FrameRate& own, const FrameRate& shot,
+                  bool are_spells_whole);
 
 template <class Spell>
 [[nodiscard]] std::optional<Spell> recall_spell(const Hash& key, const Past& past, Reuse& reuse) {
@@ -83,15 +85,18 @@ struct Chronicle {
     [[nodiscard]] static Chronicle read(const Take& take, const std::string& layer, const FrameRate& shot_rate) {
         const Memo memo = memo_of_layer(take, layer, key_in_take(layer));
         ByteReader in(memo.note, take.place());
-        Chronicle own{in.get<FrameRate>(), in.get<Hash>(), in.get<Hash>(), memo.chunk, get_each(in, [&] { return Spell::get(in); })};
-        check_locked(take, memo, own.rate, shot_rate,
-                     std::ranges::all_of(own.spells, [&](const Spell& spell) { return spell.is_whole(*take.chunks()); }));
+        Chronicle own{in.get<FrameRate>(), in.get<Hash>(), in.get<Hash>(), memo.chunk,
+                      get_each(in, [&] { return Spell::get(in); })};
+        check_locked(take, memo, own.rate, shot_rate, std::ranges::all_of(own.spells, [&](const Spell& spell) {
+                         return spell.is_whole(*take.chunks());
+                     }));
         return own;
     }
 
     /// Drops the spells after a lock's `frames`. If it drops any, `scene` is zero.
     void cut_to(const Value& frames, Reporter& reporter) {
-        const FrameRange asked = read_frame_range(frames), all{spells.front().first_frame(), spells.back().last_frame()};
+        const FrameRange asked = read_frame_range(frames),
+                         all{spells.front().first_frame(), spells.back().last_frame()};
         if (asked.first > all.last || asked.last < all.first)
             frames.reject(fmt::format("choose among the frames of that take, which are {} to {}", all.first, all.last));
         const auto last = std::ranges::lower_bound(spells, std::min(asked.last, all.last), {}, &Spell::last_frame);
@@ -103,7 +108,9 @@ struct Chronicle {
     }
 
 private:
-    [[nodiscard]] static Hash key_in_take(const std::string& layer) { return key_of(std::string(Spell::kind) + " record", layer); }
+    [[nodiscard]] static Hash key_in_take(const std::string& layer) {
+        return key_of(std::string(Spell::kind) + " record", layer);
+    }
 };
 
 /// A layer's lock, and the part of its take's chronicle that it holds.
@@ -121,15 +128,19 @@ struct Approval {
         result.reuse.takes = {take};
         if (run.take != nullptr) run.take->add_locked_take(take);
         if (!reaches(last_frame) && !chronicle.spells.back().has_checkpoint())
-            throw InputError(place, fmt::format("take {} has no checkpoint of {} at its end; lock fewer frames", take, layer));
+            throw InputError(place,
+                             fmt::format("take {} has no checkpoint of {} at its end; lock fewer frames", take, layer));
     }
     /// `what` lists the settings that a `shape_print` stands for.
     [[noreturn]] void refuse_shape(const std::string& layer, std::string_view what) const {
-        throw InputError(place, fmt::format("{} has another {} than in take {}, and cannot carry on from that; set them "
-                                            "back, lock all the frames of the shot, or remove the lock", layer, what, take));
+        throw InputError(place,
+                         fmt::format("{} has another {} than in take {}, and cannot carry on from that; set them "
+                                     "back, lock all the frames of the shot, or remove the lock",
+                                     layer, what, take));
     }
     void warn_of_changes(const std::string& layer, Reporter& reporter) const {
-        reporter.warn(fmt::format("{}: {} is locked to take {}, so the changes to it have no effect on those frames", place.text(), layer, take));
+        reporter.warn(fmt::format("{}: {} is locked to take {}, so the changes to it have no effect on those frames",
+                                  place.text(), layer, take));
     }
 
     /// Nothing if the table has no lock. Throws InputError if the take is missing or damaged, or lacks the layer.
@@ -138,8 +149,9 @@ struct Approval {
         if (!found) return std::nullopt;
         const Value& lock = found->first;
         const Take take(graph.past(), found->second);
-        Approval approval{take.number(), lock.place(),
-                          lock.blamed([&] { return Chronicle<Spell>::read(take, table.key(), graph.settings().rate); })};
+        Approval approval{take.number(), lock.place(), lock.blamed([&] {
+                              return Chronicle<Spell>::read(take, table.key(), graph.settings().rate);
+                          })};
         if (const Value* frames = lock.find("frames")) approval.chronicle.cut_to(*frames, graph.reporter());
         return approval;
     }

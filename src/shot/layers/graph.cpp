@@ -21,7 +21,8 @@ struct LayerKind {
 
 constexpr LayerKind layer_kinds[] = {
     {"import", read_import_layer}, {"crowd", read_crowd_layer},     {"strip", read_strip_layer},
-    {"flesh", read_flesh_layer},   {"suckers", read_suckers_layer}, {"fracture", read_fracture_layer}, {"liquid", read_liquid_layer},
+    {"flesh", read_flesh_layer},   {"suckers", read_suckers_layer}, {"fracture", read_fracture_layer},
+    {"liquid", read_liquid_layer},
 };
 
 const LayerKind& read_layer_kind(const Value& table) {

@@ -39,12 +39,15 @@ public:
         History history = approval_ ? approved(job, run, result) : History{brief_.settings.rate};
         std::exception_ptr failure;
         if (!is_all_locked() || history.scene == Hash{}) {
-            if (!job) result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
-            if (!job || !produce(*job, history, failure, run, result.reuse)) return {.scene = outline(), .is_known = false};
+            if (!job)
+                result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
+            if (!job || !produce(*job, history, failure, run, result.reuse))
+                return {.scene = outline(), .is_known = false};
         }
         result.reuse.is_total = !result.reuse.simulated_frames;
         report(history, run.reporter, result);
-        const ScenePtr scene = read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), history.scene);
+        const ScenePtr scene =
+            read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), history.scene);
         if (run.take != nullptr) {
             LayerInfo layer = info;
             layer.quality = result.quality;
@@ -70,7 +73,8 @@ private:
 
     [[nodiscard]] History approved(const std::optional<tide::Job>& job, LayerRun& run, LayerResult& result) const {
         const History& history = approval_->chronicle;
-        const bool lacks_state = job && !job->particles && history.spells.back().state.empty() && history.spells.back().has_checkpoint();
+        const bool lacks_state =
+            job && !job->particles && history.spells.back().state.empty() && history.spells.back().has_checkpoint();
         if (job && !is_all_locked() && (job->shape_print != history.shape_print || lacks_state))
             approval_->refuse_shape(info.name, "cell_size, low corner of its bounds or place of its sources");
         approval_->apply(info.name, tenure_.last_frame, run, result);
@@ -79,7 +83,8 @@ private:
     }
 
     /// Completes a history. Returns false if a dry run cannot.
-    bool produce(const tide::Job& job, History& history, std::exception_ptr& failure, LayerRun& run, Reuse& reuse) const {
+    bool produce(const tide::Job& job, History& history, std::exception_ptr& failure, LayerRun& run,
+                 Reuse& reuse) const {
         if (!approval_) {
             history.shape_print = job.shape_print;
             history.print = job.print;
@@ -90,11 +95,14 @@ private:
             failure = course.failure;
         }
         if (history.spells.empty()) std::rethrow_exception(failure);
-        const bool has_spray = has_spray_ || std::ranges::any_of(history.spells, [](const tide::Spell& spell) { return spell.figures.drops > 0; });
+        const bool has_spray = has_spray_ || std::ranges::any_of(history.spells, [](const tide::Spell& spell) {
+                                   return spell.figures.drops > 0;
+                               });
         const Hash key = key_of(history.key(), job.finish, has_spray, hash_of(std::as_bytes(std::span(offsets_))));
         const auto known = run.past.recall(key);
         if (!known && run.take == nullptr) {
-            reuse.reasons = {"its colours, its size of spray or the shot's samples changed, for which nothing is simulated"};
+            reuse.reasons = {
+                "its colours, its size of spray or the shot's samples changed, for which nothing is simulated"};
             return false;
         }
         history.scene = known ? known->memo.chunk : write(history, job.finish, has_spray, run);
@@ -106,31 +114,40 @@ private:
         ChunkSink& sink = run.take->sink();
         const ScenePtr scene = tide::scene_of(sink.chunks(), history.spells, finish, history.rate, offsets_, has_spray);
         const std::vector<double> times = scene->all_sample_times();
-        return write_scene_layer(sink, *scene, {{times.front(), times.back()}}, history.rate, "recording " + info.name, run.reporter);
+        return write_scene_layer(sink, *scene, {{times.front(), times.back()}}, history.rate, "recording " + info.name,
+                                 run.reporter);
     }
 
     void tell_of_sources(std::span<const liquid::Filling> fillings, double cell_size, Reporter& reporter) const {
-        const std::span<const Value> fills = tide::items_of(brief_.table, "fill"), emitters = tide::items_of(brief_.table, "emitters");
+        const std::span<const Value> fills = tide::items_of(brief_.table, "fill"),
+                                     emitters = tide::items_of(brief_.table, "emitters");
         for (std::size_t i = 0; i < std::min(fills.size(), fillings.size()); ++i) {
             const auto [volume, buried] = fillings[i];
             if (volume == 0) {
-                reporter.warn(fmt::format("{}: this fill of {} adds no liquid; move it within the bounds, above the floor and "
-                                          "out of earlier fills, or lower cell_size", fills[i].place().text(), info.name));
+                reporter.warn(
+                    fmt::format("{}: this fill of {} adds no liquid; move it within the bounds, above the floor and "
+                                "out of earlier fills, or lower cell_size",
+                                fills[i].place().text(), info.name));
             } else if (buried > 0.05 * volume) {
-                reporter.note(fmt::format("{}: {:.0f}% of this fill of {} lies behind the faces of colliders, and is left out",
-                                          fills[i].place().text(), 100 * buried / (buried + volume), info.name));
+                reporter.note(
+                    fmt::format("{}: {:.0f}% of this fill of {} lies behind the faces of colliders, and is left out",
+                                fills[i].place().text(), 100 * buried / (buried + volume), info.name));
             }
         }
         const liquid::Settings& settings = brief_.settings;
         for (std::size_t i = 0; i < emitters.size(); ++i) {
             const liquid::Zone zone(settings.emitters[i], settings.rate.time_of(settings.first_frame));
-            if (zone.bounds().empty() || emitters[i].find("attach") != nullptr || emitters[i].find("mesh") != nullptr) continue;
+            if (zone.bounds().empty() || emitters[i].find("attach") != nullptr || emitters[i].find("mesh") != nullptr)
+                continue;
             if (settings.bounds && !settings.bounds->overlaps(zone.bounds())) {
-                reporter.warn(fmt::format("{}: this emitter lies outside the bounds of {}, and emits nothing; move it inside",
-                                          emitters[i].place().text(), info.name));
+                reporter.warn(
+                    fmt::format("{}: this emitter lies outside the bounds of {}, and emits nothing; move it inside",
+                                emitters[i].place().text(), info.name));
             } else if (zone.width() < cell_size) {
-                reporter.warn(fmt::format("{}: this emitter is narrower than a cell of {}, and emits stray drops at most; widen it, "
-                                          "or lower cell_size", emitters[i].place().text(), info.name));
+                reporter.warn(fmt::format(
+                    "{}: this emitter is narrower than a cell of {}, and emits stray drops at most; widen it, "
+                    "or lower cell_size",
+                    emitters[i].place().text(), info.name));
             }
         }
     }
@@ -147,8 +164,10 @@ private:
             quality["unconverged_solves"] += figures.tally.unconverged;
         }
         if (quality["unconverged_solves"] > 0.05 * quality["steps"])
-            reporter.warn(fmt::format("{}: {:g} solves of {} stopped short, so it may lose volume or flow too freely; lower its "
-                                      "viscosity, or raise its steps", brief_.table.place().text(), quality["unconverged_solves"], info.name));
+            reporter.warn(
+                fmt::format("{}: {:g} solves of {} stopped short, so it may lose volume or flow too freely; lower its "
+                            "viscosity, or raise its steps",
+                            brief_.table.place().text(), quality["unconverged_solves"], info.name));
         if (!approval_) tell_of_sources(history.spells.front().fillings, quality["cell_size"], reporter);
     }
 
@@ -162,12 +181,19 @@ private:
 }  // namespace
 
 std::shared_ptr<Layer> read_liquid_layer(const Value& table, LayerGraph& graph) {
-    static const Keys surfaced{{"a liquid layer"}, {"particles", "cell_size", "detail", "color", "density", "bounds", "open", "colliders", "frames", "lock"}};
-    static const Keys simulated = Keys{{}, {"fill", "emitters", "viscosity", "surface_tension", "spray", "splash", "friction", "steps", "gravity", "seed"}} + surrounding_keys();
+    static const Keys surfaced{
+        {"a liquid layer"},
+        {"particles", "cell_size", "detail", "color", "density", "bounds", "open", "colliders", "frames", "lock"}};
+    static const Keys simulated = Keys{{},
+                                       {"fill", "emitters", "viscosity", "surface_tension", "spray", "splash",
+                                        "friction", "steps", "gravity", "seed"}} +
+                                  surrounding_keys();
     (surfaced + simulated + common_layer_keys()).check(table);
     for (const Value& entry : table.entries()) {
         if (table.find("particles") != nullptr && simulated.has(entry.key()) && !entry.items().empty())
-            entry.fail(fmt::format("{} has no effect on another program's particles, which only get a surface; remove one of the two", entry.key()));
+            entry.fail(fmt::format(
+                "{} has no effect on another program's particles, which only get a surface; remove one of the two",
+                entry.key()));
     }
     const Value* frames = table.find("frames");
     return std::make_shared<LiquidLayer>(table, frames != nullptr ? read_frame_range(*frames) : graph.frames(), graph);

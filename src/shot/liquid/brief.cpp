@@ -63,7 +63,8 @@ Hash Job::print_of(const FrameRange& frames) const {
     if (particles) {
         // Velocities may come from the frames on either side.
         const TimeSpan wider{settings.rate.time_of(frames.first - 1), settings.rate.time_of(frames.last + 1)};
-        for (const ObjectId id : liquid::cloud_objects(*particles)) all.put(welter::print_of(*particles, id, wider, true));
+        for (const ObjectId id : liquid::cloud_objects(*particles))
+            all.put(welter::print_of(*particles, id, wider, true));
     }
     const TimeScale& clock = settings.surroundings.time_scale;
     for (const Keyed* keyed : {&settings.viscosity, &settings.surface_tension, &settings.spray.amount, &clock.keyed()})
@@ -71,8 +72,9 @@ Hash Job::print_of(const FrameRange& frames) const {
     for (std::size_t i = 0; i < settings.emitters.size(); ++i) {
         const liquid::Source& source = settings.emitters[i];
         if (source.first_frame > frames.last || source.last_frame <= frames.first) continue;
-        all.put(std::array{double(i), std::max<double>(source.first_frame, frames.first), std::min<double>(source.last_frame, frames.last),
-                           source.spread, source.noise, source.inherit});
+        all.put(std::array{double(i), std::max<double>(source.first_frame, frames.first),
+                           std::min<double>(source.last_frame, frames.last), source.spread, source.noise,
+                           source.inherit});
         all.put(emitter_prints[i](span));
         put_keyed(all, source.strength, frames);
         for (int axis = 0; axis < 3 && source.velocity; ++axis) put_keyed(all, (*source.velocity)[axis], frames);
@@ -84,7 +86,8 @@ Hash Job::print_of(const FrameRange& frames) const {
 void Brief::read_bounds() {
     if (const Value* bounds = table.find("bounds")) {
         const Boundsd box = *(settings.bounds = read_box(*bounds));
-        if (std::min({box.size().x, box.size().y, box.size().z}) <= 0) bounds->reject("give corners that differ along all three axes");
+        if (std::min({box.size().x, box.size().y, box.size().z}) <= 0)
+            bounds->reject("give corners that differ along all three axes");
     }
     static const Keys sides{{"a side"}, {"-x", "+x", "-y", "+y", "-z", "+z"}};
     for (const Value& side : items_of(table, "open")) {
@@ -96,11 +99,13 @@ void Brief::read_bounds() {
 void Brief::read_sources(const FrameRange& frames, LayerGraph& graph) {
     static const Keys shapes{{}, {"box", "sphere", "radius", "mesh", "attach"}}, fill{{"a fill"}, {"velocity"}};
     static const Keys emitter{{"an emitter"}, {"velocity", "frames", "strength", "spread", "noise", "inherit"}};
-    for (const auto& [key, keys, sources] : {std::tuple("fill", &fill, &settings.fills), {"emitters", &emitter, &settings.emitters}}) {
+    for (const auto& [key, keys, sources] :
+         {std::tuple("fill", &fill, &settings.fills), {"emitters", &emitter, &settings.emitters}}) {
         if (items_of(table, key).size() > most_sources)
             table.find(key)->fail(fmt::format("{} has over {} entries; join them into one mesh", key, most_sources));
         for (const Value& item : items_of(table, key)) {
-            if (!item.is_table()) item.reject("give tables, such as { box = [[0, 0, 0], [2, 1, 2]] } or { mesh = \"pool.obj\" }");
+            if (!item.is_table())
+                item.reject("give tables, such as { box = [[0, 0, 0], [2, 1, 2]] } or { mesh = \"pool.obj\" }");
             (*keys + shapes).check(item);
             region_numbers_.push_back(regions_.add(item.without(keys->known), graph, frames));
             sources->push_back(read_stream(item));
@@ -108,7 +113,8 @@ void Brief::read_sources(const FrameRange& frames, LayerGraph& graph) {
         }
     }
     if (region_numbers_.empty() && !particles_)
-        table.fail(fmt::format("{} has no liquid; give it a fill, emitters, or another program's particles", table.key()));
+        table.fail(
+            fmt::format("{} has no liquid; give it a fill, emitters, or another program's particles", table.key()));
 }
 
 void Brief::read_spray() {
@@ -161,7 +167,8 @@ std::optional<Job> Brief::job(LayerRun& run) const {
     const ColliderSet::Resolved colliders = colliders_.resolve(run);
     const SurroundingSet::Resolved around = surroundings_.resolve(run);
     const std::vector<KeyedRegion> regions = regions_.resolve(run);
-    const bool are_regions_known = std::ranges::all_of(regions, [](const KeyedRegion& region) { return bool(region.bounds); });
+    const bool are_regions_known =
+        std::ranges::all_of(regions, [](const KeyedRegion& region) { return bool(region.bounds); });
     if (!particles.is_known || !colliders.key || !around.key || !are_regions_known) return std::nullopt;
     Job job{.settings = settings, .particles = particles.scene, .finish = finish};
     liquid::Settings& own = job.settings;
@@ -181,7 +188,8 @@ std::optional<Job> Brief::job(LayerRun& run) const {
         if (is_fill) {
             all.put(key_of(region.key, region.print({start, start}), source.velocity_at(own.first_frame)));
         } else {
-            job.emitter_prints.emplace_back([region](const TimeSpan& span) { return key_of(region.key, region.print(span)); });
+            job.emitter_prints.emplace_back(
+                [region](const TimeSpan& span) { return key_of(region.key, region.print(span)); });
         }
     }
     job.frame = job.particles ? frame_for_particles(*job.particles, frames_, own) : frame_for_sources(table, own);
@@ -189,8 +197,9 @@ std::optional<Job> Brief::job(LayerRun& run) const {
     if (job.finish.spray_size == 0) job.finish.spray_size = float(usual_spray_size * own.cell_size);
     job.shape_print = key_of("liquid", liquid::World::version, job.frame);
     all.put(std::array{own.density, own.friction, own.splash, own.spray.life});
-    job.print = key_of(job.shape_print, hash_of(all.bytes()), liquid::limits_of(own, job.frame), own.bounds.has_value(), own.open,
-                       own.gravity, own.rate, own.first_frame, own.steps, own.detail, own.seed, bool(job.particles));
+    job.print =
+        key_of(job.shape_print, hash_of(all.bytes()), liquid::limits_of(own, job.frame), own.bounds.has_value(),
+               own.open, own.gravity, own.rate, own.first_frame, own.steps, own.detail, own.seed, bool(job.particles));
     return job;
 }
 

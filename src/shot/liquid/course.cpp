@@ -10,7 +10,8 @@ namespace welter::tide {
 bool Course::extend(std::vector<Spell>& spells, int last_frame) {
     while (!failure && (spells.empty() || spells.back().last_frame() < last_frame)) {
         const Spell* before = spells.empty() ? nullptr : &spells.back();
-        const FrameRange frames = spell_after(before != nullptr ? before->last_frame() : job_.settings.first_frame, last_frame);
+        const FrameRange frames =
+            spell_after(before != nullptr ? before->last_frame() : job_.settings.first_frame, last_frame);
         const Hash from = before != nullptr ? hash_of(std::as_bytes(std::span(before->state))) : Hash{};
         const Hash key = key_of(job_.print, from, frames, job_.print_of(frames));
         std::optional<Spell> spell = recall_spell<Spell>(key, run_.past, reuse_);
@@ -77,7 +78,8 @@ Spell Course::surface(const FrameRange& frames, int last_frame) const {
         const double time = job_.settings.rate.time_of(frame);
         const liquid::Cloud cloud = liquid::cloud_of(*job_.particles, time);
         scenery.set_step(time, time);
-        spell.films.push_back(write_film(run_.take->sink(), liquid::surface_of(cloud, job_.frame, job_.settings.detail, scenery), {}));
+        spell.films.push_back(
+            write_film(run_.take->sink(), liquid::surface_of(cloud, job_.frame, job_.settings.detail, scenery), {}));
         spell.figures.particles = std::max<std::uint64_t>(spell.figures.particles, cloud.positions.size());
         report("surfacing ", frame, last_frame);
     }

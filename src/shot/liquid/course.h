@@ -7,7 +7,8 @@ namespace welter::tide {
 /// Finds a liquid's spells in earlier takes, or else simulates and records them.
 class Course {
 public:
-    Course(const Value& table, const Job& job, LayerRun& run, Reuse& reuse) : table_(table), job_(job), run_(run), reuse_(reuse) {}
+    Course(const Value& table, const Job& job, LayerRun& run, Reuse& reuse)
+        : table_(table), job_(job), run_(run), reuse_(reuse) {}
 
     /// Adds to `spells` until they reach a frame. Returns false if a dry run would have to simulate. If a solve fails,
     /// they end with its last finished frame, and `failure` is set.

@@ -20,7 +20,8 @@ constexpr double usual_cells = 30000, cells_across_emitter = 6;
 
 double memory_limit() {
     double limit = double(sysconf(_SC_PHYS_PAGES)) * double(sysconf(_SC_PAGESIZE));
-    if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0 && own.rlim_cur != RLIM_INFINITY) limit = std::min(limit, double(own.rlim_cur));
+    if (rlimit own{}; getrlimit(RLIMIT_AS, &own) == 0 && own.rlim_cur != RLIM_INFINITY)
+        limit = std::min(limit, double(own.rlim_cur));
     for (const char* path : {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"}) {
         if (double bytes = 0; std::ifstream(path) >> bytes && bytes > 0) limit = std::min(limit, bytes);
     }
@@ -73,15 +74,18 @@ double volume_by(const liquid::Settings& settings, int last_frame) {
     for (const liquid::Source& source : settings.fills) volume += volume_in(liquid::Zone(source, time), settings);
     for (const liquid::Source& source : settings.emitters) {
         const liquid::Zone zone(source, time);
-        const double own = volume_in(zone, settings), first = std::max<double>(source.first_frame, settings.first_frame);
+        const double own = volume_in(zone, settings),
+                     first = std::max<double>(source.first_frame, settings.first_frame);
         const double frames = std::min<double>(source.last_frame, last_frame) - first;
         volume += frames >= 0 ? own : 0;
         constexpr int parts = 64;
         for (int part = 0; part < parts && !may_leave && own > 0 && frames > 0; ++part) {
             const double frame = first + (part + 0.5) * frames / parts;
             const Vec3d velocity = source.velocity_at(frame), size = zone.bounds().size();
-            const double lengths = std::max({std::abs(velocity.x) / size.x, std::abs(velocity.y) / size.y, std::abs(velocity.z) / size.z});
-            volume += own * lengths * settings.rate.time_of(frames / parts) * settings.surroundings.time_scale.at(frame);
+            const double lengths =
+                std::max({std::abs(velocity.x) / size.x, std::abs(velocity.y) / size.y, std::abs(velocity.z) / size.z});
+            volume +=
+                own * lengths * settings.rate.time_of(frames / parts) * settings.surroundings.time_scale.at(frame);
         }
     }
     return settings.bounds ? std::min(volume, volume_of(*settings.bounds)) : volume;
@@ -98,24 +102,28 @@ void check_size(const Value& table, const liquid::Settings& settings, int last_f
     if (size == 0 || count_at(size) <= most) return;
     const Value* given = table.find("cell_size");
     (given != nullptr ? *given : table)
-        .fail(fmt::format("at a cell_size of {:g}, the {:.3g} m³ of {} are {:.3g} particles, which need {:.3g} GB of the "
-                          "{:.3g} GB here; a cell_size of {:g} would fit",
-                          size, volume, settings.name, count_at(size), count_at(size) * particle_bytes / 1e9, memory_limit() / 1e9,
-                          round_size([&](double each) { return count_at(each) <= 0.8 * most; })));
+        .fail(
+            fmt::format("at a cell_size of {:g}, the {:.3g} m³ of {} are {:.3g} particles, which need {:.3g} GB of the "
+                        "{:.3g} GB here; a cell_size of {:g} would fit",
+                        size, volume, settings.name, count_at(size), count_at(size) * particle_bytes / 1e9,
+                        memory_limit() / 1e9, round_size([&](double each) { return count_at(each) <= 0.8 * most; })));
 }
 
 liquid::Frame frame_for_sources(const Value& table, liquid::Settings settings) {
     if (settings.cell_size == 0) settings.cell_size = usual_size(settings);
     if (settings.cell_size == 0)
-        table.fail(fmt::format("the fills and emitters of {} hold nothing within its bounds on its first frame; move "
-                               "them inside, or close their meshes", settings.name));
+        table.fail(
+            fmt::format("the fills and emitters of {} hold nothing within its bounds on its first frame; move "
+                        "them inside, or close their meshes",
+                        settings.name));
     return liquid::frame_of(settings);
 }
 
 liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& frames, liquid::Settings settings) {
     liquid::Cloud fullest;
     for (int part = 0; part <= 4; ++part) {
-        liquid::Cloud cloud = liquid::cloud_of(particles, settings.rate.time_of(frames.first + (frames.last - frames.first) * part / 4));
+        liquid::Cloud cloud =
+            liquid::cloud_of(particles, settings.rate.time_of(frames.first + (frames.last - frames.first) * part / 4));
         if (cloud.positions.size() > fullest.positions.size()) fullest = std::move(cloud);
     }
     if (settings.cell_size == 0) {

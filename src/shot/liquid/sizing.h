@@ -14,6 +14,7 @@ void check_size(const Value& table, const liquid::Settings& settings, int last_f
 
 [[nodiscard]] liquid::Frame frame_for_sources(const Value& table, liquid::Settings settings);
 /// By default a cell is twice the particles' spacing, in the fullest of a few of the frames.
-[[nodiscard]] liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& frames, liquid::Settings settings);
+[[nodiscard]] liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& frames,
+                                                liquid::Settings settings);
 
 }  // namespace welter::tide

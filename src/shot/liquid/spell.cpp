@@ -46,7 +46,9 @@ public:
     }
 
     [[nodiscard]] const std::vector<Object>& objects() const override { return objects_; }
-    [[nodiscard]] Array<double> sample_times(ObjectId id) const override { return id % 2 == 0 ? Array<double>() : times_; }
+    [[nodiscard]] Array<double> sample_times(ObjectId id) const override {
+        return id % 2 == 0 ? Array<double>() : times_;
+    }
 
 private:
     [[nodiscard]] std::shared_ptr<const Sample> sample(ObjectId id, std::size_t index) const override {
@@ -81,8 +83,10 @@ private:
     std::vector<Hash> films_;
     std::vector<double> samples_;
     Array<double> times_;
-    std::vector<Object> objects_{{"surface"}, {"surface", 0, ObjectKind::mesh, Change::topology},
-                                 {"spray"}, {"spray", 2, ObjectKind::points, Change::topology}};
+    std::vector<Object> objects_{{"surface"},
+                                 {"surface", 0, ObjectKind::mesh, Change::topology},
+                                 {"spray"},
+                                 {"spray", 2, ObjectKind::points, Change::topology}};
 };
 
 }  // namespace

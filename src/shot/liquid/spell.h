@@ -10,8 +10,8 @@ namespace welter::tide {
 struct Spell {
     static constexpr const char *kind = "liquid", *noun = "liquid";
 
-    /// For each of its frames, the root of a scene layer with the surface and the spray. The first spell has the initial
-    /// state too.
+    /// For each of its frames, the root of a scene layer with the surface and the spray. The first spell has the
+    /// initial state too.
     std::vector<Hash> films;
     /// The parts of its checkpoint at the end; none if a solve failed, or if nothing was simulated.
     std::vector<Hash> state;
@@ -46,7 +46,7 @@ struct Spell {
 
 /// Some spells in a row as a scene: the mesh /surface/surface, and with `has_spray` the points /spray/spray.
 /// At each of the `offsets` from a frame it has that frame's points, moved along their velocities.
-[[nodiscard]] ScenePtr scene_of(ChunksPtr chunks, std::span<const Spell> spells, const Finish& finish, const FrameRate& rate,
-                                const std::vector<double>& offsets, bool has_spray);
+[[nodiscard]] ScenePtr scene_of(ChunksPtr chunks, std::span<const Spell> spells, const Finish& finish,
+                                const FrameRate& rate, const std::vector<double>& offsets, bool has_spray);
 
 }  // namespace welter::tide

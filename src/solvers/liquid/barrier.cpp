@@ -68,7 +68,8 @@ Boundsf Barrier::clear_box() const {
         Boundsf best{{}, {}};
         for (int side = 0; side < 6; ++side) {
             Boundsf rest = clear;
-            (side % 2 == 0 ? rest.low : rest.high)[side / 2] = side % 2 == 0 ? taken.high[side / 2] + 1e-4F : taken.low[side / 2] - 1e-4F;
+            (side % 2 == 0 ? rest.low : rest.high)[side / 2] =
+                side % 2 == 0 ? taken.high[side / 2] + 1e-4F : taken.low[side / 2] - 1e-4F;
             if (part_of_block(rest) > part_of_block(best)) best = rest;
         }
         if (part_of_block(best) == 0) return {};

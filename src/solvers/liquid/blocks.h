@@ -126,7 +126,7 @@ private:
 template <int Rim>
 struct Tiling {
     static constexpr int side = block_side + 2 * Rim, count = side * side * side;
-    static constexpr std::array<int, 3> strides{1, side, side* side};
+    static constexpr std::array<int, 3> strides{1, side, side * side};
 
     [[nodiscard]] static constexpr int index(const Int3& cell) {
         return cell.x + Rim + side * (cell.y + Rim) + side * side * (cell.z + Rim);

@@ -34,12 +34,15 @@ void add_object(const Scene& scene, ObjectId id, double time, Cloud& cloud) {
     Array<Vec3f> velocities = points.velocities;
     if (velocities.empty() && times.size() > 1) {
         const double other = times[sample + 1 < times.size() ? sample + 1 : sample - 1];
-        velocities = velocities_between(points_at(scene, id, times[sample]), points_at(scene, id, other), other - times[sample], keeps_order);
+        velocities = velocities_between(points_at(scene, id, times[sample]), points_at(scene, id, other),
+                                        other - times[sample], keeps_order);
     }
     // A sample of changing topology is held, so its points are moved on from there.
-    const double held = keeps_order || times.empty() ? 0 : std::clamp(time, times[0], times[times.size() - 1]) - times[sample];
+    const double held =
+        keeps_order || times.empty() ? 0 : std::clamp(time, times[0], times[times.size() - 1]) - times[sample];
     constexpr double moment = 1e-3;
-    const Affine world = scene.world(id, time), earlier = scene.world(id, time - moment), later = scene.world(id, time + moment);
+    const Affine world = scene.world(id, time), earlier = scene.world(id, time - moment),
+                 later = scene.world(id, time + moment);
     for (std::size_t i = 0; i < points.positions.size(); ++i) {
         const Vec3d velocity(i < velocities.size() && is_finite(velocities[i]) ? velocities[i] : Vec3f{});
         const Vec3d position = Vec3d(points.positions[i]) + velocity * held;

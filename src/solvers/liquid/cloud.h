@@ -17,7 +17,8 @@ struct Cloud {
 /// Where there are no velocities they come from a neighbouring sample, by id or else by order.
 [[nodiscard]] Cloud cloud_of(const Scene& scene, double time);
 
-/// The surface of those that lie within the scenery's limits, as `surface_of` gives it. The scenery must be at its time.
+/// The surface of those that lie within the scenery's limits, as `surface_of` gives it. The scenery must be at its
+/// time.
 [[nodiscard]] Mesh surface_of(const Cloud& cloud, const Frame& frame, int detail, const Scenery& scenery);
 
 }  // namespace welter::liquid

@@ -32,8 +32,8 @@ Clusters::Sums Clusters::sum_up(const Parcel& parcel) {
         const Four at = all[cell][0] / volume, v = all[cell][1] / volume;
         const Four squares = all[cell][2] / volume - at * at, products = all[cell][3] / volume;
         sums.cells.push_back(std::uint16_t(cell));
-        sums.clusters.push_back({volume / particle_volume, at[0], at[1], at[2], v[0], v[1], v[2], squares[0], squares[1],
-                                 squares[2], products[0] - at[0] * at[1], products[1] - at[0] * at[2],
+        sums.clusters.push_back({volume / particle_volume, at[0], at[1], at[2], v[0], v[1], v[2], squares[0],
+                                 squares[1], squares[2], products[0] - at[0] * at[1], products[1] - at[0] * at[2],
                                  products[2] - at[1] * at[2]});
     }
     return sums;
@@ -55,7 +55,8 @@ Clusters::View::View(const Clusters& clusters, int block) : values_{} {
             const int at = Wide::index(cell);
 #pragma GCC unroll 13
             for (int part = 0; part < part_count; ++part)
-                values_[part][at] = sums.clusters[i][part] + (part >= mean && part < velocity ? float(cell[part - mean]) : 0);
+                values_[part][at] =
+                    sums.clusters[i][part] + (part >= mean && part < velocity ? float(cell[part - mean]) : 0);
         }
     }
 }
@@ -88,7 +89,8 @@ Clusters::Crowding Clusters::View::shape_at(const Vec3f& point) const {
         for (int i = 0; i < 3; ++i) firsts[i] += weights * offsets[i];
 #pragma GCC unroll 6
         for (int i = 0; i < 6; ++i)
-            seconds[i] += weights * (offsets[axis_pairs[i][0]] * offsets[axis_pairs[i][1]] + load(&values_[spread + i][at]));
+            seconds[i] +=
+                weights * (offsets[axis_pairs[i][0]] * offsets[axis_pairs[i][1]] + load(&values_[spread + i][at]));
     });
     const float sum = sum_of(total), scale = 1 / std::max(sum, 1e-20F);
     const Vec3f m = Vec3f{sum_of(firsts[0]), sum_of(firsts[1]), sum_of(firsts[2])} * scale;
@@ -110,7 +112,9 @@ Clusters::Crowding Clusters::View::motion_at(const Vec3f& point) const {
         }
     });
     const float sum = sum_of(total), scale = 1 / std::max(sum, 1e-20F);
-    const auto mean_of = [&](const std::array<Four, 3>& v) { return Vec3f{sum_of(v[0]), sum_of(v[1]), sum_of(v[2])} * scale; };
+    const auto mean_of = [&](const std::array<Four, 3>& v) {
+        return Vec3f{sum_of(v[0]), sum_of(v[1]), sum_of(v[2])} * scale;
+    };
     return {.count = sum, .mean = mean_of(firsts), .velocity = mean_of(velocities)};
 }
 

@@ -26,7 +26,9 @@ public:
                 Vec3d center = frame.to_world(corner_of(blocks.key(block)) + Vec3d(Walls::center_of(cell_at(i))));
                 const Room* room = walls[block] ? walls[block]->room(Tile::index(cell_at(i))) : nullptr;
                 if (room != nullptr && room->clearance(Walls::center_of(cell_at(i))) < 0) continue;
-                states.of(block)[i] = zone.contains(center) ? inside : zone.cover(center, 2 * frame.cell_size) > 0 ? fringe : outside;
+                states.of(block)[i] = zone.contains(center)                         ? inside
+                                      : zone.cover(center, 2 * frame.cell_size) > 0 ? fringe
+                                                                                    : outside;
             }
             for (const Gate& gate : walls[block] ? walls[block]->gates : std::span<const Gate>())
                 gates_.of(block)[gate.cell] |= std::uint16_t((gate.is_behind ? 65 : 1) << gate.side);
@@ -76,7 +78,8 @@ private:
                 const std::size_t next = blocks_.next_to(cell, side);
                 if ((gates_[cell] >> side & 1) != 0) {
                     if (states[next] != outside) backs += (gates_[cell] >> (side + 6) & 1) != 0 ? 1 : -1;
-                } else if ((states[next] == inside || states[next] == fringe) && (gates_[next] >> (side ^ 1) & 1) == 0) {
+                } else if ((states[next] == inside || states[next] == fringe) &&
+                           (gates_[next] >> (side ^ 1) & 1) == 0) {
                     take(next);
                 }
             }
@@ -90,14 +93,18 @@ private:
     Field<std::uint16_t> gates_;
 };
 
-/// Cuts a particle, which stands for a box of those extents, to the room of the kept cell that has most of it, and moves it to the middle of what is left.
-void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls, const std::array<Flood::State, Tile::count>& states) {
+/// Cuts a particle, which stands for a box of those extents, to the room of the kept cell that has most of it, and
+/// moves it to the middle of what is left.
+void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls,
+                  const std::array<Flood::State, Tile::count>& states) {
     const Shares shares = Shares::of(particle.place);
     const Room* best = nullptr;
     float most = 0;
     for (const int offset : Shares::offsets) {
         const Room* room = walls.room(shares.first + offset);
-        const float cover = states[shares.first + offset] != Flood::kept ? 0 : room != nullptr ? room->cover(particle.place, extents) : 1;
+        const float cover = states[shares.first + offset] != Flood::kept ? 0
+                            : room != nullptr                            ? room->cover(particle.place, extents)
+                                                                         : 1;
         if (cover <= most) continue;
         most = cover;
         best = room;
@@ -149,7 +156,8 @@ Filling pour(const Settings& settings, std::size_t fill, const Frame& frame, Sce
             Particle particle{spot + Vec3f((center - point) / size), particle_volume * float(cover), velocity};
             if (is_near_wall) {
                 const Vec3f cut = particle.place - spot;
-                cut_by_walls(particle, max(Vec3f{0.5F, 0.5F, 0.5F} - max(cut, -cut) * 2, {0.01F, 0.01F, 0.01F}), *walls[block], states);
+                cut_by_walls(particle, max(Vec3f{0.5F, 0.5F, 0.5F} - max(cut, -cut) * 2, {0.01F, 0.01F, 0.01F}),
+                             *walls[block], states);
             } else if (!zone.is_boundary_near(point, 4 * size)) {
                 particle.place += Chance(settings.seed).with(key).at(spot).vector() * fill_jitter;
             }

@@ -30,12 +30,14 @@ inline std::array<Four, 4> sample(const std::array<Four, Tile::count>& tile, con
     };
     Four left_rise, left_depth, right_rise, right_depth;
     const Four left = face(0, left_rise, left_depth), across = face(1, right_rise, right_depth) - left;
-    return {left + across * x, across, left_rise + (right_rise - left_rise) * x, left_depth + (right_depth - left_depth) * x};
+    return {left + across * x, across, left_rise + (right_rise - left_rise) * x,
+            left_depth + (right_depth - left_depth) * x};
 }
 
 /// The first lanes of three, and zero.
 inline Four firsts_of(Four a, Four b, Four c) {
-    return __builtin_shufflevector(__builtin_shufflevector(a, b, 0, 4, 1, 5), __builtin_shufflevector(c, Four{}, 0, 4, 1, 5), 0, 1, 4, 5);
+    return __builtin_shufflevector(__builtin_shufflevector(a, b, 0, 4, 1, 5),
+                                   __builtin_shufflevector(c, Four{}, 0, 4, 1, 5), 0, 1, 4, 5);
 }
 
 /// Moves the particles of one block.
@@ -71,9 +73,11 @@ public:
         const bool is_near_wall = walls_ != nullptr && walls_->is_near(shares);
         if (is_near_wall) walls_->confine(particle.place, shares);
         const float level = shares.sample(levels_);
-        const auto x = sample<0>(faces_[0], stencil), y = sample<1>(faces_[1], stencil), z = sample<2>(faces_[2], stencil);
+        const auto x = sample<0>(faces_[0], stencil), y = sample<1>(faces_[1], stencil),
+                   z = sample<2>(faces_[2], stencil);
         const auto [velocity, change, shift, push] = transposed(x[0], y[0], z[0], Four{});
-        const Four along_x = firsts_of(x[1], y[1], z[1]), along_y = firsts_of(x[2], y[2], z[2]), along_z = firsts_of(x[3], y[3], z[3]);
+        const Four along_x = firsts_of(x[1], y[1], z[1]), along_y = firsts_of(x[2], y[2], z[2]),
+                   along_z = firsts_of(x[3], y[3], z[3]);
         const Four own = four_of(particle.velocity) + change - velocity;
         particle.velocity = vector_of(velocity + own * step_.keep);
         particle.set_slope(0, along_x);
@@ -83,8 +87,9 @@ public:
         // The path's bend, from how the flow changes along it. It is cut short where the flow changes within a step.
         const Four straight = velocity * step_.seconds;
         const float strain = sum_of(along_x * along_x + along_y * along_y + along_z * along_z);
-        const Four bend = (along_x * spread<0>(straight) + along_y * spread<1>(straight) + along_z * spread<2>(straight)) *
-                          (step_.seconds / (2 + 0.5F * strain * squared(step_.seconds)));
+        const Four bend =
+            (along_x * spread<0>(straight) + along_y * spread<1>(straight) + along_z * spread<2>(straight)) *
+            (step_.seconds / (2 + 0.5F * strain * squared(step_.seconds)));
         Four move = straight + bend + shift;
         float looseness = 0;
         if (level < 0.75F) {
@@ -92,11 +97,13 @@ public:
             const Four freed = push * (looseness * (1 - step_.cohesion));
             particle.velocity -= vector_of(freed);
             move -= freed * step_.seconds + (bend + shift) * looseness;
-            if (level < 0.5F && step_.cohesion > 0) move += way_home(shares, stencil) * ((0.5F - level) * step_.cohesion * step_.share);
+            if (level < 0.5F && step_.cohesion > 0)
+                move += way_home(shares, stencil) * ((0.5F - level) * step_.cohesion * step_.share);
             if (step_.spray_chance > 0 && !is_near_wall)
                 throw_spray(particle, std::sqrt(sum_of(own * own)) + 0.5F * std::sqrt(strain), thrown);
         } else if (level > crowded_level) {
-            move += four_of(chance_.at(particle.place).vector()) * (std::min(level - crowded_level, 0.5F) * 0.5F * step_.share);
+            move += four_of(chance_.at(particle.place).vector()) *
+                    (std::min(level - crowded_level, 0.5F) * 0.5F * step_.share);
         }
         if (exposure_) {
             // Wind has a whole drop to act on, but only rubs over a body of liquid.
@@ -122,8 +129,10 @@ private:
     [[nodiscard]] Four way_home(const Shares& shares, const Stencil& stencil) const {
         Four sum{};
         for (int i = 0; i < 8; ++i) {
-            const float weight = shares.weights[i / 4][i % 4] > 0 ? clamp01(4 * levels_[shares.first + Shares::offsets[i]] - 1.6F) : 0;
-            sum += (Four{float(i & 1), float(i >> 1 & 1), float(i >> 2), 1} - stencil.from_center * Four{1, 1, 1, 0}) * weight;
+            const float weight =
+                shares.weights[i / 4][i % 4] > 0 ? clamp01(4 * levels_[shares.first + Shares::offsets[i]] - 1.6F) : 0;
+            sum += (Four{float(i & 1), float(i >> 1 & 1), float(i >> 2), 1} - stencil.from_center * Four{1, 1, 1, 0}) *
+                   weight;
         }
         return sum * Four{1, 1, 1, 0} / std::max(sum[3], 1.0F);
     }

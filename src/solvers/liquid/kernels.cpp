@@ -42,7 +42,8 @@ Kernel kernel_of(const Particle& particle, const Clusters::Crowding& near, float
     Vec3f draw = near.mean - wider * (wider * near.mean);
     draw *= longest_draw / std::max(longest_draw, length(draw));
     // A strand has more ways to fall between samples than a sheet, and a drop has most.
-    const float lone = std::max(lone_radius, 1.35F * thin_radius), thin = thin_radius * (1 + 0.3F * clamp01(2 - trace_of(wide)));
+    const float lone = std::max(lone_radius, 1.35F * thin_radius),
+                thin = thin_radius * (1 + 0.3F * clamp01(2 - trace_of(wide)));
     const float across = lone + (thin - lone) * company;
     const float along = std::max(lone + (long_radius - lone) * company, across);
     // So that the field is about 1 in the middle of a sheet or a strand, however sparse that is.
@@ -50,7 +51,8 @@ Kernel kernel_of(const Particle& particle, const Clusters::Crowding& near, float
     // The face of deep liquid is drawn in less and rounded more, which leaves it where the liquid's volume says.
     const float bulk = clamp01(near.count / deep_count - 0.5F);
     const Mat3f stretch = wide * (0.5F + 0.5F * bulk) + wider * (0.5F - 0.5F * bulk);
-    return {particle.place + draw * (1 - 0.25F * bulk), Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
+    return {particle.place + draw * (1 - 0.25F * bulk),
+            Mat3f{} * squared(across) + stretch * (squared(along) - squared(across)),
             own / (own + std::max(near.count - own, 0.0F) * overlap)};
 }
 
@@ -91,9 +93,10 @@ public:
     /// Puts a deep cell inside, with the near half of those around it, which would otherwise miss its particles.
     void fill(const Int3& cell, bool has_rim) {
         const int rim = has_rim ? detail_ / 2 : 0;
-        const Int3 low = cell * detail_ + Int3{1, 1, 1} * (rim_ - rim), high = low + Int3{1, 1, 1} * (detail_ - 1 + 2 * rim);
+        const Int3 low = cell * detail_ + Int3{1, 1, 1} * (rim_ - rim),
+                   high = low + Int3{1, 1, 1} * (detail_ - 1 + 2 * rim);
         touch(low, high);
-        for_box(low, high, [&](const Int3& sample) { 
+        for_box(low, high, [&](const Int3& sample) {
             // Only just inside, or it would lift a surface that lies near.
             values_[index(sample)] = std::max(values_[index(sample)], 1.05F * Samples::surface_level);
         });
@@ -105,7 +108,8 @@ public:
             const Int3 start = step_of(way) * samples.side + Int3{rim_, rim_, rim_};
             const Int3 low = max(low_, start), high = min(high_, start + Int3{1, 1, 1} * (samples.side - 1));
             if (low.x > high.x || low.y > high.y || low.z > high.z) continue;
-            std::vector<float>* target = blocks.beside(block, way) != 0 ? &samples.blocks[blocks.beside(block, way)] : nullptr;
+            std::vector<float>* target =
+                blocks.beside(block, way) != 0 ? &samples.blocks[blocks.beside(block, way)] : nullptr;
             if (target != nullptr) {
                 // Two blocks on either side of it may be at work together.
                 const std::scoped_lock lock(allotment);
@@ -176,7 +180,8 @@ Samples sample_kernels(const Parcels& parcels, const Blocks& blocks, const Clust
         for (int i = 0; i < block_cells; ++i) {
             const int at = Tile::index(cell_at(i));
             bool has_rim = false;
-            for (int side = 0; side < 6 && is_deep[at]; ++side) has_rim = has_rim || !is_deep[at + Tile::stride_to(side)];
+            for (int side = 0; side < 6 && is_deep[at]; ++side)
+                has_rim = has_rim || !is_deep[at + Tile::stride_to(side)];
             if (is_deep[at]) canvas.fill(cell_at(i), has_rim);
         }
         canvas.flush(blocks, block, samples, allotment);

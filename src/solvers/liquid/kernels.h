@@ -19,6 +19,7 @@ struct Samples {
 
 /// The sum of a kernel for each particle near the surface, stretched and moved to fit its neighbours, after Yu and
 /// Turk (2013). `blocks` must reach `kernel_reach` past the particles.
-[[nodiscard]] Samples sample_kernels(const Parcels& parcels, const Blocks& blocks, const Clusters& clusters, int detail);
+[[nodiscard]] Samples sample_kernels(const Parcels& parcels, const Blocks& blocks, const Clusters& clusters,
+                                     int detail);
 
 }  // namespace welter::liquid

@@ -17,7 +17,8 @@ bool share_a_face(int a, int b) {
     return false;
 }
 
-/// Cuts a loop of edges into triangles, none with a new side in a face of the cube, where the next cube might have it too.
+/// Cuts a loop of edges into triangles, none with a new side in a face of the cube, where the next cube might have it
+/// too.
 bool cut_loop(const std::vector<int>& loop, std::vector<std::uint8_t>& edges) {
     if (loop.size() < 3) return true;
     for (std::size_t tip = 0; tip < loop.size(); ++tip) {
@@ -69,7 +70,8 @@ public:
 
     [[nodiscard]] bool is_blank() const { return std::ranges::count(parts_, nullptr) == 8; }
     [[nodiscard]] float at(const Int3& sample) const {
-        const Int3 over{int(sample.x == side_), int(sample.y == side_), int(sample.z == side_)}, own = sample - over * side_;
+        const Int3 over{int(sample.x == side_), int(sample.y == side_), int(sample.z == side_)},
+            own = sample - over * side_;
         const float* part = parts_[over.x + 2 * over.y + 4 * over.z];
         return part != nullptr ? part[own.x + side_ * (own.y + side_ * own.z)] : 0;
     }
@@ -102,13 +104,15 @@ struct Patch {
 };
 
 void find_points(const Lattice& lattice, int side, Patch& patch) {
-    for (int row = 0; row < squared(side + 1); ++row) patch.rows.push_back(lattice.row(row % (side + 1), row / (side + 1)));
+    for (int row = 0; row < squared(side + 1); ++row)
+        patch.rows.push_back(lattice.row(row % (side + 1), row / (side + 1)));
     // The root of a kernel falls nearly in a straight line, and the kernel itself would leave terraces.
     const auto straight = [](float value) { return std::sqrt(std::min(value, 1.0F)); };
     const float level = straight(Samples::surface_level), spacing = float(block_side) / float(side);
     for_box({0, 0, 0}, {2, side - 1, side - 1}, [&](const Int3& each) {
         const int axis = each.x, row = each.y + (side + 1) * each.z;
-        const std::uint64_t own = patch.rows[row], next = axis == 0 ? own >> 1 : patch.rows[row + (axis == 1 ? 1 : side + 1)];
+        const std::uint64_t own = patch.rows[row],
+                            next = axis == 0 ? own >> 1 : patch.rows[row + (axis == 1 ? 1 : side + 1)];
         const auto crossed = std::uint32_t((own ^ next) & ((std::uint64_t(1) << side) - 1));
         patch.edges.emplace_back(crossed, patch.points.size());
         for (std::uint32_t left = crossed; left != 0; left &= left - 1) {
@@ -123,7 +127,8 @@ void find_points(const Lattice& lattice, int side, Patch& patch) {
     });
 }
 
-void find_triangles(int block, int side, const Blocks& blocks, std::span<const std::size_t> starts, std::vector<Patch>& patches) {
+void find_triangles(int block, int side, const Blocks& blocks, std::span<const std::size_t> starts,
+                    std::vector<Patch>& patches) {
     static const auto cases = [] {
         std::array<std::vector<std::uint8_t>, 256> all;
         for (int inside = 0; inside < 256; ++inside) all[inside] = triangles_of(inside);
@@ -131,7 +136,8 @@ void find_triangles(int block, int side, const Blocks& blocks, std::span<const s
     }();
     Patch& patch = patches[block];
     const auto point_on = [&](const Int3& sample, int axis) {
-        const Int3 over{int(sample.x == side), int(sample.y == side), int(sample.z == side)}, own = sample - over * side;
+        const Int3 over{int(sample.x == side), int(sample.y == side), int(sample.z == side)},
+            own = sample - over * side;
         const int owner = blocks.beside(block, way_of(over));
         const auto [crossed, first] = patches[owner].edges[axis + 3 * (own.y + side * own.z)];
         return std::int32_t(starts[owner] + first + std::popcount(crossed & ((1U << own.x) - 1)));
@@ -140,12 +146,14 @@ void find_triangles(int block, int side, const Blocks& blocks, std::span<const s
         const std::uint64_t* at = &patch.rows[row.y + (side + 1) * row.z];
         const std::array rows{at[0], at[1], at[side + 1], at[side + 2]};
         const std::uint64_t any = rows[0] | rows[1] | rows[2] | rows[3], all = rows[0] & rows[1] & rows[2] & rows[3];
-        for (std::uint64_t left = (any | any >> 1) & ~(all & all >> 1) & ((std::uint64_t(1) << side) - 1); left != 0; left &= left - 1) {
+        for (std::uint64_t left = (any | any >> 1) & ~(all & all >> 1) & ((std::uint64_t(1) << side) - 1); left != 0;
+             left &= left - 1) {
             const int x = std::countr_zero(left);
             std::uint64_t inside = 0;
             for (int i = 0; i < 4; ++i) inside |= (rows[i] >> x & 3) << 2 * i;
             for (const int edge : cases[inside])
-                patch.corners.push_back(point_on({x + (edge / 3 & 1), row.y + (edge / 3 >> 1 & 1), row.z + (edge / 3 >> 2)}, edge % 3));
+                patch.corners.push_back(
+                    point_on({x + (edge / 3 & 1), row.y + (edge / 3 >> 1 & 1), row.z + (edge / 3 >> 2)}, edge % 3));
         }
     });
 }
@@ -161,7 +169,8 @@ Contour contour_of(const Samples& samples, const Blocks& blocks) {
     Contour contour{.starts = {0}};
     for (const Patch& patch : patches) contour.starts.push_back(contour.starts.back() + patch.points.size());
     if (contour.starts.back() > std::size_t(1) << 28)
-        throw std::length_error("a liquid's surface has over 268 million points; lower its detail, or raise its cell_size");
+        throw std::length_error(
+            "a liquid's surface has over 268 million points; lower its detail, or raise its cell_size");
     blocks.each([&](int block) {
         if (!patches[block].rows.empty()) find_triangles(block, samples.side, blocks, contour.starts, patches);
     });

@@ -94,7 +94,8 @@ std::size_t Multigrid::Level::find_rows(const Blocks& blocks) {
             const std::size_t up = blocks.next_to(cell, 3), front = blocks.next_to(cell, 5);
             Four any = all_four(links[0][blocks.next_to(cell + 7, 1)]);
             for (const std::size_t at : {0, 4}) {
-                const Four before = load(&links[0][cell + at]) + load(&links[1][cell + at]) + load(&links[2][cell + at]);
+                const Four before =
+                    load(&links[0][cell + at]) + load(&links[1][cell + at]) + load(&links[2][cell + at]);
                 count -= before > 0;
                 any += before + load(&own[cell + at]) + load(&links[1][up + at]) + load(&links[2][front + at]);
             }
@@ -175,7 +176,8 @@ void Multigrid::hand_down(std::size_t level) {
             const Four rest = load(given + cell) - product;
             if ((cell & 4) != 0)
                 add_to(above + index_of(cell_at(int(cell & 504)) / 2),
-                       __builtin_shufflevector(first, rest, 0, 2, 4, 6) + __builtin_shufflevector(first, rest, 1, 3, 5, 7));
+                       __builtin_shufflevector(first, rest, 0, 2, 4, 6) +
+                           __builtin_shufflevector(first, rest, 1, 3, 5, 7));
             first = rest;
         });
     });
@@ -184,7 +186,8 @@ void Multigrid::hand_down(std::size_t level) {
 void Multigrid::hand_up(std::size_t level) {
     Level& fine = levels_[level];
     each_active(level, [&](int block) {
-        const float* above = levels_[level + 1].value.of(fine.parents[block]) + index_above(blocks(level).key(block), 0);
+        const float* above =
+            levels_[level + 1].value.of(fine.parents[block]) + index_above(blocks(level).key(block), 0);
         each_four(level, block, [&](std::size_t cell) {
             const float* pair = above + index_of(cell_at(int(cell & 511)) / 2);
             add_to(&fine.value[cell], Four{pair[0], pair[0], pair[1], pair[1]});

@@ -56,7 +56,8 @@ Vec3f Nozzle::velocity_at(const Vec3d& point, const Vec3d& in_stream, std::uint6
     if (source_.spread > 0) {
         const Vec3d along = normalized(stream_), offset = (point - zone_.bounds().center()) / (zone_.width() / 2);
         const Vec3d out = offset - along * dot(offset, along);
-        velocity += out * (length(stream_) * trig::sin(source_.spread) / trig::cos(source_.spread) / std::max(1.0, length(out)));
+        velocity += out * (length(stream_) * trig::sin(source_.spread) / trig::cos(source_.spread) /
+                           std::max(1.0, length(out)));
     }
     if (source_.noise > 0) {
         // The pressure would take out at once what is finer than a few cells.
@@ -73,7 +74,8 @@ void Nozzle::renew(Parcel& parcel, const Scenery& scenery, std::uint64_t seed, c
     std::array<std::uint8_t, 8 * block_cells> is_taken{};
     std::array<float, block_cells> held{};
     if (source_.velocity) {
-        std::erase_if(parcel.particles, [&](const Particle& particle) { return zone_.contains(world(particle.place)); });
+        std::erase_if(parcel.particles,
+                      [&](const Particle& particle) { return zone_.contains(world(particle.place)); });
     } else {
         for (const Particle& particle : parcel.particles) {
             is_taken[slot_of(particle.place)] = 1;
@@ -83,12 +85,14 @@ void Nozzle::renew(Parcel& parcel, const Scenery& scenery, std::uint64_t seed, c
     const std::vector<Panel> panels = scenery.panels(parcel.key);
     const Boundsf limits = scenery.limits(parcel.key).grown(-wall_gap);
     const Vec3d whole = floor_of(travel * 2), rest = travel - whole / 2;
-    const Boundsd near = Boundsd{frame_.to_cells(zone_.bounds().low), frame_.to_cells(zone_.bounds().high)}.moved(-corner).grown(0.5);
+    const Boundsd near =
+        Boundsd{frame_.to_cells(zone_.bounds().low), frame_.to_cells(zone_.bounds().high)}.moved(-corner).grown(0.5);
     for_box({0, 0, 0}, {15, 15, 15}, [&](const Int3& sample) {
         const Vec3d spot = Vec3d(sample) / 2 + rest;
         if (!near.contains(spot)) return;
         const Vec3d in_lattice = corner * 2 + Vec3d(sample) - whole;
-        Vec3f place = Vec3f(spot) + (source_.velocity ? chance_at(seed, in_lattice).vector() * stream_jitter : Vec3f{0.25F, 0.25F, 0.25F});
+        Vec3f place = Vec3f(spot) + (source_.velocity ? chance_at(seed, in_lattice).vector() * stream_jitter
+                                                      : Vec3f{0.25F, 0.25F, 0.25F});
         if (!limits.contains(place) || !zone_.contains(world(place))) return;
         if (!source_.velocity) {
             float& volume = held[index_of(sample / 2)];

@@ -23,7 +23,8 @@ struct Particle {
         using Two = std::uint64_t __attribute__((vector_size(16)));
         std::uint64_t word = 0;
         std::memcpy(&word, &slopes[3 * axis], sizeof word);
-        return std::bit_cast<Four>(__builtin_shufflevector(Halves{}, std::bit_cast<Halves>(Two{word, 0}), 0, 8, 1, 9, 2, 10, 3, 11));
+        return std::bit_cast<Four>(
+            __builtin_shufflevector(Halves{}, std::bit_cast<Halves>(Two{word, 0}), 0, 8, 1, 9, 2, 10, 3, 11));
     }
     /// In order of axis, each with zero in its last lane.
     void set_slope(int axis, Four slope) {

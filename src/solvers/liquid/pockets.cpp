@@ -5,7 +5,8 @@
 namespace welter::liquid {
 namespace {
 
-/// Marks the cells of a block that are linked to the air, as far as one sweep each way shows. Returns how many are left.
+/// Marks the cells of a block that are linked to the air, as far as one sweep each way shows. Returns how many are
+/// left.
 int reach_in(int block, Grid& grid) {
     const std::size_t first = std::size_t(block) * block_cells;
     int left = 0;
@@ -14,7 +15,8 @@ int reach_in(int block, Grid& grid) {
         bool is_reached = grid.multigrid.own()[cell] > 0;
         for (int side = 5; side >= 0 && !is_reached; --side) {
             const std::size_t next = grid.blocks.next_to(cell, side);
-            is_reached = (grid.flags[next] & reached_flag) != 0 && grid.multigrid.links(side / 2)[side % 2 == 0 ? cell : next] > 0;
+            is_reached = (grid.flags[next] & reached_flag) != 0 &&
+                         grid.multigrid.links(side / 2)[side % 2 == 0 ? cell : next] > 0;
         }
         grid.flags[cell] |= is_reached ? reached_flag : 0;
         left += int(!is_reached);

@@ -27,7 +27,12 @@ Vec3f sliding(Vec3f relative, std::span<const Gate> gates) {
 class Projection {
 public:
     Projection(Grid& grid, const Step& step, const Field<float>& tension)
-        : grid_(grid), blocks_(grid.blocks), step_(step), tension_(tension), multigrid_(grid.multigrid), is_wet_(blocks_.size()) {}
+        : grid_(grid),
+          blocks_(grid.blocks),
+          step_(step),
+          tension_(tension),
+          multigrid_(grid.multigrid),
+          is_wet_(blocks_.size()) {}
 
     Multigrid::Outcome run(bool evens_out) {
         multigrid_.reset(blocks_);

@@ -12,8 +12,8 @@ Multigrid::Outcome project(Grid& grid, const Step& step, const Field<float>& ten
 /// The pressure that surface tension makes, for the cells on either side of the surface.
 [[nodiscard]] Field<float> tension_of(const Grid& grid, const Step& step);
 
-/// Sets the grid's `drag`, by one step of diffusion, in which walls do not slip. If the step is thick, that is implicit and
-/// starts from the velocity with the `push`.
+/// Sets the grid's `drag`, by one step of diffusion, in which walls do not slip. If the step is thick, that is implicit
+/// and starts from the velocity with the `push`.
 Multigrid::Outcome diffuse(Grid& grid, const Step& step);
 
 }  // namespace welter::liquid

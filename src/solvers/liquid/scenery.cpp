@@ -27,7 +27,8 @@ double lowest_height(const Settings& settings) {
 Boundsd limits_of(const Settings& settings, const Frame& frame) {
     Boundsd limits = Boundsd{{}, {}}.grown(double(farthest_block) * block_side);
     if (settings.bounds)
-        return {max(limits.low, frame.to_cells(settings.bounds->low)), min(limits.high, frame.to_cells(settings.bounds->high))};
+        return {max(limits.low, frame.to_cells(settings.bounds->low)),
+                min(limits.high, frame.to_cells(settings.bounds->high))};
     const double lowest = lowest_height(settings);
     if (std::isfinite(lowest)) limits.low.y = std::max(limits.low.y, frame.to_cells({0, lowest, 0}).y - longest_fall);
     return limits;
@@ -66,7 +67,8 @@ std::vector<Panel> Scenery::panels(BlockKey key) const {
         if (settings_.open[side] || !is_near) continue;
         Vec3f normal;
         normal[axis] = side % 2 == 0 ? 1 : -1;
-        panels.push_back(Panel::endless(normal, side % 2 == 0 ? bounds.low[axis] : -bounds.high[axis], float(settings_.friction)));
+        panels.push_back(
+            Panel::endless(normal, side % 2 == 0 ? bounds.low[axis] : -bounds.high[axis], float(settings_.friction)));
     }
     return panels;
 }

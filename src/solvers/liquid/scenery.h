@@ -21,7 +21,8 @@ public:
     void set_step(double start, double end);
     /// All that the liquid of a block could reach. Safe on many threads.
     [[nodiscard]] std::vector<Panel> panels(BlockKey key) const;
-    /// For each block, or null if nothing is near. It remembers them until the next call, in case they stay as they are.
+    /// For each block, or null if nothing is near. It remembers them until the next call, in case they stay as they
+    /// are.
     [[nodiscard]] std::vector<WallsPtr> walls(const Blocks& blocks);
     /// The farthest that anything near some blocks goes. Cells.
     [[nodiscard]] float farthest_move(std::span<const BlockKey> keys) const;

@@ -29,9 +29,9 @@ public:
     /// The same, as seen from the emitter.
     [[nodiscard]] double outflow() const { return length(velocity_ - own_velocity_); }
 
-    /// With a velocity it replaces the liquid inside by a lattice that lies `travel` cells along, and moves that on. The
-    /// lattice goes with the stream, so what leaves is the area times the speed. With none it fills the gaps.
-    /// Some of the new particles may lie just outside their blocks.
+    /// With a velocity it replaces the liquid inside by a lattice that lies `travel` cells along, and moves that on.
+    /// The lattice goes with the stream, so what leaves is the area times the speed. With none it fills the gaps. Some
+    /// of the new particles may lie just outside their blocks.
     void emit(const Scenery& scenery, std::uint64_t seed, Vec3d& travel, Parcels& parcels) const;
 
 private:

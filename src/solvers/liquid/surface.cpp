@@ -108,7 +108,10 @@ Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing) {
         }
     });
     std::vector<std::int32_t> face_sizes(contour.corners.size() / 3, 3);
-    return {std::move(points), std::move(velocities), std::move(face_sizes), std::move(contour.corners),
+    return {std::move(points),
+            std::move(velocities),
+            std::move(face_sizes),
+            std::move(contour.corners),
             {{.name = "mask", .scope = Scope::point, .values = Array(std::move(masks))}}};
 }
 

@@ -19,8 +19,8 @@ struct Surfacing {
     std::function<std::vector<Panel>(BlockKey)> panels;
 };
 
-/// The closed surface of some particles, wound outward, in metres from the grid's origin. It has velocities, and "mask",
-/// which goes from 0 on the thinnest sheets and drops to 1 where the liquid is over two cells thick.
+/// The closed surface of some particles, wound outward, in metres from the grid's origin. It has velocities, and
+/// "mask", which goes from 0 on the thinnest sheets and drops to 1 where the liquid is over two cells thick.
 [[nodiscard]] Mesh surface_of(const Parcels& parcels, const Surfacing& surfacing);
 
 }  // namespace welter::liquid

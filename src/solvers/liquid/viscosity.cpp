@@ -26,7 +26,8 @@ public:
         }
         grid_.blocks.each([&](int block) {
             each_wet(block, [&](std::size_t face) {
-                grid_.drag[axis_][face] = is_implicit_ ? multigrid_.solution()[face] : multigrid_.given()[face] / multigrid_.own()[face];
+                grid_.drag[axis_][face] =
+                    is_implicit_ ? multigrid_.solution()[face] : multigrid_.given()[face] / multigrid_.own()[face];
             });
         });
         return outcome;
@@ -70,7 +71,8 @@ private:
         for (const Gate& gate : grid_.walls[block]->gates) {
             const std::size_t cell = std::size_t(block) * block_cells + gate.cell;
             const std::array faces{cell, grid_.blocks.next_to(cell, 2 * axis_ + 1)};
-            const float wall = gate.touch.move[axis_] / step_.seconds, level = std::max(grid_.level[cell], thinnest_film);
+            const float wall = gate.touch.move[axis_] / step_.seconds,
+                        level = std::max(grid_.level[cell], thinnest_film);
             // A film that does not reach the cell's centre shears over a third of its own thickness.
             const float film = squared(std::max(1 - level / 0.6F, 0.0F)) * 3 / squared(level);
             // Each face has a cell on either side, which gives half.

@@ -55,7 +55,8 @@ Room room_about(const Vec3f& center, std::span<const Panel* const> near) {
             sight.distance = sight.height;
         }
         const Corners& corners = sight.panel->corners;
-        const Four before = greater(greater(room.heights(corners[0]), room.heights(corners[1])), room.heights(corners[2]));
+        const Four before =
+            greater(greater(room.heights(corners[0]), room.heights(corners[1])), room.heights(corners[2]));
         const bool is_hidden = !sight.panel->is_endless && most_of(-before) > -slack;
         const float likeness = most_of(room.x * sight.away.x + room.y * sight.away.y + room.z * sight.away.z);
         if (is_hidden || likeness > parallel || sight.distance >= extent_along(sight.away)) continue;
@@ -124,7 +125,10 @@ void add_gates(const Int3& cell, std::span<const Panel* const> near, std::vector
         crossing[side / 2] += distance * float(side % 2 * 2 - 1);
         const bool is_behind = Panel::bearing(panel->start, center).height() < 0;
         const Vec3f normal = Panel::normal(panel->start) * (is_behind ? -1.0F : 1.0F);
-        gates.push_back({std::uint16_t(index_of(cell)), std::uint8_t(side), is_behind, distance,
+        gates.push_back({std::uint16_t(index_of(cell)),
+                         std::uint8_t(side),
+                         is_behind,
+                         distance,
                          {normal, panel->move_at(crossing), panel->friction}});
     }
 }
@@ -186,7 +190,8 @@ void Walls::confine(const Vec3f& point, Shares& shares) const {
     unsigned hidden = near_[shares.first] >> 8;
     for (unsigned left = near_[shares.first] & 255; left != 0; left &= left - 1) {
         const int i = std::countr_zero(left);
-        hidden |= unsigned(is_any(rooms_[room_numbers_[shares.first + Shares::offsets[i]] - 1].heights(point) <= 0)) << i;
+        hidden |= unsigned(is_any(rooms_[room_numbers_[shares.first + Shares::offsets[i]] - 1].heights(point) <= 0))
+                  << i;
     }
     const FourTruths bits = FourTruths{} + std::int32_t(hidden);
     const Four low = (bits & FourTruths{1, 2, 4, 8}) == 0 ? shares.weights[0] : Four{};

@@ -45,7 +45,8 @@ struct Shares {
 
     /// `along` is how far the point is from the lowest.
     Shares(int lowest, Four along) : first(lowest) {
-        const Four across = (Four{1, 0, 1, 0} + Four{-1, 1, -1, 1} * spread<0>(along)) * (Four{1, 1, 0, 0} + Four{-1, -1, 1, 1} * spread<1>(along));
+        const Four across = (Four{1, 0, 1, 0} + Four{-1, 1, -1, 1} * spread<0>(along)) *
+                            (Four{1, 1, 0, 0} + Four{-1, -1, 1, 1} * spread<1>(along));
         weights[1] = across * spread<2>(along);
         weights[0] = across - weights[1];
     }
@@ -56,7 +57,8 @@ struct Shares {
 
     [[nodiscard]] float sample(const std::array<float, Tile::count>& tile) const {
         const float* at = &tile[first];
-        return sum_of(weights[0] * load_pairs(at, at + offsets[2]) + weights[1] * load_pairs(at + offsets[4], at + offsets[6]));
+        return sum_of(weights[0] * load_pairs(at, at + offsets[2]) +
+                      weights[1] * load_pairs(at + offsets[4], at + offsets[6]));
     }
     void add(float amount, std::array<float, Tile::count>& tile) const {
         float* at = &tile[first];

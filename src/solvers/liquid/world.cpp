@@ -47,7 +47,8 @@ std::vector<Filling> World::start() {
     const double first = settings_.first_frame, time = settings_.rate.time_of(first);
     scenery_.set_step(time, time);
     std::vector<Filling> fillings;
-    for (std::size_t i = 0; i < settings_.fills.size(); ++i) fillings.push_back(pour(settings_, i, frame_, scenery_, parcels_));
+    for (std::size_t i = 0; i < settings_.fills.size(); ++i)
+        fillings.push_back(pour(settings_, i, frame_, scenery_, parcels_));
     // An emitter that is on starts full. Its stream moves on only in steps.
     const std::vector<Vec3d> travels = travels_;
     emit(first, first + 1e-3, std::max(seconds_between(first, first + 1e-3), 1e-9));
@@ -76,7 +77,8 @@ void World::emit(double from, double to, double seconds) {
 }
 
 double World::longest_step() {
-    const double from = double(clock_.frame), to = from + 1, seconds = seconds_between(from, to), size = frame_.cell_size;
+    const double from = double(clock_.frame), to = from + 1, seconds = seconds_between(from, to),
+                 size = frame_.cell_size;
     const double tension = std::max(settings_.surface_tension.at(from), settings_.surface_tension.at(to));
     double longest = std::min({gravity_step * std::sqrt(size / length(settings_.gravity)),
                                tension_step * std::sqrt(settings_.density * size * size * size / tension),
@@ -134,15 +136,18 @@ void World::take_step(double from, double to, double longest, Grid& grid) {
     if (step.seconds <= 0) return;
     // Steps differ in length, so this one must not seem to be the first of its frame unless it is.
     const double since = from - double(clock_.frame), length = settings_.rate.time_of(to - from);
-    surroundings_.set_step({from, settings_.rate.time_of(from), since > 0 ? std::min(since, to - from) : to - from, step.seconds, step.seconds / length});
+    surroundings_.set_step({from, settings_.rate.time_of(from), since > 0 ? std::min(since, to - from) : to - from,
+                            step.seconds, step.seconds / length});
     const Exposure exposure(surroundings_, settings_, frame_, step.seconds);
     if (!surroundings_.is_idle()) step.exposure = &exposure;
     scenery_.set_step(settings_.rate.time_of(from), settings_.rate.time_of(to));
     emit(from, to, step.seconds);
     const std::size_t count = count_of(parcels_);
     if (count + drops_.size() / 2 > settings_.most_particles)
-        fail(fmt::format("it has grown to {} particles and {} drops of spray, which is all that the memory holds; "
-                         "raise its cell_size, emit less, or open a side of its bounds", count, drops_.size()));
+        fail(
+            fmt::format("it has grown to {} particles and {} drops of spray, which is all that the memory holds; "
+                        "raise its cell_size, emit less, or open a side of its bounds",
+                        count, drops_.size()));
     to_grid(parcels_, scenery_, step, grid);
     const auto note = [&](const Multigrid::Outcome& outcome) {
         tally.iterations += outcome.iterations;
@@ -176,10 +181,13 @@ void World::advance() {
             const double speed = fastest_speed();
             if (!std::isfinite(speed)) fail("its velocity has blown up; look for a collider or an emitter that jumps");
             const double longest = std::min(at_rest, stride_of_liquid / (speed + pull * std::min(at_rest, 1 / speed)));
-            const double left = std::ceil(std::max(seconds_between(at, end) / longest, (end - at) * settings_.steps) - 1e-6);
+            const double left =
+                std::ceil(std::max(seconds_between(at, end) / longest, (end - at) * settings_.steps) - 1e-6);
             if (left + double(step_lengths.size()) > most_steps)
-                fail(fmt::format("it would take over {} steps, as it moves at {:.3g} m/s; raise its cell_size, or look for a "
-                                 "collider or an emitter that jumps", most_steps, stride_of_liquid * frame_.cell_size / longest));
+                fail(fmt::format(
+                    "it would take over {} steps, as it moves at {:.3g} m/s; raise its cell_size, or look for a "
+                    "collider or an emitter that jumps",
+                    most_steps, stride_of_liquid * frame_.cell_size / longest));
             const double next = left > 1 ? at + (end - at) / left : end;
             take_step(at, next, longest, grid);
             at = next;
@@ -231,8 +239,9 @@ void World::resume(const std::function<Bytes()>& get) {
 Mesh World::surface() {
     const double time = settings_.rate.time_of(double(clock_.frame));
     scenery_.set_step(time, time);
-    return surface_of(parcels_, {frame_.cell_size, settings_.detail, settings_.surroundings.time_scale.at(double(clock_.frame)),
-                                 [&](BlockKey key) { return scenery_.panels(key); }});
+    return surface_of(parcels_,
+                      {frame_.cell_size, settings_.detail, settings_.surroundings.time_scale.at(double(clock_.frame)),
+                       [&](BlockKey key) { return scenery_.panels(key); }});
 }
 
 Points World::spray() const {
@@ -255,7 +264,9 @@ Points World::spray() const {
     const auto attribute = [](const char* name, std::vector<float>& values) {
         return Attribute{.name = name, .scope = Scope::point, .values = Array(std::move(values))};
     };
-    return {std::move(positions), std::move(velocities), std::move(ids),
+    return {std::move(positions),
+            std::move(velocities),
+            std::move(ids),
             {attribute("widths", widths), attribute("age", ages), attribute("life", lives)}};
 }
 

@@ -4,7 +4,8 @@ namespace welter::liquid {
 
 Zone::Zone(const Source& source, double time) : shape_(source.shape) {
     if (const Region::Attachment& ride = source.ride; ride.scene) {
-        const Affine carriage = ride.scene->world(ride.object, time) * inverse(ride.scene->world(ride.object, ride.time));
+        const Affine carriage =
+            ride.scene->world(ride.object, time) * inverse(ride.scene->world(ride.object, ride.time));
         // An object that is scaled to nothing has taken the shape with it.
         if (!is_finite(carriage) || !is_finite(inverse(carriage))) shape_ = Boundsd{};
         if (is_finite(carriage) && is_finite(inverse(carriage))) carriage_ = carriage;
@@ -38,7 +39,7 @@ double Zone::volume() const {
     if (own_bounds_.empty()) return 0;
     const Vec3d size = own_bounds_.size();
     const double box = size.x * size.y * size.z;
-    const double own = std::holds_alternative<ScenePtr>(shape_) ? std::min(box, volume_within(facets_).size)
+    const double own = std::holds_alternative<ScenePtr>(shape_)  ? std::min(box, volume_within(facets_).size)
                        : std::holds_alternative<Boundsd>(shape_) ? box
                                                                  : box * pi / 6;
     return own * std::abs(determinant(carriage_.linear));
@@ -101,7 +102,9 @@ double Zone::cover(Vec3d& center, double size) const {
     Vec3d sum;
     for_box({-1, -1, -1}, {1, 1, 1}, [&](const Int3& step) {
         // Skewed, so that a flat face passes the samples one by one.
-        const Vec3d offset = (Vec3d(step) * 9 + Vec3d(Int3{step.y, step.z, step.x}) * 3 + Vec3d(Int3{step.z, step.x, step.y})) * (size / 27);
+        const Vec3d offset =
+            (Vec3d(step) * 9 + Vec3d(Int3{step.y, step.z, step.x}) * 3 + Vec3d(Int3{step.z, step.x, step.y})) *
+            (size / 27);
         if (!contains(center + offset)) return;
         ++count;
         sum += offset;
@@ -115,11 +118,13 @@ bool Zone::is_boundary_near(const Vec3d& point, double size) const {
     if (!own_bounds_.overlaps(box)) return false;
     if (const auto* ball = std::get_if<Region::Sphere>(&shape_))
         return std::abs(length(box.center() - ball->center) - ball->radius) <= length(box.size()) / 2;
-    if (std::holds_alternative<Boundsd>(shape_)) return !own_bounds_.contains(box.low) || !own_bounds_.contains(box.high);
+    if (std::holds_alternative<Boundsd>(shape_))
+        return !own_bounds_.contains(box.low) || !own_bounds_.contains(box.high);
     const Boundsf local = enclosing(box.moved(-own_bounds_.center()));
     bool is_near = false;
     tree_.query(local, [&](std::uint32_t triangle) {
-        is_near = is_near || length(nearest_on_triangle(facets_.corners(triangle), local.center()) - local.center()) <= length(local.size()) / 2;
+        is_near = is_near || length(nearest_on_triangle(facets_.corners(triangle), local.center()) - local.center()) <=
+                                 length(local.size()) / 2;
     });
     return is_near;
 }
@@ -139,7 +144,8 @@ std::vector<BlockKey> Zone::keys(const Frame& frame, const Boundsd& limits) cons
         const Int3 size = high - low;
         const int axis = size.x >= std::max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
         const Vec3d middle = frame.to_world(Vec3d(low + high + Int3{1, 1, 1}) * (block_side / 2.0));
-        if (!contains(middle) && !is_boundary_near(middle, ((size[axis] + 1) * block_side + 2) * frame.cell_size)) continue;
+        if (!contains(middle) && !is_boundary_near(middle, ((size[axis] + 1) * block_side + 2) * frame.cell_size))
+            continue;
         if (size[axis] == 0) {
             keys.push_back(key_of_block(low));
             continue;
@@ -154,7 +160,8 @@ std::vector<BlockKey> Zone::keys(const Frame& frame, const Boundsd& limits) cons
 Boundsd reach_of_sources(const Settings& settings) {
     Boundsd reach;
     for (const std::vector<Source>* sources : {&settings.fills, &settings.emitters}) {
-        for (const Source& source : *sources) reach.add(Zone(source, settings.rate.time_of(settings.first_frame)).bounds());
+        for (const Source& source : *sources)
+            reach.add(Zone(source, settings.rate.time_of(settings.first_frame)).bounds());
     }
     return reach;
 }

@@ -12,9 +12,10 @@ inline Mesh block_of(const Vec3f& low, const Vec3f& high) {
     std::vector<Vec3f> corners;
     corners.reserve(8);
     for (int i = 0; i < 8; ++i)
-        corners.emplace_back((i & 1) != 0 ? high.x : low.x, (i & 2) != 0 ? high.y : low.y, (i & 4) != 0 ? high.z : low.z);
-    return {.positions = corners, .face_sizes = {4, 4, 4, 4, 4, 4},
-            .corners = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4, 2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5}};
+        corners.emplace_back((i & 1) != 0 ? high.x : low.x, (i & 2) != 0 ? high.y : low.y,
+                             (i & 4) != 0 ? high.z : low.z);
+    return {.positions = corners, .face_sizes = {4, 4, 4, 4, 4, 4}, .corners = {0, 2, 3, 1, 4, 5, 7, 6, 0, 1, 5, 4,
+                                                                                2, 6, 7, 3, 0, 4, 6, 2, 1, 3, 7, 5}};
 }
 
 /// Liquid with no bounds.
@@ -28,7 +29,8 @@ inline std::array<Keyed, 3> steady(const Vec3d& velocity) {
 
 /// A liquid that has started.
 struct Water {
-    explicit Water(liquid::Settings new_settings) : settings(std::move(new_settings)), world(settings), fillings(world.start()) {}
+    explicit Water(liquid::Settings new_settings)
+        : settings(std::move(new_settings)), world(settings), fillings(world.start()) {}
 
     Water& run(int frames) {
         for (; frames > 0; --frames) world.advance();
@@ -38,7 +40,9 @@ struct Water {
     template <class Of>
     [[nodiscard]] double total(const Of& of) const {
         double sum = 0;
-        each_particle(world, [&](const Vec3d& place, const Vec3d& velocity, double volume) { sum += of(place, velocity) * volume; });
+        each_particle(world, [&](const Vec3d& place, const Vec3d& velocity, double volume) {
+            sum += of(place, velocity) * volume;
+        });
         return sum;
     }
     [[nodiscard]] double volume() const {
@@ -52,7 +56,8 @@ struct Water {
     }
     /// The root of its mean square.
     [[nodiscard]] double speed() const {
-        return std::sqrt(total([](const Vec3d&, const Vec3d& velocity) { return length_squared(velocity); }) / volume());
+        return std::sqrt(total([](const Vec3d&, const Vec3d& velocity) { return length_squared(velocity); }) /
+                         volume());
     }
     [[nodiscard]] Boundsd bounds() const {
         Boundsd box;

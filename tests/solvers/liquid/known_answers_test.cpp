@@ -7,7 +7,8 @@ TEST(Liquid, ADamBreaksAsMartinAndMoyceMeasured) {
     Water water(dam_break(20, 0.4));
     std::vector<double> fronts{front_of(water.world)};
     while (fronts.size() < 22) fronts.push_back(front_of(water.run(1).world));
-    for (const auto& [time, front] : dam_break_fronts) EXPECT_NEAR(between_frames(fronts, 5 * time) / front, 1, 0.15) << time;
+    for (const auto& [time, front] : dam_break_fronts)
+        EXPECT_NEAR(between_frames(fronts, 5 * time) / front, 1, 0.15) << time;
     EXPECT_EQ(water.world.tally.unconverged, 0);
     EXPECT_LT(water.world.tally.iterations / water.world.tally.steps, 8);
 }
@@ -60,7 +61,9 @@ TEST(Liquid, KeepsItsVolumeThroughAPerforatedPlate) {
     plate.corners = kept;
     settings.colliders = {still_ground(plate)};
     Water water(settings);
-    const auto above = [&] { return water.total([](const Vec3d& at, const Vec3d&) { return at.y > 0.7; }) / water.volume(); };
+    const auto above = [&] {
+        return water.total([](const Vec3d& at, const Vec3d&) { return at.y > 0.7; }) / water.volume();
+    };
     water.run(12);
     EXPECT_GT(above(), 0.3);
     EXPECT_NEAR(volume_of(water.run(84).world.surface()) / (0.48 * 0.48 * 0.4), 1, 0.03);
@@ -88,7 +91,8 @@ TEST(Liquid, ADropRingsAtRayleighsPeriod) {
     settings.rate = {20 / period, 1};
     Water water(settings);
     std::vector<double> lengths;
-    while (lengths.size() < 46) lengths.push_back(water.run(1).total([](const Vec3d& at, const Vec3d&) { return at.x * at.x; }));
+    while (lengths.size() < 46)
+        lengths.push_back(water.run(1).total([](const Vec3d& at, const Vec3d&) { return at.x * at.x; }));
     const auto second_peak = std::max_element(lengths.begin() + 30, lengths.end()) - lengths.begin() + 1;
     EXPECT_NEAR(double(second_peak) / 40, 1, 0.12);
     EXPECT_LT(length(water.bounds().size()), 0.015);
@@ -103,8 +107,11 @@ TEST(Liquid, AViscousFilmRunsAtNusseltsSpeed) {
     settings.steps = 2;
     Water water(settings);
     water.run(8);
-    const auto is_in_middle = [](const Vec3d& at, const Vec3d&) { return std::max(std::abs(at.x), std::abs(at.z)) < 0.1; };
-    const double speed = water.total([&](const Vec3d& at, const Vec3d& v) { return is_in_middle(at, v) ? v.x : 0; }) / water.total(is_in_middle);
+    const auto is_in_middle = [](const Vec3d& at, const Vec3d&) {
+        return std::max(std::abs(at.x), std::abs(at.z)) < 0.1;
+    };
+    const double speed = water.total([&](const Vec3d& at, const Vec3d& v) { return is_in_middle(at, v) ? v.x : 0; }) /
+                         water.total(is_in_middle);
     EXPECT_NEAR(speed / (depth * depth / (3 * thickness)), 1, 0.15);
 }
 
@@ -120,7 +127,8 @@ TEST(Liquid, ForcesActOnIt) {
     liquid::Settings settings = adrift(Region::Sphere{{}, 0.3}, 0.1);
     settings.gravity = {};
     settings.steps = 3;
-    settings.surroundings.forces = {{.kind = Force::Kind::blast, .position = {-100, 0, 0}, .radius = 200, .speed = 8, .frame = 2}};
+    settings.surroundings.forces = {
+        {.kind = Force::Kind::blast, .position = {-100, 0, 0}, .radius = 200, .speed = 8, .frame = 2}};
     EXPECT_EQ(Water(settings).run(2).speed(), 0);
     EXPECT_NEAR(Water(settings).run(6).mean_velocity(0), 4, 0.05);
     settings.surroundings.forces = {{.kind = Force::Kind::drag, .rate = Keyed::constant(2)}};

@@ -12,7 +12,10 @@ liquid::Settings with_emitter(const liquid::Source& source) {
 
 TEST(LiquidSources, AnEmitterGivesItsAreaTimesItsSpeedDuringItsFrames) {
     for (const double speed : {0.3, 2.0, 9.0}) {
-        Water water(with_emitter({.shape = Region::Sphere{{}, 0.15}, .velocity = steady({speed * 0.8, speed * 0.6, 0}), .first_frame = 2, .last_frame = 14}));
+        Water water(with_emitter({.shape = Region::Sphere{{}, 0.15},
+                                  .velocity = steady({speed * 0.8, speed * 0.6, 0}),
+                                  .first_frame = 2,
+                                  .last_frame = 14}));
         EXPECT_EQ(water.run(2).volume(), 0);
         const double early = water.run(4).volume();
         EXPECT_NEAR((water.run(8).volume() - early) / (pi * 0.0225 * speed / 3), 1, 0.06) << speed;
@@ -22,9 +25,14 @@ TEST(LiquidSources, AnEmitterGivesItsAreaTimesItsSpeedDuringItsFrames) {
 }
 
 TEST(LiquidSources, AnEmitterRidesAndTurnsWithItsObject) {
-    const auto pose = [](double time) { return Affine::from(Rigidd{{0, 2 * time, 0}, Quatd::about({0, 1, 0}, std::min(time * 6, 1.0) * pi / 2)}); };
+    const auto pose = [](double time) {
+        return Affine::from(Rigidd{{0, 2 * time, 0}, Quatd::about({0, 1, 0}, std::min(time * 6, 1.0) * pi / 2)});
+    };
     const ScenePtr carrier = ground({{Mesh{}}, {}}, sampled(1, 24, pose)).scene;
-    Water water(with_emitter({.shape = Region::Sphere{{1, 0, 0}, 0.12}, .ride = {carrier, 0, 0}, .velocity = steady({1, 0, 0}), .first_frame = 6}));
+    Water water(with_emitter({.shape = Region::Sphere{{1, 0, 0}, 0.12},
+                              .ride = {carrier, 0, 0},
+                              .velocity = steady({1, 0, 0}),
+                              .first_frame = 6}));
     water.run(18);
     EXPECT_NEAR(water.mean_velocity(2), -1, 0.02);
     EXPECT_NEAR(water.mean_velocity(1), 2, 0.02);
@@ -57,7 +65,10 @@ TEST(LiquidSources, ItStopsBeforeItOutgrowsTheMemory) {
 /// A bit of everything.
 liquid::Settings busy() {
     liquid::Settings settings = tank({1, 1, 0.5}, {{}, {0.3, 0.6, 0.5}}, 0.05);
-    settings.emitters = {{.shape = Region::Sphere{{0.8, 0.7, 0.25}, 0.08}, .velocity = steady({-2, -2, 0}), .spread = 0.2, .noise = 0.3}};
+    settings.emitters = {{.shape = Region::Sphere{{0.8, 0.7, 0.25}, 0.08},
+                          .velocity = steady({-2, -2, 0}),
+                          .spread = 0.2,
+                          .noise = 0.3}};
     settings.colliders = {ground({{block_of({0.5F, -1, 0.1F}, {0.6F, 0.2F, 0.3F})}, {}},
                                  sampled(1, 24, [](double time) { return Affine::translation({-0.4 * time, 0, 0}); }))};
     settings.viscosity = Keyed::constant(1);
@@ -83,9 +94,11 @@ TEST(LiquidBits, AreTheSameOnAnyThreadsAfterAResumeAndBesideADistantObject) {
     EXPECT_EQ(print_of(whole.world).text(), "def3d0dbcdc56917fe5e222c62b4e8f4");
 
     std::vector<Bytes> parts;
-    half.run(5).world.save([&](std::span<const std::byte> part, std::size_t) { parts.emplace_back(part.begin(), part.end()); });
+    half.run(5).world.save(
+        [&](std::span<const std::byte> part, std::size_t) { parts.emplace_back(part.begin(), part.end()); });
     liquid::Settings settings = busy();
-    settings.colliders.push_back(ground({{flat(2, 1)}, {}}, sampled(1, 24, [](double time) { return Affine::translation({50, 90 * time, 0}); })));
+    settings.colliders.push_back(ground(
+        {{flat(2, 1)}, {}}, sampled(1, 24, [](double time) { return Affine::translation({50, 90 * time, 0}); })));
     liquid::World resumed(settings);
     std::size_t next = 0;
     resumed.resume([&] { return parts.at(next++); });

@@ -36,8 +36,10 @@ TEST(LiquidSurface, IsClosedAndManifoldAroundAnyParticles) {
         for (Vec3d& at : positions) at = {dice.between(-9, 9), dice.between(-6, 6), dice.between(-6, 6)};
         const Mesh mesh = skin_of(positions, detail);
         std::map<std::pair<int, int>, int> edges;
-        for (std::size_t i = 0; i < mesh.corners.size(); ++i) ++edges[{mesh.corners[i], mesh.corners[i - i % 3 + (i + 1) % 3]}];
-        for (const auto& [edge, count] : edges) ASSERT_TRUE(count == 1 && edges.contains({edge.second, edge.first})) << detail;
+        for (std::size_t i = 0; i < mesh.corners.size(); ++i)
+            ++edges[{mesh.corners[i], mesh.corners[i - i % 3 + (i + 1) % 3]}];
+        for (const auto& [edge, count] : edges)
+            ASSERT_TRUE(count == 1 && edges.contains({edge.second, edge.first})) << detail;
         EXPECT_GT(volume_of(mesh), 0);
         for (const Vec3f& velocity : mesh.velocities) ASSERT_LT(length(velocity - Vec3f{1, 2, 3}), 1e-3);
         std::ranges::reverse(positions);
@@ -50,7 +52,8 @@ TEST(LiquidSurface, ABallIsRoundThickAndOfItsVolume) {
     Dice dice(3);
     std::vector<Vec3d> positions;
     liquid::for_box({-14, -14, -14}, {14, 14, 14}, [&](const liquid::Int3& sample) {
-        const Vec3d at = (Vec3d(sample) + Vec3d{dice.between(-0.4, 0.4), dice.between(-0.4, 0.4), dice.between(-0.4, 0.4)}) / 2;
+        const Vec3d at =
+            (Vec3d(sample) + Vec3d{dice.between(-0.4, 0.4), dice.between(-0.4, 0.4), dice.between(-0.4, 0.4)}) / 2;
         if (length(at) < 6) positions.push_back(at);
     });
     const Mesh mesh = skin_of(positions);
@@ -65,7 +68,8 @@ TEST(LiquidSurface, SparseParticlesMakeAnEvenStrandAndAWholeSheetWhereverTheyLie
     Dice dice(5);
     for (int trial = 0; trial < 8; ++trial) {
         const Vec3d start{dice.between(0, 8), dice.between(0, 8), dice.between(0, 8)};
-        const Vec3d along = normalized(Vec3d{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)}), across = perpendicular(along);
+        const Vec3d along = normalized(Vec3d{dice.between(-1, 1), dice.between(-1, 1), dice.between(-1, 1)}),
+                    across = perpendicular(along);
         std::vector<Vec3d> strand, sheet;
         for (int i = -10; i <= 10; ++i) {
             strand.push_back(start + along * (0.8 * i));
@@ -76,7 +80,8 @@ TEST(LiquidSurface, SparseParticlesMakeAnEvenStrandAndAWholeSheetWhereverTheyLie
         for (const Vec3f& point : thread.positions) EXPECT_LT(length(cross(Vec3d(point) - start, along)), 0.6);
         // Euler's formula for a surface with no holes.
         EXPECT_EQ(2 * film.positions.size(), film.face_sizes.size() + 4);
-        for (const Vec3f& point : film.positions) EXPECT_LT(std::abs(dot(Vec3d(point) - start, cross(along, across))), 0.5);
+        for (const Vec3f& point : film.positions)
+            EXPECT_LT(std::abs(dot(Vec3d(point) - start, cross(along, across))), 0.5);
         EXPECT_LT(mean_mask(film), 0.1);
     }
 }

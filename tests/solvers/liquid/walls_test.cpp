@@ -7,15 +7,19 @@ TEST(LiquidWalls, NothingLeaksFromAClosedBoxThatMovesThreeCellsAFrame) {
     for (const auto& [top, spin] : {std::pair(0.0, 0.0), {0.05, 3.0}, {0.2, 2.0}}) {
         liquid::Settings settings = adrift(Boundsd{{-0.2, -0.2, -0.2}, {0.2, top, 0.2}}, 0.04);
         const auto pose = [&](double time) {
-            return Affine::from(Rigidd{{0.48 * trig::sin(6 * time), 0.2 * trig::sin(9 * time), 0}, Quatd::about({0.6, 0, 0.8}, spin * time)});
+            return Affine::from(Rigidd{{0.48 * trig::sin(6 * time), 0.2 * trig::sin(9 * time), 0},
+                                       Quatd::about({0.6, 0, 0.8}, spin * time)});
         };
-        settings.colliders = {ground({{block_of({-0.2F, -0.2F, -0.2F}, {0.2F, 0.2F, 0.2F})}, {}}, sampled(2, 24, pose))};
+        settings.colliders = {
+            ground({{block_of({-0.2F, -0.2F, -0.2F}, {0.2F, 0.2F, 0.2F})}, {}}, sampled(2, 24, pose))};
         Water water(settings);
         const double volume = water.volume();
         EXPECT_NEAR(volume / (0.16 * (top + 0.2)), 1, 0.01);
         for (int frame = 1; frame <= 24; ++frame) {
             const Affine back = inverse(pose(frame / 24.0));
-            const auto is_out = [&](const Vec3d& at, const Vec3d&) { return !Boundsd{{}, {}}.grown(0.2).contains(back * at); };
+            const auto is_out = [&](const Vec3d& at, const Vec3d&) {
+                return !Boundsd{{}, {}}.grown(0.2).contains(back * at);
+            };
             ASSERT_EQ(water.run(1).total(is_out), 0) << frame;
             if (frame % 8 != 0) continue;
             for (const Vec3f& point : water.world.surface().positions)
@@ -31,9 +35,12 @@ TEST(LiquidWalls, ASheetWithNoThicknessKeepsTwoLevelsApart) {
     for (const double lean : {0.0, 0.3}) {
         liquid::Settings settings = tank({0.8, 1, 0.32}, {{}, {0.3, 0.5, 0.32}}, 0.04);
         settings.fills.push_back({Boundsd{{0.62, 0, 0}, {0.8, 0.2, 0.32}}});
-        settings.colliders = {still_ground(flat(2, 2), Affine::from(Rigidd{{0.42, 0, 0}, Quatd::about({0, 0, 1}, pi / 2 - lean)}))};
+        settings.colliders = {
+            still_ground(flat(2, 2), Affine::from(Rigidd{{0.42, 0, 0}, Quatd::about({0, 0, 1}, pi / 2 - lean)}))};
         Water water(settings);
-        const auto beyond = [&] { return water.total([&](const Vec3d& at, const Vec3d&) { return at.x > 0.42 + std::tan(lean) * at.y; }); };
+        const auto beyond = [&] {
+            return water.total([&](const Vec3d& at, const Vec3d&) { return at.x > 0.42 + std::tan(lean) * at.y; });
+        };
         const double before = beyond();
         EXPECT_NEAR(before / (0.18 * 0.2 * 0.32), 1, 0.01);
         water.run(30);
@@ -56,7 +63,8 @@ TEST(LiquidWalls, ADeformingFloorLiftsAPool) {
 TEST(LiquidWalls, ASlopeIsNoStaircase) {
     for (const double angle : {0.2, 0.6}) {
         const Affine tilt = Affine::from(Rigidd{{}, Quatd::about({0, 0, 1}, -angle)});
-        liquid::Settings settings = adrift(still_ground(block_of({-0.4F, 0, -0.4F}, {0.4F, 0.2F, 0.4F}), tilt).scene, 0.05);
+        liquid::Settings settings =
+            adrift(still_ground(block_of({-0.4F, 0, -0.4F}, {0.4F, 0.2F, 0.4F}), tilt).scene, 0.05);
         settings.colliders = {still_ground(flat(2, 10), tilt)};
         settings.friction = 0;
         settings.steps = 2;
@@ -81,7 +89,9 @@ TEST(LiquidWalls, LeavesByAnOpenSideAndNoOther) {
 
 TEST(LiquidWalls, APistonOnASealedPocketStopsNoSolve) {
     liquid::Settings settings = tank({0.3, 0.3, 0.3}, {{}, {0.3, 0.25, 0.3}}, 0.05);
-    settings.colliders = {ground({{flat(2, 2)}, {}}, sampled(1, 24, [](double time) { return Affine::translation({0, 0.26 - 0.4 * time, 0}); }))};
+    settings.colliders = {ground({{flat(2, 2)}, {}}, sampled(1, 24, [](double time) {
+                                     return Affine::translation({0, 0.26 - 0.4 * time, 0});
+                                 }))};
     Water water(settings);
     // Its faces are seen from behind, and it crushes all at last.
     EXPECT_LT(water.run(10).bounds().high.y, 0.26 - 4.0 / 24);
