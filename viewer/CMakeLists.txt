@@ -3,18 +3,13 @@ find_program(CLANG_PROGRAM clang REQUIRED)
 set(folder "${CMAKE_CURRENT_BINARY_DIR}")
 set(packages "${CMAKE_CURRENT_SOURCE_DIR}/node_modules")
 
-add_custom_command(OUTPUT packages.stamp
-  COMMAND "${PROJECT_SOURCE_DIR}/scripts/viewer_packages.sh"
-  COMMAND "${CMAKE_COMMAND}" -E touch packages.stamp
-  DEPENDS package.json
-  COMMENT "Installing the viewer's packages")
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*)
 add_custom_command(OUTPUT main.js style.css index.html
+  COMMAND "${PROJECT_SOURCE_DIR}/scripts/viewer_packages.sh"
   COMMAND "${packages}/.bin/esbuild" src/main.ts src/style.css src/index.html --bundle --minify --format=esm
           --loader:.glsl=text --loader:.html=copy --log-level=warning "--outdir=${folder}"
   COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/main.js" "${folder}/style.css" "${folder}/index.html"
-  DEPENDS "${folder}/packages.stamp" ${sources}
+  DEPENDS package.json ${sources}
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
   COMMENT "Bundling the viewer"
   VERBATIM)
