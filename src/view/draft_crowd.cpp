@@ -40,6 +40,7 @@ bool has_same_build(const Recipe& a, const Recipe& b) {
         return all;
     };
     return a.asset == b.asset && a.motion == b.motion && a.scale == b.scale && joints(a) == joints(b) &&
+           std::ranges::equal(a.changes, b.changes, is_same_change) &&
            std::ranges::equal(a.parts, b.parts, has_same_build);
 }
 

@@ -2,6 +2,7 @@
 
 #include "playblast/scene_camera.h"
 #include "scene/views.h"
+#include "shot/layers/preview.h"
 #include "shot/reuse/recipe.h"
 #include "store/scene_layer.h"
 #include "store/selection.h"
@@ -63,6 +64,10 @@ Show::Show(const Store& store, Manifest manifest) : shot_(store.shot()), info_(s
     const Bytes text = chunks->read(manifest.shot_text);
     info_.shot_text.assign(reinterpret_cast<const char*>(text.data()), text.size());
     times_ = sample_times(info_, info_.frames);
+    const auto end_at = [&](double time) {
+        const double last = std::max(time, times_.front()) + time_tolerance;
+        std::erase_if(times_, [&](double each) { return each > last; });
+    };
     std::vector<NamedScene> scenes;
     for (std::size_t i = 0; i < manifest.layers.size(); ++i) {
         const LayerInfo& info = manifest.layers[i];
@@ -72,6 +77,7 @@ Show::Show(const Store& store, Manifest manifest) : shot_(store.shot()), info_(s
             const ScenePtr scene = read_scene_layer(chunks, root);
             layers_.push_back(shape_layer(scene, all_shapes(*scene), info.kind != "import" && info.kind != "liquid"));
             scenes.push_back({info.name, scene});
+            if (info.quality.contains(previewed_frame)) end_at(info_.rate.time_of(info.quality.at(previewed_frame)));
         } else {
             const auto history = history_root ? std::make_shared<const History>(chunks, *history_root) : nullptr;
             std::optional<PuppetCrowd> crowd;
@@ -80,8 +86,7 @@ Show::Show(const Store& store, Manifest manifest) : shot_(store.shot()), info_(s
             } else {
                 if (history) crowd = draft_crowd(history, info_.rate, info.name, latest_take(store));
                 if (!crowd) continue;
-                const double last = std::max(crowd->times[crowd->times.size() - 1], times_.front());
-                std::erase_if(times_, [&](double time) { return time > last + time_tolerance; });
+                end_at(crowd->times[crowd->times.size() - 1]);
             }
             scenes.push_back({info.name, puppet_scene(*crowd)});
             layers_.push_back(crowd_layer(std::move(*crowd), history));

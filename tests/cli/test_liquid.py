@@ -70,6 +70,16 @@ def test_a_note_runs_it_again_from_there_to_the_bits_of_a_full_run(tank):
     assert frame_of(tank) == noted
 
 
+def test_a_gust_between_frames_is_a_change_and_a_liquid_can_fill_another(tank):
+    still = 'water.forces={ kind = "wind", velocity.keys = [[3, [0, 0, 0]], [3.05, [0, 0, 0]], [3.1, [0, 0, 0]]] }'
+    run(tank, still, flags=("--frames", "1-4"))
+    gust = still.replace("[3.05, [0,", "[3.05, [90,")
+    assert run(tank, gust, flags=("--frames", "1-4"))["water"]["reuse"]["simulated_frames"] == [1, 4]
+    tank.write("tank.toml", SHOT + '[layers.copy]\nkind = "liquid"\ncell_size = 0.1\nfill.mesh = "water"\n')
+    layers = run(tank, flags=("--frames", "1-2"))
+    assert layers["copy"]["quality"]["particles"] == pytest.approx(layers["water"]["quality"]["particles"], rel=0.1)
+
+
 def test_a_lock_holds_it_and_it_carries_on_from_there(tank):
     run(tank)
     held, end = frame_of(tank, 16), frame_of(tank)

@@ -32,7 +32,7 @@ double edge_if_closed(const Subject& subject) {
 
 double usual_error_of(const Subject& liquid) {
     const double diagonal = length(liquid.world_bounds.size());
-    return std::clamp(liquid.edge / 2, diagonal / 2000, diagonal / 400);
+    return std::clamp(liquid.edge * 0.75, diagonal / 2000, diagonal / 100);
 }
 
 }  // namespace

@@ -41,8 +41,7 @@ public:
         if (!is_all_locked() || history.scene == Hash{}) {
             if (!job)
                 result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
-            if (!job || !produce(*job, history, failure, run, result.reuse))
-                return {.scene = outline(), .is_known = false};
+            if (!job || !produce(*job, history, failure, run, result)) return {.scene = outline(), .is_known = false};
         }
         result.reuse.is_total = !result.reuse.simulated_frames;
         report(history, run.reporter, result);
@@ -78,19 +77,20 @@ private:
         if (job && !is_all_locked() && (job->shape_print != history.shape_print || lacks_state))
             approval_->refuse_shape(info.name, "cell_size, low corner of its bounds or place of its sources");
         approval_->apply(info.name, tenure_.last_frame, run, result);
-        if (job && job->print != history.print) approval_->warn_of_changes(info.name, run.reporter);
+        if (job && key_of(job->print, job->finish) != history.print)
+            approval_->warn_of_changes(info.name, run.reporter);
         return history;
     }
 
     /// Completes a history. Returns false if a dry run cannot.
     bool produce(const tide::Job& job, History& history, std::exception_ptr& failure, LayerRun& run,
-                 Reuse& reuse) const {
+                 LayerResult& result) const {
         if (!approval_) {
             history.shape_print = job.shape_print;
-            history.print = job.print;
+            history.print = key_of(job.print, job.finish);
         }
         {
-            tide::Course course(brief_.table, job, run, reuse);
+            tide::Course course(brief_.table, job, run, result);
             if (!course.extend(history.spells, tenure_.last_frame)) return false;
             failure = course.failure;
         }
@@ -101,7 +101,7 @@ private:
         const Hash key = key_of(history.key(), job.finish, has_spray, hash_of(std::as_bytes(std::span(offsets_))));
         const auto known = run.past.recall(key);
         if (!known && run.take == nullptr) {
-            reuse.reasons = {
+            result.reuse.reasons = {
                 "its colours, its size of spray or the shot's samples changed, for which nothing is simulated"};
             return false;
         }
@@ -130,7 +130,8 @@ private:
                                 fills[i].place().text(), info.name));
             } else if (buried > 0.05 * volume) {
                 reporter.note(
-                    fmt::format("{}: {:.0f}% of this fill of {} lies behind the faces of colliders, and is left out",
+                    fmt::format("{}: {:.0f}% of this fill of {} lies behind the faces of colliders, and is left out; "
+                                "if it belongs there, flip their normals",
                                 fills[i].place().text(), 100 * buried / (buried + volume), info.name));
             }
         }
@@ -168,6 +169,11 @@ private:
                 fmt::format("{}: {:g} solves of {} stopped short, so it may lose volume or flow too freely; lower its "
                             "viscosity, or raise its steps",
                             brief_.table.place().text(), quality["unconverged_solves"], info.name));
+        if (quality["particles"] == 0)
+            reporter.warn(
+                fmt::format("{}: {} has no liquid on any frame; check that its sources are within its bounds and "
+                            "frames, and above the floor",
+                            brief_.table.place().text(), info.name));
         if (!approval_) tell_of_sources(history.spells.front().fillings, quality["cell_size"], reporter);
     }
 

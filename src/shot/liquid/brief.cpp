@@ -79,6 +79,13 @@ Hash Job::print_of(const FrameRange& frames) const {
         put_keyed(all, source.strength, frames);
         for (int axis = 0; axis < 3 && source.velocity; ++axis) put_keyed(all, (*source.velocity)[axis], frames);
     }
+    // Steps fall anywhere, and so see keys between the moments that are printed.
+    for (const Force& force : settings.surroundings.forces) {
+        for (const Keyed* keyed : {&force.velocity[0], &force.velocity[1], &force.velocity[2], &force.density,
+                                   &force.turbulence, &force.rate}) {
+            if (!keyed->frames.empty()) put_keyed(all, *keyed, frames);
+        }
+    }
     SurroundingsPrint(settings.surroundings, clock.moments(settings.rate, frames, 4)).save(all);
     return hash_of(all.bytes());
 }

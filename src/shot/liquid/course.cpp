@@ -25,6 +25,10 @@ bool Course::extend(std::vector<Spell>& spells, int last_frame) {
         if (spell->films.empty()) break;
         spells.push_back(*spell);
         if (run_.take != nullptr && !failure) remember_spell(key, *spell, *run_.take);
+        preview_.offer(run_, result_, spell->last_frame(), [&] {
+            return scene_of(run_.take->sink().chunks(), spells, job_.finish, job_.settings.rate, {},
+                            spell->figures.drops > 0);
+        });
     }
     return true;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shot/layers/preview.h"
 #include "shot/liquid/spell.h"
 
 namespace welter::tide {
@@ -7,8 +8,8 @@ namespace welter::tide {
 /// Finds a liquid's spells in earlier takes, or else simulates and records them.
 class Course {
 public:
-    Course(const Value& table, const Job& job, LayerRun& run, Reuse& reuse)
-        : table_(table), job_(job), run_(run), reuse_(reuse) {}
+    Course(const Value& table, const Job& job, LayerRun& run, LayerResult& result)
+        : table_(table), job_(job), run_(run), result_(result), reuse_(result.reuse) {}
 
     /// Adds to `spells` until they reach a frame. Returns false if a dry run would have to simulate. If a solve fails,
     /// they end with its last finished frame, and `failure` is set.
@@ -25,7 +26,9 @@ private:
     const Value& table_;
     const Job& job_;
     LayerRun& run_;
+    const LayerResult& result_;
     Reuse& reuse_;
+    Preview preview_;
     std::unique_ptr<liquid::World> world_;
 };
 

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "shot/diff/comparison.h"
+#include "shot/layers/preview.h"
 #include "store/scene_layer.h"
 
 namespace welter::passes {
@@ -75,6 +76,8 @@ public:
             if (production.is_known && !production.failure) run_leg(members, leg, task);
             if (!production.is_known) note_work(members, leg);
             if (run_.take != nullptr && run_.take->is_draft_due()) run_.take->save_draft();
+            if (production.is_known && !production.failure)
+                preview_.offer(run_, result_, leg.last, [&] { return scene_so_far(members); });
         }
         for (Member& member : members) {
             result_.locked_agents += std::size_t(!member.holds.empty());
@@ -235,6 +238,15 @@ private:
         if (outcome.take) takes.insert(*outcome.take);
     }
 
+    [[nodiscard]] ScenePtr scene_so_far(std::span<const Member> members) const {
+        std::vector<Reel> reels = production.reels;
+        for (const Member& member : members) {
+            if (!member.reel.passages.empty()) reels.push_back(member.reel);
+        }
+        return reel_scene(legs_.chunks(), std::move(reels), schedule_.samples, schedule_.clock.rate);
+    }
+
+    Preview preview_;
     const Schedule& schedule_;
     bool meet_each_other_;
     LayerRun& run_;

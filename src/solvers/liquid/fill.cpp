@@ -100,6 +100,7 @@ void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls,
     const Shares shares = Shares::of(particle.place);
     const Room* best = nullptr;
     float most = 0;
+    int home = 0;
     for (const int offset : Shares::offsets) {
         const Room* room = walls.room(shares.first + offset);
         const float cover = states[shares.first + offset] != Flood::kept ? 0
@@ -108,6 +109,7 @@ void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls,
         if (cover <= most) continue;
         most = cover;
         best = room;
+        home = shares.first + offset;
     }
     particle.volume *= most;
     for (int i = 0; i < 4 && best != nullptr; ++i) {
@@ -115,7 +117,11 @@ void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls,
         const float wanted = std::max((height + half) / 2, wall_gap);
         if (height < wanted) particle.place += Vec3f{best->x[i], best->y[i], best->z[i]} * (wanted - height);
     }
-    if (best != nullptr && best->clearance(particle.place) < wall_gap / 2) particle.volume = 0;
+    // A room only roughly follows a wall that curves.
+    const Int3 cell = Int3{home % Tile::side, home / Tile::side % Tile::side, home / Tile::strides[2]} - Int3{1, 1, 1};
+    Barrier::Touches touches;
+    if (most > 0 && !walls.barrier.sweep(Walls::center_of(cell), particle.place, wall_gap, touches))
+        particle.volume = 0;
 }
 
 }  // namespace

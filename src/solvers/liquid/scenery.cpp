@@ -11,15 +11,15 @@ constexpr double longest_fall = 200;
 
 Boundsf block_reach() { return Boundsf{{}, {block_side, block_side, block_side}}.grown(longest_move + 0.5F); }
 
-double lowest_height(const Settings& settings) {
-    const double time = settings.rate.time_of(settings.first_frame);
-    double lowest = reach_of_sources(settings).low.y;
+/// Of some sources and the colliders, in cells, less the longest fall.
+double floor_under(const Boundsd& sources, const Settings& settings, const Frame& frame, double time) {
+    double lowest = sources.low.y;
     for (const ColliderSource& source : settings.colliders) lowest = std::min(lowest, source.floor.value_or(infinity));
     for (const auto& [source, id] : meshes_of(settings.colliders)) {
         const Boundsd box = bounds_of(source->scene->positions(id, time));
         if (!box.empty()) lowest = std::min(lowest, transformed(source->scene->world(id, time), box).low.y);
     }
-    return lowest;
+    return frame.to_cells({0, lowest, 0}).y - longest_fall;
 }
 
 }  // namespace
@@ -29,13 +29,27 @@ Boundsd limits_of(const Settings& settings, const Frame& frame) {
     if (settings.bounds)
         return {max(limits.low, frame.to_cells(settings.bounds->low)),
                 min(limits.high, frame.to_cells(settings.bounds->high))};
-    const double lowest = lowest_height(settings);
-    if (std::isfinite(lowest)) limits.low.y = std::max(limits.low.y, frame.to_cells({0, lowest, 0}).y - longest_fall);
+    const double lowest =
+        floor_under(reach_of_sources(settings), settings, frame, settings.rate.time_of(settings.first_frame));
+    if (std::isfinite(lowest)) limits.low.y = std::max(limits.low.y, lowest);
     return limits;
 }
 
 Scenery::Scenery(const Settings& settings, const Frame& frame)
-    : settings_(settings), frame_(frame), collider_(settings.colliders), limits_(limits_of(settings, frame)) {}
+    : settings_(settings),
+      frame_(frame),
+      collider_(settings.colliders),
+      limits_(limits_of(settings, frame)),
+      first_floor_(limits_.low.y) {}
+
+void Scenery::make_room(const Boundsd& emitters, double time) {
+    if (settings_.bounds || (emitters.empty() && collider_.never_changes())) {
+        limits_.low.y = first_floor_;
+        return;
+    }
+    limits_.low.y =
+        std::clamp(floor_under(emitters, settings_, frame_, time), -double(farthest_block) * block_side, first_floor_);
+}
 
 void Scenery::set_step(double start, double end) { collider_.set_step(start, end, 1); }
 

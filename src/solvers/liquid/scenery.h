@@ -19,6 +19,8 @@ public:
 
     /// Makes the queries answer for the time from `start` to `end` seconds.
     void set_step(double start, double end);
+    /// With no bounds, lowers the limits for emitters and colliders that have gone down by a time.
+    void make_room(const Boundsd& emitters, double time);
     /// All that the liquid of a block could reach. Safe on many threads.
     [[nodiscard]] std::vector<Panel> panels(BlockKey key) const;
     /// For each block, or null if nothing is near. It remembers them until the next call, in case they stay as they
@@ -37,6 +39,7 @@ private:
     Frame frame_;
     Collider collider_;
     Boundsd limits_;
+    double first_floor_;
     Blocks known_blocks_;
     std::vector<WallsPtr> known_;
 };

@@ -62,7 +62,8 @@ double World::seconds_between(double from, double to) const {
 
 std::optional<Nozzle> World::nozzle(std::size_t emitter, double from, double to, double seconds) const {
     const Source& source = settings_.emitters[emitter];
-    if (to <= source.first_frame || from >= source.last_frame) return std::nullopt;
+    if (to <= source.first_frame || from >= source.last_frame || source.strength.at((from + to) / 2) == 0)
+        return std::nullopt;
     return Nozzle(source, settings_.rate, frame_, from, to, seconds);
 }
 
@@ -85,14 +86,17 @@ double World::longest_step() {
                                std::max(seconds, settings_.rate.time_of(1))});
     std::vector<BlockKey> keys;
     for (const Parcel& parcel : parcels_) keys.push_back(parcel.key);
+    Boundsd emitters;
     for (std::size_t i = 0; i < travels_.size(); ++i) {
         const std::optional<Nozzle> own = nozzle(i, from, to, seconds);
         if (!own || own->zone().bounds().empty()) continue;
+        emitters.add(own->zone().bounds());
         // A stream that cleared its emitter within a step would come out in slices.
         const double width = std::max(own->zone().width() / size, 1.0);
         longest = std::min({longest, stride_of_liquid / length(own->velocity()), 0.5 * width / own->outflow()});
         std::ranges::copy(own->zone().keys(frame_, scenery_.limits()), std::back_inserter(keys));
     }
+    scenery_.make_room(emitters, settings_.rate.time_of(to));
     scenery_.set_step(settings_.rate.time_of(from), settings_.rate.time_of(to));
     return std::min(longest, seconds * stride_of_walls / scenery_.farthest_move(keys));
 }

@@ -30,7 +30,7 @@ Zone::Zone(const Source& source, double time) : shape_(source.shape) {
             for (const Vec3f& corner : facets_.corners(i)) boxes[i].add(corner);
         }
         tree_.build(boxes);
-        is_wound_alike_ = is_closed(facets_);
+        is_wound_alike_ = !boxes.empty() && is_closed(facets_);
     }
     if (!own_bounds_.empty()) bounds_ = transformed(carriage_, own_bounds_);
 }

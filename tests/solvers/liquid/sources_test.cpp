@@ -40,6 +40,16 @@ TEST(LiquidSources, AnEmitterRidesAndTurnsWithItsObject) {
     EXPECT_NEAR(water.bounds().high.z, -0.88, 0.06);
 }
 
+TEST(LiquidSources, AnEmitterWithNoStrengthOrAnEmptyMeshGivesNothing) {
+    EXPECT_EQ(
+        Water(with_emitter(
+                  {.shape = Region::Sphere{{}, 0.15}, .velocity = steady({1, 0, 0}), .strength = Keyed::constant(0)}))
+            .run(3)
+            .volume(),
+        0);
+    EXPECT_EQ(Water(with_emitter({still_ground({}).scene})).run(3).volume(), 0);
+}
+
 TEST(LiquidSources, AnEmitterWithNoVelocityPours) {
     liquid::Settings settings = with_emitter({Region::Sphere{{}, 0.15}});
     const double own = Water(settings).run(6).volume();

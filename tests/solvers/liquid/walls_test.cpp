@@ -30,6 +30,25 @@ TEST(LiquidWalls, NothingLeaksFromAClosedBoxThatMovesThreeCellsAFrame) {
     }
 }
 
+TEST(LiquidWalls, NoneStartsBehindACurvedOrRoughWall) {
+    const auto bowl = [](double x, double z) { return 0.6 - std::sqrt(std::max(0.36 - x * x - z * z, 0.0)); };
+    const auto hills = [](double x, double z) { return 0.2 + hill_height(20 * x, 20 * z) / 10; };
+    for (const Mesh& mesh : {terrain(24, 0.06, bowl), terrain(60, 0.03, hills)}) {
+        liquid::Settings settings = adrift(Boundsd{{-0.7, -0.5, -0.7}, {0.7, 0.45, 0.7}}, 0.09);
+        settings.bounds = {{-0.7, -1, -0.7}, {0.7, 1, 0.7}};
+        settings.colliders = {still_ground(mesh)};
+        EXPECT_GT(Water(settings).run(16).bounds().low.y, bounds_of(mesh.positions).low.y);
+    }
+}
+
+TEST(LiquidWalls, WithNoBoundsItIsKeptInAVesselThatGoesFarDown) {
+    liquid::Settings settings = adrift(Boundsd{{}, {0.04, 0.02, 0.04}}, 0.01);
+    settings.colliders = {ground({{block_of({}, {0.04F, 0.04F, 0.04F})}, {}}, sampled(2, 24, [](double time) {
+                                     return Affine::translation({0, -3 * time * time, 0});
+                                 }))};
+    EXPECT_NEAR(Water(settings).run(24).volume(), 0.04 * 0.02 * 0.04, 1e-7);
+}
+
 TEST(LiquidWalls, ASheetWithNoThicknessKeepsTwoLevelsApart) {
     // The first passes through the centres of cells, and the second leans.
     for (const double lean : {0.0, 0.3}) {
