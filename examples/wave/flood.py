@@ -10,7 +10,7 @@ from kit.soldier import write_soldier
 from valley import MOST_AGENTS, ground, write_placements
 
 HERE = Path(__file__).resolve().parent
-STILL_FRAME = 76
+STILL_FRAME = 86
 
 
 def main() -> None:

@@ -172,3 +172,23 @@ def test_it_starts_the_users_browser(folder: Path) -> None:
 def test_bad_input_is_refused_before_anything_is_served(folder: Path, line: str, expected: str) -> None:
     (folder / "cut.wlt").write_bytes((folder / "changing.wlt").read_bytes()[:100])
     assert expected in welter(folder, "view", *line.split(), "--no-open", status=2).stderr
+
+
+def test_a_running_liquid_shows_its_finished_frames(tmp_path: Path) -> None:
+    pool = '[layers.pool]\nkind = "liquid"\ncell_size = 0.1\nbounds = [[0, 0, 0], [1, 1, 1]]\n'
+    (tmp_path / "pool.toml").write_text(f"[shot]\nframes = [1, 90000]\n{pool}fill.box = [[0, 0, 0], [1, 0.5, 1]]\n")
+    command = [PROGRAM, "run", "pool.toml", "--threads", "1"]
+    with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE) as run:
+        try:
+            run.stderr.readline()
+            with viewing(tmp_path, "pool.toml") as viewer:
+                for _ in range(300):
+                    draft = viewer.ask("session").get("draft")
+                    show = viewer.ask(f"show?id={draft['id']}") if draft else {"layers": []}
+                    if show["layers"]:
+                        break
+                    time.sleep(0.2)
+                assert [layer["name"] for layer in show["layers"]] == ["pool"]
+                assert len(viewer.request(f"/api/frame?id={draft['id']}&sample=5")[1]) > 10000
+        finally:
+            run.kill()

@@ -37,12 +37,14 @@ public:
         for (std::size_t cell = block_cells; cell < blocks.size() * block_cells; ++cell) {
             if (states[cell] == inside || states[cell] == fringe) bodies.push_back(flood(cell));
         }
-        double all = 0, hidden = 0;
+        double all = 0, hidden = 0, underground = 0;
         for (const Body& body : bodies) {
             all += body.size;
             hidden += body.is_hidden ? body.size : 0;
+            underground += body.is_hidden && body.ceilings > 2 * body.floors ? body.size : 0;
         }
-        const bool is_in_vessel = hidden > vessel_share * all;
+        // A lake may be a small part of a fill that goes deep into the ground.
+        const bool is_in_vessel = hidden - underground > vessel_share * all || (hidden == all && all > 0);
         for (const Body& body : bodies) {
             // One that only the fringe reaches lies beyond a wall at the fill's very edge.
             if (body.is_hidden == is_in_vessel && (body.size > 0 || all == 0)) continue;
@@ -61,6 +63,9 @@ private:
         double size = 0;
         /// Whether most of the walls that part it from the rest of the fill turn their backs to it.
         bool is_hidden = false;
+        /// Its gates upwards, and those downwards that it sees from behind.
+        std::size_t ceilings = 0;
+        std::size_t floors = 0;
     };
 
     Body flood(std::size_t start) {
@@ -77,6 +82,8 @@ private:
             for (int side = 0; side < 6; ++side) {
                 const std::size_t next = blocks_.next_to(cell, side);
                 if ((gates_[cell] >> side & 1) != 0) {
+                    body.floors += std::size_t(side == 2 && (gates_[cell] >> (side + 6) & 1) != 0);
+                    body.ceilings += std::size_t(side == 3);
                     if (states[next] != outside) backs += (gates_[cell] >> (side + 6) & 1) != 0 ? 1 : -1;
                 } else if ((states[next] == inside || states[next] == fringe) &&
                            (gates_[next] >> (side ^ 1) & 1) == 0) {
@@ -124,6 +131,24 @@ void cut_by_walls(Particle& particle, const Vec3f& extents, const Walls& walls,
         particle.volume = 0;
 }
 
+/// Near the surface jitter would roughen it. There each level row is slid along itself, which leaves the density as it
+/// is, less and less towards the row's ends.
+Vec3f stagger(const Zone& zone, const Vec3d& point, double cell_size, const Vec3<std::int64_t>& sample,
+              std::uint64_t seed) {
+    constexpr int taper = 5;
+    Vec3f slide;
+    for (const int axis : {0, 2}) {
+        Vec3d step;
+        step[axis] = cell_size;
+        int room = 0;
+        while (room <= taper && zone.contains(point + step * (room + 1)) && zone.contains(point - step * (room + 1)))
+            ++room;
+        const float own = Chance(seed).with(axis).with(sample.y).with(sample[2 - axis]).vector().x;
+        slide[axis] = own * 0.24F * float(std::max(room - 1, 0)) / taper;
+    }
+    return slide;
+}
+
 }  // namespace
 
 Filling pour(const Settings& settings, std::size_t fill, const Frame& frame, Scenery& scenery, Parcels& parcels) {
@@ -166,6 +191,10 @@ Filling pour(const Settings& settings, std::size_t fill, const Frame& frame, Sce
                              *walls[block], states);
             } else if (!zone.is_boundary_near(point, 4 * size)) {
                 particle.place += Chance(settings.seed).with(key).at(spot).vector() * fill_jitter;
+            } else {
+                particle.place +=
+                    stagger(zone, point, size, Vec3<std::int64_t>(corner_of(key) * 2) + Vec3<std::int64_t>(sample),
+                            settings.seed);
             }
             if (particle.volume < particle_volume * least_cover || !limits.contains(particle.place)) return;
             particles.push_back(particle);

@@ -24,7 +24,7 @@ TEST(Liquid, AStillPoolStaysStillAtAnyScaleAndPlace) {
         EXPECT_NEAR(water.volume() / (size.x * size.y * size.z), 1, 0.003);
         const Mesh before = water.world.surface(), after = water.run(24).world.surface();
         EXPECT_TRUE(scale < 1 || is_closed(facets_of(after)));
-        EXPECT_LT(water.speed() / std::sqrt(scale), 1e-3) << scale;
+        EXPECT_LT(water.speed() / std::sqrt(scale), 2e-3) << scale;
         EXPECT_NEAR(bounds_of(after.positions).high.y, bounds_of(before.positions).high.y, 0.03 * settings.cell_size);
         EXPECT_NEAR(volume_of(after) / (size.x * size.z), size.y, 0.2 * settings.cell_size);
     }

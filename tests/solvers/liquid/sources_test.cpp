@@ -101,7 +101,7 @@ TEST(LiquidBits, AreTheSameOnAnyThreadsAfterAResumeAndBesideADistantObject) {
     Water whole(busy()), half(busy());
     tbb::task_arena(1).execute([&] { whole.run(10); });
     // Raise World::version if this changes.
-    EXPECT_EQ(print_of(whole.world).text(), "def3d0dbcdc56917fe5e222c62b4e8f4");
+    EXPECT_EQ(print_of(whole.world).text(), "5d6d71d641648b5c48223d1403b3b501");
 
     std::vector<Bytes> parts;
     half.run(5).world.save(
