@@ -34,6 +34,7 @@ Json reply(Session& session, const std::string& path, const Query& query, Packet
     if (path == "/api/anatomy") return show("id")->anatomy(packet, index_in(query, "layer"));
     if (path == "/api/agent") return show("id")->agent(index_in(query, "layer"), index_in(query, "agent"));
     if (path == "/api/changes") return packed_changes(session.take(query.at("before")), session.take(query.at("id")));
+    if (path == "/api/originals") return packed_originals(show("id")->scene(), show("source")->scene());
     if (path == "/api/errors")
         return packed_errors(show("id")->scene(), show("source")->scene(), number_in(query, "time"), packet);
     throw std::out_of_range(path);

@@ -61,6 +61,32 @@ std::vector<float> distances_between(const PlacedMesh& from, const PlacedMesh& t
     return distances;
 }
 
+/// A mesh with no faces is baked as points.
+bool is_baked_as(const Scene& source, ObjectId id, ObjectKind baked) {
+    const ObjectKind kind = source.objects()[id].kind;
+    if (kind != ObjectKind::mesh || baked != ObjectKind::points) return kind == baked;
+    const Array<double> times = source.sample_times(id);
+    return source.mesh(id, times.empty() ? 0 : times[times.size() / 2]).face_sizes.empty();
+}
+
+/// Each shape of `baked` that has the path and the kind of one in `source`, and that one.
+std::map<ObjectId, ObjectId> originals_of(const Scene& baked, const Scene& source) {
+    std::map<std::string, ObjectId> by_path;
+    for (ObjectId id = 0; id < ObjectId(source.objects().size()); ++id) {
+        if (!is_shape(source.objects()[id].kind)) continue;
+        by_path[source.path(id)] = id;
+        // A cache may put a top shape under a transform of its own name.
+        if (source.objects()[id].parent == no_object) by_path.emplace(source.path(id) + source.path(id), id);
+    }
+    std::map<ObjectId, ObjectId> originals;
+    for (ObjectId id = 0; id < ObjectId(baked.objects().size()); ++id) {
+        const auto found = by_path.find(baked.path(id));
+        if (found != by_path.end() && is_baked_as(source, found->second, baked.objects()[id].kind))
+            originals[id] = found->second;
+    }
+    return originals;
+}
+
 }  // namespace
 
 Json packed_changes(const Take& before, const Take& after) {
@@ -86,33 +112,34 @@ Json packed_changes(const Take& before, const Take& after) {
     return {{"layers", layers}, {"settings", settings}};
 }
 
+Json packed_originals(const Scene& baked, const Scene& source) {
+    Json paths = Json::array();
+    for (const auto& [id, original] : originals_of(baked, source)) paths.push_back(source.path(original));
+    return paths;
+}
+
 Json packed_errors(const Scene& baked, const Scene& source, double time, Packet& packet) {
-    std::map<std::string, ObjectId> originals;
-    for (ObjectId id = 0; id < ObjectId(source.objects().size()); ++id) {
-        if (source.objects()[id].kind != ObjectKind::mesh) continue;
-        originals[source.path(id)] = id;
-        // A cache may put a top mesh under a transform of its own name.
-        if (source.objects()[id].parent == no_object) originals.emplace(source.path(id) + source.path(id), id);
-    }
+    Json meshes = Json::array();
     std::optional<Vec3d> origin;
     std::vector<Vec3f> positions, normals;
     std::vector<float> errors;
     std::vector<std::uint32_t> indices;
-    for (ObjectId id = 0; id < ObjectId(baked.objects().size()); ++id) {
+    for (const auto& [id, original] : originals_of(baked, source)) {
         if (baked.objects()[id].kind != ObjectKind::mesh || !baked.visible(id, time)) continue;
-        const auto original = originals.find(baked.path(id));
-        if (original == originals.end()) continue;
         if (!origin) origin = baked.world(id, time).position;
         const PlacedMesh own = placed_mesh(baked, id, time, *origin);
-        const std::vector<float> distances =
-            distances_between(own, placed_mesh(source, original->second, time, *origin));
+        const std::vector<float> distances = distances_between(own, placed_mesh(source, original, time, *origin));
         if (distances.empty()) continue;
+        meshes.push_back({{"path", baked.path(id)},
+                          {"vertices", {errors.size(), errors.size() + distances.size()}},
+                          {"corners", {indices.size(), indices.size() + own.triangles.indices.size()}}});
         for (const std::uint32_t index : own.triangles.indices) indices.push_back(index + std::uint32_t(errors.size()));
         positions.insert(positions.end(), own.positions.begin(), own.positions.end());
         normals.insert(normals.end(), own.triangles.normals.begin(), own.triangles.normals.end());
         errors.insert(errors.end(), distances.begin(), distances.end());
     }
     return {{"origin", json_of(origin.value_or(Vec3d{}))},
+            {"meshes", meshes},
             {"positions", packet.floats(positions)},
             {"normals", packet.floats(normals)},
             {"errors", packet.floats(errors)},

@@ -5,7 +5,7 @@ import { test } from "node:test";
 import type { Triple } from "../../viewer/src/protocol.ts";
 import { enter, press } from "../../viewer/tools/browser.ts";
 import { welter } from "../../viewer/tools/program.ts";
-import { countOf, folder, page, pixels, shownFrame, textOf, toggle, view } from "./harness.mts";
+import { countOf, folder, hueAt, page, pixels, shownFrame, textOf, toggle, view } from "./harness.mts";
 
 const kept = (name: string) => join(import.meta.dirname, "../runtime/version_1", name);
 
@@ -99,6 +99,53 @@ test("every other kind is drawn in wasm where the native player puts it", async 
         assert.ok(both.filter(Boolean).length > 30, kind);
         assert.ok(overlap(both, await cover()) > 0.9, kind);
     }
+});
+
+test("points are drawn under the error map, and said not to be measured", async () => {
+    welter(folder, "bake", "points.abc", "-o", "points.wlt");
+    await view("points.wlt", "points.abc");
+    await press(page, "g");
+    const before = await cover();
+    await press(page, "e");
+    assert.equal(await textOf("b.error"), "not measured");
+    assert.equal(overlap(before, await cover()), 1);
+});
+
+function triangle(name: string, x = 0): string {
+    return `o ${name}\nv ${x} 0 0\nv ${x + 1} 0 0\nv ${x} 1 0\nf -3 -2 -1\n`;
+}
+
+test("each cache's source has its whole paths and kinds, and most of them", async () => {
+    const sources = () =>
+        page.locator("#settings label", { hasText: /source$/ }).evaluateAll((rows) =>
+            rows.map((row: Element) => {
+                while (row.tagName !== "H3") row = row.previousElementSibling!;
+                return row.textContent;
+            }),
+        );
+    writeFileSync(join(folder, "top.obj"), triangle("thrown"));
+    writeFileSync(join(folder, "part.obj"), triangle("a"));
+    writeFileSync(join(folder, "whole.obj"), triangle("a") + triangle("b"));
+    welter(folder, "bake", "whole.obj", "-o", "both.wlt");
+    // The first two have the same path, and the kept cache has /thrown/cube.
+    const caches = ["mesh.wlt", "points.wlt", "both.wlt", kept("rigid.wlt")];
+    await view(...caches, "points.abc", "liquid.abc", "top.obj", "part.obj", "whole.obj");
+    assert.deepEqual(await sources(), ["points.abc", "liquid.abc", "whole.obj", "whole.obj"]);
+});
+
+test("the error map leaves out hidden layers", async () => {
+    writeFileSync(join(folder, "pair.obj"), triangle("left", 0) + triangle("right", 2));
+    welter(folder, "bake", "pair.obj", "-o", "pair.wlt");
+    // The source's right triangle is then 10 cm away.
+    writeFileSync(join(folder, "pair.obj"), triangle("left", 0) + triangle("right", 2.1));
+    await view("pair.wlt", "pair.obj");
+    await press(page, "g", "e");
+    const hues = async () => [await hueAt([0.3, 0.3, 0]), await hueAt([2.3, 0.3, 0])];
+    assert.ok(!(await hues()).includes("background"));
+    assert.match(await textOf("b.error"), / cm max$/);
+    await page.getByLabel("right", { exact: true }).first().dispatchEvent("click");
+    assert.deepEqual(await hues(), ["blue", "background"]);
+    assert.match(await textOf("b.error"), / mm max$/);
 });
 
 test("a damaged cache gets a plain message, and one that is written anew is shown", async () => {

@@ -99,6 +99,23 @@ test("it steps, scrubs, jumps to events and plays to the end", async () => {
     assert.equal(await hueAt(wheelAt(18)), "background");
 });
 
+test("fields and menus give the keys back", async () => {
+    const leavings = {
+        "a search that found nothing": async () => (await enter(page, "#find", "zzz"), press(page, "Escape")),
+        "a search half typed": () => press(page, "/", "c", "Escape"),
+        "an unchanged frame": async () => (await page.click("#frame"), press(page, "Enter")),
+        "a frame half typed": async () => (await page.fill("#frame", "9"), press(page, "Escape")),
+        "an open menu": async () => (await page.click("#take"), press(page, "Escape")),
+    };
+    for (const [name, leave] of Object.entries(leavings)) {
+        await press(page, "Home");
+        await leave();
+        await press(page, "ArrowRight");
+        assert.deepEqual([await shownFrame(), await page.inputValue("#take")], [2, "latest"], name);
+        assert.equal(await page.locator("#name").count(), 0, name);
+    }
+});
+
 test("a click on the wheel tells of its agent, and gives lines that move and lock it", async () => {
     await enter(page, "#frame", 18);
     await clickAt(wheelAt(18));
@@ -188,6 +205,17 @@ test("a run in progress shows its finished frames", async () => {
     } finally {
         if (run.kill("SIGKILL")) await once(run, "exit");
     }
+});
+
+test("a take that is opened with its bake lends its camera", async () => {
+    const layers = '[layers.props]\nkind = "crowd"\nasset = "crate.toml"\nagents.crate.position = [3, 4, 0]\n';
+    writeFileSync(join(folder, "lent.toml"), files["shot.toml"].split("[layers")[0] + layers);
+    welter(folder, "run", "lent.toml", "--frames", "1-2");
+    welter(folder, "bake", "lent.toml", "-o", "lent.wlt");
+    await view("lent.toml", "lent.wlt");
+    assert.match(await textOf("#settings"), /propssource/);
+    assert.equal(await page.getAttribute("#through", "aria-pressed"), "true");
+    assert.notEqual(await hueAt([3, 4, 0]), "background");
 });
 
 test("draw calls do not grow with the crowd", async () => {

@@ -75,6 +75,13 @@ test("the clock loops within its marks, and else stops at the end and starts ove
     assert.equal(clock.frame, 10);
 });
 
+test("the clock steps within its marks, unless it is outside them", () => {
+    const clock = clockOf(1, 100);
+    [clock.markIn, clock.markOut] = [10, 19];
+    const stepped = (from: number, by: number) => (clock.seek(from), clock.step(by), clock.frame);
+    assert.deepEqual([stepped(15, 10), stepped(15, -10), stepped(19, 10), stepped(40, 10)], [19, 10, 10, 50]);
+});
+
 test("the clock keeps to the finished frames", () => {
     const clock = clockOf(1, 100, 31);
     clock.seek(80);

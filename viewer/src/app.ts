@@ -5,6 +5,7 @@ import type { Layer } from "./draw/layer.ts";
 import { type Pane, Picture } from "./draw/picture.ts";
 import { Viewpoint } from "./draw/viewpoint.ts";
 import { type Opened, Review } from "./review.ts";
+import { CrowdLayer } from "./served/crowd_layer.ts";
 import { ServedShow } from "./served/served_show.ts";
 import { options } from "./show.ts";
 
@@ -101,11 +102,7 @@ export class App extends EventTarget {
     frame(isEverything = false): void {
         const box = new Box3();
         const selected = isEverything ? undefined : this.selected;
-        const layers = this.panes.flatMap((pane) => pane.layers.map(({ layer }) => layer));
-        const shown = [
-            ...layers,
-            ...this.review.caches.filter((cache) => cache.showsErrors).flatMap((cache) => cache.layers),
-        ];
+        const shown = this.panes.flatMap((pane) => pane.layers.map(({ layer }) => layer));
         selected?.layer.addBounds(box, selected.element);
         if (selected) box.expandByScalar(0.15 * box.max.distanceTo(box.min) || 0);
         for (const wantsAll of [isEverything, true]) {
@@ -117,7 +114,7 @@ export class App extends EventTarget {
 
     /** The first that any show has. */
     get lens() {
-        return this.review.drawn.find(({ show }) => show.lens)?.show.lens ?? null;
+        return this.review.all.find(({ show }) => show.lens)?.show.lens ?? null;
     }
 
     private async run(): Promise<void> {
@@ -176,12 +173,16 @@ export class App extends EventTarget {
             for (const layer of show.layers) {
                 const isOwn = selected && key === selected.opened.key && layer.name === selected.layer.name;
                 layer.uniforms.selected.value = isOwn ? layer.elements.indexOf(selected.name) : -1;
+                if (layer instanceof CrowdLayer) layer.marksAll = !(selected?.layer instanceof CrowdLayer);
             }
         }
+        // A source that is not drawn still lends its camera.
+        const { drawn } = review;
+        const lends = ({ show }: Opened) =>
+            show.hasCamera === undefined || (show.hasCamera && this.viewpoint.followsShot);
+        const posed = review.all.filter((each) => drawn.includes(each) || lends(each));
         // One that fails must not leave the others half posed.
-        const outcomes = await Promise.allSettled(
-            review.drawn.map(({ show }) => show.pose(frame / clock.fps, clock.heading)),
-        );
+        const outcomes = await Promise.allSettled(posed.map(({ show }) => show.pose(frame / clock.fps, clock.heading)));
         const failure = outcomes.find((outcome) => outcome.status === "rejected");
         this.faults.drawing = failure ? messageOf(failure.reason) : "";
         if (failure) clock.seek(frame);

@@ -34,12 +34,13 @@ export class Clock {
         this.frame = this.within(frame);
     }
 
-    /** By whole frames, and around the ends if it loops. */
+    /** By whole frames. From within the range it keeps to it, and goes around its ends if it loops. */
     step(frames: number): void {
         const [low, high] = this.range;
         const to = (frames > 0 ? Math.floor(this.frame + 1e-6) : Math.ceil(this.frame - 1e-6)) + frames;
-        const wraps = this.loops && this.frame === (frames > 0 ? high : low);
-        this.seek(wraps ? (frames > 0 ? low : high) : to);
+        if (this.frame < low || this.frame >= high + 1) return this.seek(to);
+        const wraps = this.loops && (frames > 0 ? this.frame >= high : this.frame === low);
+        this.seek(wraps ? (frames > 0 ? low : high) : Math.max(low, Math.min(high, to)));
     }
 
     play(heading: number): void {

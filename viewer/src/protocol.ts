@@ -138,8 +138,13 @@ export interface Changes {
     settings: { key: string; before: string; after: string }[];
 }
 
+/** The paths in a source of the shapes that a cache has too. */
+export type Originals = string[];
+
 export interface Errors {
     origin: Triple;
+    /** Those that were measured, with where each starts and ends among the vertices and in `indices`. */
+    meshes: { path: string; vertices: [number, number]; corners: [number, number] }[];
     positions: Float32Array;
     normals: Float32Array;
     errors: Float32Array;

@@ -103,17 +103,13 @@ export class Review {
         // Bakes of one thing would hide each other.
         const paths = this.caches.flatMap(({ player }) => player.objects.map(({ path }) => path));
         if (isFirst && new Set(paths).size < paths.length) this.layout = "side";
-        const sources = this.all.filter((each) => each !== other).map(({ show }) => show);
-        for (const cache of this.caches)
-            cache.source = sources.find(
-                (show) => show instanceof ServedShow && show.layers.some((layer) => cache.holds(layer)),
-            );
+        await this.findSources();
         await this.compare();
     }
 
     /** Whether a cache stands in for it, so that it is drawn only as a wireframe. */
-    isSource({ show }: Opened, layer: Layer): boolean {
-        return this.caches.some((cache) => cache.source === show && cache.holds(layer));
+    isSource(layer: Layer): boolean {
+        return this.caches.some((cache) => cache.holds(layer));
     }
 
     isShown({ key }: Opened, layer: Layer): boolean {
@@ -129,7 +125,7 @@ export class Review {
         return this.all.filter(
             (each) =>
                 options.sourceWire ||
-                !each.show.layers.every((layer) => this.isSource(each, layer)) ||
+                !each.show.layers.every((layer) => this.isSource(layer)) ||
                 each.show.layers.length === 0,
         );
     }
@@ -141,14 +137,13 @@ export class Review {
             if (!each || (each === this.other && this.layout === "together")) continue;
             const { show, label } = each;
             const shown = show.layers.filter((layer) => this.isShown(each, layer));
-            const sources = shown.filter((layer) => this.isSource(each, layer));
+            const sources = shown.filter((layer) => this.isSource(layer));
             if (options.sourceWire) wires.push(...sources.map((layer) => ({ layer, style: "wire" as const })));
             if (sources.length > 0 && sources.length === shown.length) continue;
             const style = each === this.other && this.layout === "ghost" ? "ghost" : "solid";
-            const own =
-                show instanceof CacheShow && show.showsErrors
-                    ? [show.errorMap]
-                    : shown.filter((layer) => !sources.includes(layer));
+            const own = shown.filter((layer) => !sources.includes(layer));
+            if (show instanceof CacheShow && show.showsErrors && show.errorMap.paths.length > 0)
+                own.push(show.errorMap);
             panes.push({
                 label: style === "ghost" ? `ghost of ${label}` : label,
                 layers: own.map((layer) => ({ layer, style })),
@@ -173,6 +168,19 @@ export class Review {
                 if (this.comparison && (this.colorsChanges || isGhost)) this.comparison.paint(layer, frame, isGhost);
                 else layer.paint(() => undefined);
             }
+        }
+    }
+
+    private async findSources(): Promise<void> {
+        const candidates = this.all.filter((each) => each !== this.other && each.show instanceof ServedShow);
+        for (const each of this.files) {
+            const cache = each.show;
+            if (!(cache instanceof CacheShow)) continue;
+            cache.isShown = (layer) => this.isShown(each, layer);
+            await cache.chooseSource(candidates).catch((error: unknown) => {
+                this.faults.push(messageOf(error));
+                return cache.chooseSource([]);
+            });
         }
     }
 

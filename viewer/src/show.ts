@@ -32,6 +32,8 @@ export interface Show {
     readonly layers: Layer[];
     /** Its camera, as last posed. */
     readonly lens: Lens | null;
+    /** Unknown until it has been posed. */
+    readonly hasCamera?: boolean;
 
     /** Moves everything to a time. `heading` is 1 or -1 while it plays, and else 0. */
     pose(time: number, heading: number): Promise<void>;

@@ -10,6 +10,8 @@ interface Streamed {
     source: CacheObject;
     element: number;
     object: Object3D;
+    /** Whether there is anything of it at the posed time. */
+    isPresent?: boolean;
     fill(played: Played): void;
 }
 
@@ -23,6 +25,7 @@ export class CacheLayer extends Layer {
     private readonly streamed: Streamed[] = [];
     private readonly posed: Posed[] = [];
     private readonly ellipsoids: Ellipsoids[] = [];
+    private covered = new Set<string>();
     private time = 0;
 
     constructor(name: string, player: Player, objects: CacheObject[], rank: number) {
@@ -57,11 +60,19 @@ export class CacheLayer extends Layer {
             );
     }
 
+    /** From the next pose on it leaves out those elements, which something else draws. */
+    cover(elements: Set<string>): void {
+        if (elements.size === 0 && this.covered.size === 0) return;
+        this.covered = elements;
+        this.paint((element) => (elements.has(element) ? "hidden" : undefined));
+    }
+
     pose(time: number): void {
         this.time = time;
         for (const each of this.streamed) {
             const played = this.player.play(each.source, time);
-            each.object.visible = played.isVisible && played.vertexCount > 0;
+            each.isPresent = played.isVisible && played.vertexCount > 0;
+            each.object.visible = each.isPresent && !this.covered.has(this.elements[each.element]);
             each.object.matrix.fromArray([...played.transform, 0, 0, 0, 1]).transpose();
             each.object.matrixWorldNeedsUpdate = true;
             if (each.object.visible) each.fill(played);
@@ -82,13 +93,13 @@ export class CacheLayer extends Layer {
 
     addBounds(box: Box3, element?: number): void {
         for (const posed of this.posed) posed.addBounds(box, element);
-        for (const { source, object } of this.streamed.filter((each) => (element ?? each.element) === each.element)) {
-            if (!object.visible) continue;
+        for (const { source, object, isPresent, element: own } of this.streamed) {
+            if (!isPresent || (element ?? own) !== own) continue;
             this.player.play(source, this.time);
-            const own = new Box3().setFromArray(this.player.stream("positions"));
+            const bounds = new Box3().setFromArray(this.player.stream("positions"));
             const reach = this.player.stream("radii").reduce((most, radius) => Math.max(most, radius), 0);
             object.updateWorldMatrix(true, false);
-            box.union(own.expandByScalar(reach).applyMatrix4(object.matrixWorld));
+            box.union(bounds.expandByScalar(reach).applyMatrix4(object.matrixWorld));
         }
     }
 

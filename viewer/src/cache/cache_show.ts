@@ -1,7 +1,7 @@
 import { Box3 } from "three";
-import { fetchBytes } from "../api.ts";
+import { ask, fetchBytes } from "../api.ts";
 import type { Layer } from "../draw/layer.ts";
-import type { FileEntry } from "../protocol.ts";
+import type { FileEntry, Originals } from "../protocol.ts";
 import { extentShares, options, type Show } from "../show.ts";
 import { CacheLayer } from "./cache_layer.ts";
 import { ErrorMap } from "./error_map.ts";
@@ -35,11 +35,17 @@ export class CacheShow implements Show {
     readonly errorMap = new ErrorMap();
     /** What it was baked from, if that is open too. */
     source?: Show;
+    /** Whether the user wants one of its layers drawn. */
+    isShown: (layer: Layer) => boolean = () => true;
     /** For each frame that has been measured so far. */
     readonly costs: Cost[] = [];
     /** Plays the frames in order, apart from what is shown. */
     private gauge?: Player;
-    private readonly names: Set<string>;
+    /** By the paths that the server gives its objects. */
+    private readonly places = new Map<string, { layer: Layer; element: string }>();
+    /** The layers of the source that it was baked from. */
+    private held = new Set<Layer>();
+    private readonly originals = new WeakMap<Show, Originals>();
     private time = 0;
     private measured = 0;
 
@@ -57,7 +63,18 @@ export class CacheShow implements Show {
         const byTop = Map.groupBy(player.objects, ({ path }) => path.split("/")[1]);
         const groups: [string, CacheObject[]][] = byTop.size > mostLayers ? [[name, player.objects]] : [...byTop];
         this.layers = groups.map(([top, objects], rank) => new CacheLayer(top, player, objects, rank));
-        this.names = new Set([...byTop.keys(), ...player.objects.map(({ path }) => path.slice(1))]);
+        for (const layer of this.layers) {
+            for (const element of layer.elements) {
+                this.places.set(`/${element}`, { layer, element });
+                // The server may put a top object under a transform of its own name.
+                if (!element.includes("/")) this.places.set(`/${element}/${element}`, { layer, element });
+            }
+        }
+    }
+
+    /** Whether `costs` may still change. */
+    get isMeasuring(): boolean {
+        return this.gauge !== undefined;
     }
 
     get frameCount(): number {
@@ -73,16 +90,39 @@ export class CacheShow implements Show {
         return Math.max(0, Math.min(this.frameCount - 1, Math.round((time - this.start) * this.fps)));
     }
 
-    /** Whether it was baked from that layer, going by their names. */
+    /** Takes for its source the one that has most of its objects, and of those one that is named as it is. */
+    async chooseSource(candidates: { show: Show; label: string }[]): Promise<void> {
+        const stem = (name: string) => name.replace(/\.\w+$/, "");
+        let best: { show?: Show; paths: Originals; score: number } = { paths: [], score: 0 };
+        for (const { show, label } of candidates) {
+            const paths =
+                this.originals.get(show) ?? (await ask<Originals>("originals", { id: this.id, source: show.id }));
+            this.originals.set(show, paths);
+            const score = paths.length + (stem(label) === stem(this.name) ? 0.5 : 0);
+            if (paths.length > 0 && score > best.score) best = { show, paths, score };
+        }
+        const [paths, tops] = [new Set(best.paths), new Set(best.paths.map((path) => path.split("/")[1]))];
+        // A file's elements are paths, and a take's paths start with their layer.
+        const isHeld = ({ kind, name, elements }: Layer) =>
+            kind === "" ? elements.some((element) => paths.has(`/${element}`)) : tops.has(name);
+        [this.source, this.held] = [best.show, new Set(best.show?.layers.filter(isHeld))];
+    }
+
+    /** Whether it was baked from that layer. */
     holds(layer: Layer): boolean {
-        const isOfFile = layer.kind === "";
-        return this.names.has(layer.name) || (isOfFile && layer.elements.some((element) => this.names.has(element)));
+        return this.held.has(layer);
     }
 
     async pose(time: number): Promise<void> {
         const stored = this.start + this.frameAt(time) / this.fps;
-        if (this.source && this.showsErrors) await this.errorMap.load(this.id, this.source.id, stored);
+        const isShown = (path: string) => this.isShown(this.places.get(path)?.layer ?? this.layers[0]);
+        if (this.source && this.showsErrors) await this.errorMap.load(this.id, this.source.id, stored, isShown);
+        const mapped = this.showsErrors ? this.errorMap.paths : [];
+        const covered = new Set(mapped.flatMap((path) => this.places.get(path)?.element ?? []));
+        for (const layer of this.layers) layer.cover(covered);
         this.time = options.inBetweens ? time : this.start + this.frameAt(time - 0.499 / this.fps) / this.fps;
+        // What is not measured keeps in step with the map.
+        if (mapped.length > 0) this.time = stored;
         for (const layer of this.layers) layer.pose(this.time);
     }
 

@@ -8,13 +8,15 @@ import errorMap from "../shaders/error_map.glsl";
 
 /** A cache's meshes on one stored frame, coloured by their distance from the source. */
 export class ErrorMap extends Layer {
-    /** Of that frame. Metres. */
+    /** Of the meshes that it draws. */
+    paths: string[] = [];
+    /** Of those meshes on that frame. Metres. */
     rms = 0;
     largest = 0;
     /** What the hottest colour stands for. It only grows, so that frames can be compared. */
     readonly scale = { value: 1e-9 };
     private readonly buffers = new Buffers();
-    private shown = "";
+    private loaded?: Errors & { key: string };
 
     constructor() {
         super("error map", []);
@@ -24,19 +26,30 @@ export class ErrorMap extends Layer {
         this.group.add(mesh);
     }
 
-    async load(id: string, source: string, time: number): Promise<void> {
+    async load(id: string, source: string, time: number, isShown: (path: string) => boolean): Promise<void> {
         const key = [source, time].join();
-        if (key === this.shown) return;
-        const { origin, positions, normals, errors, indices } = await ask<Errors>("errors", { id, source, time });
-        this.shown = key;
+        if (key !== this.loaded?.key) this.loaded = { ...(await ask<Errors>("errors", { id, source, time })), key };
+        const { origin, meshes, positions, normals, errors, indices } = this.loaded;
+        const shown = meshes.filter(({ path }) => isShown(path));
+        const kept = new Uint32Array(indices.length);
+        let [cornerCount, vertexCount, squares, largest] = [0, 0, 0, 0];
+        for (const { vertices, corners } of shown) {
+            kept.set(indices.subarray(...corners), cornerCount);
+            cornerCount += corners[1] - corners[0];
+            vertexCount += vertices[1] - vertices[0];
+            for (const error of errors.subarray(...vertices)) {
+                squares += error * error;
+                largest = Math.max(largest, error);
+            }
+        }
+        this.paths = shown.map(({ path }) => path);
         this.group.position.fromArray(origin);
         this.buffers
             .set("position", positions, 3)
             .set("normal", normals, 3)
             .set("error", errors, 1)
-            .setIndices(indices);
-        this.rms = Math.sqrt(errors.reduce((sum, error) => sum + error * error, 0) / Math.max(errors.length, 1));
-        this.largest = errors.reduce((most, error) => Math.max(most, error), 0);
+            .setIndices(kept.subarray(0, cornerCount));
+        [this.rms, this.largest] = [Math.sqrt(squares / Math.max(vertexCount, 1)), largest];
         // A stray droplet would otherwise leave all the rest one colour.
         this.scale.value = Math.max(this.scale.value, Math.min(this.largest, 4 * this.rms));
     }

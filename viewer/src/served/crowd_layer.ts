@@ -14,6 +14,8 @@ const axisReach = 0.12;
 
 /** Agents, with at most two draw calls for each model however many they are. */
 export class CrowdLayer extends Layer {
+    /** False while an agent of any layer is selected. */
+    marksAll = true;
     private readonly starts: Uint32Array;
     private readonly joints: Joints;
     private readonly skins: Figures[];
@@ -62,7 +64,7 @@ export class CrowdLayer extends Layer {
         }
         for (const build of options.constraints || options.masses ? (this.builds ?? []) : []) {
             for (const agent of build.agents)
-                if (selected < 0 || agent === selected) this.markAgent(build, agent, broken);
+                if (this.marksAll || agent === selected) this.markAgent(build, agent, broken);
         }
         this.marks.flush();
     }

@@ -28,6 +28,7 @@ export class ServedShow implements Show {
     readonly finished: number;
     readonly layers: (ShapeLayer | CrowdLayer)[];
     lens: Lens | null = null;
+    hasCamera?: boolean;
     private readonly times: number[];
     private readonly frames: Frames;
     private posed?: { now: Frame; next: Frame; elapsed: number; interval: number };
@@ -73,6 +74,7 @@ export class ServedShow implements Show {
         }
         this.posed = { now, next, elapsed, interval };
         this.lens = lensBetween(now.camera, next.camera, interval > 0 ? elapsed / interval : 0);
+        this.hasCamera ||= this.lens !== null;
         this.nudge(0);
         this.layers.forEach((layer, i) => {
             if (layer instanceof CrowdLayer) layer.mark(time);

@@ -33,11 +33,18 @@ function panelOf(app: App, cache: CacheShow): [HTMLElement, (time: number) => vo
         return { ...measure, canvas, now: make("b", { className: measure.key }), all: make("small") };
     });
     const [error, scale] = [make("b", { className: "error" }), make("small")];
+    const legend = make(
+        "div",
+        {},
+        make("div", { className: "row" }, make("small", {}, "0"), make("span", { className: "ramp" }), scale),
+    );
     const errors = make(
         "div",
         {},
         make("div", { className: "row" }, make("span", {}, "Error ", error)),
-        make("div", { className: "row" }, make("small", {}, "0"), make("span", { className: "ramp" }), scale),
+        legend,
+        cache.player.objects.some(({ kind }) => kind === "points") &&
+            make("small", { className: "hint" }, "Only meshes are measured, not points."),
     );
     const panel = make(
         "section",
@@ -59,11 +66,14 @@ function panelOf(app: App, cache: CacheShow): [HTMLElement, (time: number) => vo
             const values = cache.costs.map((cost) => cost[key]);
             now.textContent = at < values.length ? text(values[at]) : "…";
             all.textContent = `mean ${text(values.reduce((a, b) => a + b, 0) / Math.max(values.length, 1))}`;
+            const isEarly = key === "milliseconds" && cache.isMeasuring;
+            for (const part of [canvas, now, all]) part.classList.toggle("early", isEarly);
             drawBars(canvas, values, cache.frameCount, at, color);
         }
-        const { rms, largest, scale: hottest } = cache.errorMap;
+        const { paths, rms, largest, scale: hottest } = cache.errorMap;
         errors.hidden = !cache.showsErrors;
-        error.textContent = `${lengthText(rms)} RMS, ${lengthText(largest)} max`;
+        legend.hidden = paths.length === 0;
+        error.textContent = legend.hidden ? "not measured" : `${lengthText(rms)} RMS, ${lengthText(largest)} max`;
         scale.textContent = lengthText(hottest.value);
     };
     return [panel, update];

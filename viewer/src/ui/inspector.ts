@@ -87,7 +87,8 @@ export function mountInspector(app: App): void {
                 .catch(() => null)
                 .then((agent) => {
                     asset.textContent = agent?.asset || "unknown";
-                    if (agent) fill(move, snippet("move-lines", "Move it", moveLines(selected, agent)));
+                    const hint = make("small", { className: "hint" }, "If it has a table already, edit that one.");
+                    if (agent) fill(move, snippet("move-lines", "Move it", moveLines(selected, agent)), hint);
                 });
         }
         const take = review.listing.takes.find(({ id }) => id === opened.show.id)?.number;
@@ -126,7 +127,7 @@ export function mountInspector(app: App): void {
                 return find.blur();
             }
         }
-        if (text !== "") find.setCustomValidity("Nothing has that name.");
+        find.setCustomValidity(text === "" ? "" : "Nothing has that name.");
         find.reportValidity();
     };
 

@@ -71,11 +71,22 @@ export function mountKeys(app: App): void {
         if (active instanceof HTMLElement && active.matches("button, input:not([type=text], [type=search])"))
             active.blur();
     });
+    // An open menu keeps the press of Esc to itself.
+    addEventListener(
+        "keyup",
+        ({ key, target }) => key === "Escape" && target instanceof HTMLSelectElement && target.blur(),
+    );
     addEventListener("keydown", (event) => {
-        const target = event.target as Element;
+        const target = event.target as HTMLElement;
         const isTaken =
             target.matches("select, input:not([type=checkbox])") ||
             (event.key === " " && target.matches("button, input"));
+        if (isTaken && event.key === "Escape") {
+            // What was typed is dropped, or leaving the field would enter it.
+            if (target instanceof HTMLInputElement && ["text", "search"].includes(target.type)) target.value = "";
+            target.blur();
+            return app.request("posing");
+        }
         const action = actions.get(event.key.length === 1 ? event.key.toLowerCase() : event.key);
         if (!action || isTaken || dialog.open || event.ctrlKey || event.metaKey || event.altKey) return;
         event.preventDefault();

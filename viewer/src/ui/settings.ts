@@ -44,14 +44,15 @@ export function mountSettings(app: App): void {
             .flatMap((opened, _, all) => [
                 all.length > 1 && make("h3", { title: opened.label }, opened.label),
                 ...opened.show.layers.map((layer) => {
-                    const count =
-                        layer.kind === "crowd" ? `${layer.elements.length.toLocaleString("en")} agents` : layer.kind;
+                    const { length } = layer.elements;
+                    const agents = `${length.toLocaleString("en")} ${length === 1 ? "agent" : "agents"}`;
+                    const count = layer.kind === "crowd" ? agents : layer.kind;
                     const set = (isOn: boolean) => review.setShown(opened, layer, isOn);
                     return check(
                         layer.name,
                         review.isShown(opened, layer),
                         set,
-                        review.isSource(opened, layer) ? "source" : count,
+                        review.isSource(layer) ? "source" : count,
                     );
                 }),
             ]);

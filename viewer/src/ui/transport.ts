@@ -22,6 +22,7 @@ export function mountTransport(app: App): void {
         frame.blur();
         app.request("posing");
     };
+    frame.addEventListener("keydown", ({ key }) => key === "Enter" && frame.blur());
     app.addEventListener("drawn", () => {
         const shown = app.shownFrame || 0;
         if (document.activeElement !== frame) frame.value = Number.isInteger(shown) ? String(shown) : shown.toFixed(2);

@@ -25,7 +25,7 @@ export function mountViewport(app: App): void {
     const through = byId("through", HTMLButtonElement);
     through.onclick = () => {
         viewpoint.followsShot = !viewpoint.followsShot;
-        app.request("drawing");
+        app.request("posing");
     };
 
     const tell = () => {
