@@ -7,6 +7,19 @@ namespace {
 /// One that moves faster than this over the ground is still falling, and does not get up yet. m/s.
 constexpr double settled_speed = 2;
 
+/// A body that is nearer to the ground than this share of its part's height lies on it.
+constexpr float touching_gap = 0.03F;
+
+/// Whether a limb has ground within `touching_gap` of it. Looks as far as `height` below its centre.
+bool touches_ground(const Collider& collider, const Role::Limb& limb, const BodyState& body, float scale,
+                    float height) {
+    const std::optional<Ground> ground = ground_below(collider, body.position, height);
+    return ground && std::ranges::any_of(limb.pads, [&](const Leg::Pad& pad) {
+               const Vec3f over = body.rotation * (pad.center * scale) - Vec3f{0, ground->height, 0};
+               return dot(over, ground->normal) - pad.radius * scale < touching_gap * height;
+           });
+}
+
 bool is_due(double frame, const Moment& moment) { return moment.frame >= frame - 1e-6; }
 
 }  // namespace
@@ -61,7 +74,16 @@ std::optional<Walker::Bed> Part::find_bed(const Collider& collider, const Moment
     if (!ground) return std::nullopt;
     const Vec3d velocity = Vec3d(ground->move) / moment.duration;
     if (ground->normal.y < least_upward || length(Vec3d(body.velocity) - velocity) > settled_speed) return std::nullopt;
-    return Walker::Bed{body.position.y + ground->height, velocity};
+    // It is slow at the top of a throw too.
+    const float height = role_->size.y * float(scale_);
+    for (const Role::Limb& limb : role_->limbs) {
+        if (pieces_[limb.body] != 0) continue;
+        const BodyState& own = bodies()[limb.body];
+        reach.add(Boundsd{own.position, own.position}.grown(height));
+        if (touches_ground(collider, limb, own, float(scale_), height))
+            return Walker::Bed{body.position.y + ground->height, velocity};
+    }
+    return std::nullopt;
 }
 
 void Part::get_up(std::size_t act, const Collider& collider, const Moment& moment, const Walker::Bed& bed,

@@ -38,14 +38,18 @@ std::vector<const Role::Limb*> free_branch(const Role& role, const Role::Limb& f
 }
 
 /// Swings a branch outward and up until it is no deeper than `allowed`. It would else lift the whole body as it
-/// sweeps from one side to the other.
+/// sweeps from one side to the other. The swing fades out as the branch's side of the body turns to the ground, for
+/// there "outward" flips, and the body is lifted instead.
 void swing_clear(const Stride& stride, const Vec3f& base, std::span<const Role::Limb* const> branch, float allowed,
                  std::span<Rigidf> pose) {
     const Role::Limb& first = *branch.front();
     const Vec3f pivot = pose[first.body] * (first.socket * stride.scale),
                 span = pose[branch.back()->body].position - pivot;
-    const Vec3f outward = span + normalized(pivot - pose[first.parent].position) * length(span);
+    const Vec3f outward = normalized(pivot - pose[first.parent].position) + normalized(span) * 0.3F;
     const Vec3f aside = normalized(Vec3f{outward.x, 0, outward.z}, {1, 0, 0});
+    const float sideways = std::min(1.0F, dot(outward, aside) / 1.2F);
+    // A pad that is nearer to the socket than this asks for less, since a small depth would swing it far.
+    const float short_arm = 0.22F * stride.role.size.y * stride.scale;
     double angle = 0;
     for (const Role::Limb* limb : branch) {
         for (const Leg::Pad& pad : limb->pads) {
@@ -54,10 +58,11 @@ void swing_clear(const Stride& stride, const Vec3f& base, std::span<const Role::
             const float out = std::max(dot(arm, aside), 0.0F), radius = std::sqrt(squared(out) + squared(arm.y));
             // It is raised no higher than its socket.
             if (depth <= 0 || arm.y >= 0) continue;
-            angle = std::max(angle, trig::acos(std::max(0.0F, -arm.y - depth) / radius) - trig::atan2(out, -arm.y));
+            const double needed = trig::acos(std::max(0.0F, -arm.y - depth) / radius) - trig::atan2(out, -arm.y);
+            angle = std::max(angle, needed * std::min(1.0F, radius / short_arm));
         }
     }
-    const Quatf turn = Quatf::about(cross(aside, Vec3f{0, 1, 0}), angle);
+    const Quatf turn = Quatf::about(cross(aside, Vec3f{0, 1, 0}), angle * squared(sideways) * (3 - 2 * sideways));
     for (const Role::Limb* limb : branch) {
         Rigidf& body = pose[limb->body];
         body = {pivot + turn * (body.position - pivot), normalized(turn * body.rotation)};
