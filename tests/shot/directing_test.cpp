@@ -55,6 +55,34 @@ TEST_F(Directed, APathGoesOnBeyondItsEndsAndIsTheSameFromAFile) {
                  0.01);
 }
 
+TEST_F(Directed, LanesKeepTheirDistanceRoundAHairpin) {
+    const Vec3d tip{0, 0, 6};
+    for (const Vec3d& end : {Vec3d{-2, 0, 0}, Vec3d{}}) {
+        const Take take =
+            run(on_floor(144, fmt::format("clip = 'walk'\ntravel = 2\npath = [[0, 0, 0], [0, 0, 6], [{}, 0, 0]]\n"
+                                          "agents.a.position = [1, 0, 0]\nagents.b.position = [0, 0, -2]\n"
+                                          "agents.c.position = [0, 0, 8.5]\nsimulate = false",
+                                          end.x)));
+        const Trail outer = trail_of(take, "a");
+        const auto distance = [&](const Vec3d& point, const Vec3d& far) {
+            const Vec3d way = normalized(far - tip), offset = on_level(point) - tip;
+            return length(offset - way * std::max(0.0, dot(offset, way)));
+        };
+        for (const std::vector<Vec3d>& pose : outer)
+            ASSERT_NEAR(std::min(distance(pose[0], {}), distance(pose[0], end)), 1, 0.05) << end.x;
+        EXPECT_LT(outer.back()[0].z, 3);
+        EXPECT_CLOSE(on_level(trail_of(take, "c")[0][0]), Vec3d(0, 0, 8.5), 0.01);
+        for (const char* name : {"a", "b"}) EXPECT_LT(worst_jerk(trail_of(take, name), 2, 144), 0.1) << name;
+    }
+    EXPECT_EQ(warnings, "");
+}
+
+TEST_F(Directed, RearRanksMakeForTheStartOfAPathThatComesBackPastThem) {
+    const Take take = run(on_floor(
+        24, "clip = 'walk'\npath = [[0, 0, 0], [0, 0, 20], [8, 0, 20], [8, 0, -30]]\nagents.a.position = [1, 0, -12]"));
+    EXPECT_CLOSE(on_level(trail_of(take, "a")[24][0]), Vec3d(1, 0, -11), 0.02);
+}
+
 TEST_F(Directed, ATeamAndItsRiderFollowAPath) {
     folder.write("team.toml", R"(
 bodies.sled = { shape = { kind = "box", size = [1, 0.2, 1] }, position = [0, 0.1, 0], mass = 10, friction = 0.05 }
@@ -146,6 +174,16 @@ TEST_F(Directed, OneWithNoClipRecoversOnceItHasLanded) {
     EXPECT_NEAR(trail_of(take, "a").back()[0].y, 0.98, 0.08);
 }
 
+TEST_F(Directed, OneThatIsThrownUpDoesNotRecoverInTheAir) {
+    const Take take = run(on_floor(60,
+                                   "clip = 'walk'\nrecover = { frame = 8, clip = 'stand' }\n"
+                                   "agents.a.kicks = { frame = 2, velocity = [0, 4, 0] }"));
+    const Story story = story_of(take, "a");
+    ASSERT_EQ(story.size(), 2);
+    // It is in the air for 2 v / g.
+    EXPECT_GE(std::stoi(story[1].substr(std::string("recover ").size())), 2 + 19);
+}
+
 TEST_F(Directed, AnApprovedFallCanBeGivenARecovery) {
     const std::string text = on_floor(120, faller);
     const Take fall = run(text.substr(0, text.find("recover")));
@@ -171,6 +209,8 @@ TEST_F(Directed, BadSequencesAreRefused) {
     EXPECT_CONTAINS(error("clip = [{ name = 'run', frame = 5 }]"), "the first clip plays from the start");
     EXPECT_CONTAINS(error("recover = { frame = 5 }"), "clip");
     EXPECT_CONTAINS(error("recover = { frame = 5, clip = 'stnad' }"), "did you mean 'stand'?");
+    EXPECT_EQ(error("clip = 'walk'\nrecover = { frame = -5, clip = 'stand' }"), "no error");
+    EXPECT_CONTAINS(warnings, "a's recovery at frame -5 has no effect");
 }
 
 TEST_F(Directed, JointMapsAreShownEditedAndRefused) {

@@ -47,6 +47,7 @@ public:
         const bool locks_any = std::ranges::any_of(locks_, [](const Lock& lock) { return !lock.agents.empty(); });
         agents_ = read_agents(table, simulated, regions_, graph, locks_any);
         time_kicks(table, graph.reporter());
+        warn_of_early_recovery(table, graph.reporter());
 
         Boundsd bounds;
         for (const PlannedAgent& agent : agents_) bounds.add(agent.settings.position);
@@ -151,6 +152,21 @@ private:
                                         table.place().text(), agent.settings.name, kick.frame, settings_.first_frame));
                     kick.frame = settings_.surroundings.time_scale.thawed(kick.frame, settings_.steps_in_frame());
                 }
+            }
+        }
+    }
+
+    /// One that has no clip does recover, as soon as it can.
+    void warn_of_early_recovery(const Value& table, Reporter& reporter) const {
+        for (const PlannedAgent& agent : agents_) {
+            for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
+                const AgentSettings& part = agent.settings.part(i);
+                const auto first = std::ranges::find(part.changes, ClipCue::Kind::recovery, &ClipChange::kind);
+                if (!part.motion || first == part.changes.end() || first->frame >= settings_.first_frame) continue;
+                reporter.warn(fmt::format("{}: {}'s recovery at frame {:g} has no effect on a layer that starts at {}",
+                                          table.place().text(), agent.settings.name, first->frame,
+                                          settings_.first_frame));
+                return;
             }
         }
     }

@@ -11,6 +11,13 @@ constexpr double shortest_stretch = 0.05;
 /// Ranks are square to a straight stretch until they are this near to a corner. Metres.
 constexpr double wheeling_distance = 10;
 
+/// The cosine of the sharpest turn that has a mitre, 127 degrees. That of a hairpin would reach without end.
+constexpr double sharpest_mitre = -0.6;
+/// At a sharper one ranks wheel about the corner, in so many stretches that begin and end there.
+constexpr int pivot_stretches = 12;
+/// Those count as this long together. Metres.
+constexpr double pivot_length = 2;
+
 Vec3d left_of(const Vec3d& direction) { return {direction.z, 0, -direction.x}; }
 
 }  // namespace
@@ -36,16 +43,34 @@ Path::Path(std::vector<Vec3d> points) : points_(std::move(points)) {
     is_loop_ = corners_.size() > 3 && length(motion::level(points_.back() - points_.front())) < shortest_stretch;
     if (is_loop_) corners_.back().point = corners_.front().point;
     const std::size_t last = corners_.size() - 1;
+    std::vector<Corner> split;
+    double added = 0;
     for (std::size_t i = 0; i <= last; ++i) {
         const Vec3d before = direction(i > 0 ? i - 1 : is_loop_ ? last - 1 : 0);
         const Vec3d after = direction(i < last ? i : is_loop_ ? 0 : last - 1);
-        // The mitre of a hairpin would reach without end.
-        corners_[i].mitre = left_of(before + after) / std::max(1 + dot(before, after), 0.4);
+        const Vec3d& point = corners_[i].point;
+        const double along = corners_[i].along + added, cosine = dot(before, after), sine = cross(before, after).y;
+        if (cosine >= sharpest_mitre) {
+            split.push_back({point, left_of(before + after) / (1 + cosine), along});
+        } else if (i == 0) {
+            split.push_back({point, left_of(after), along});
+        } else {
+            // One that goes straight back turns right.
+            const double turn = std::abs(sine) < 1e-9 ? -pi : trig::atan2(sine, cosine);
+            for (int k = 0; k <= pivot_stretches; ++k) {
+                const double share = double(k) / pivot_stretches;
+                split.push_back(
+                    {point, Quatd::about({0, 1, 0}, turn * share) * left_of(before), along + pivot_length * share});
+            }
+            added += pivot_length;
+        }
     }
+    corners_ = std::move(split);
 }
 
 Vec3d Path::direction(std::size_t stretch) const {
-    return normalized(corners_[stretch + 1].point - corners_[stretch].point, {0, 0, 1});
+    const Corner &from = corners_[stretch], &to = corners_[stretch + 1];
+    return normalized(from.point == to.point ? -left_of(from.mitre + to.mitre) : to.point - from.point, {0, 0, 1});
 }
 
 std::size_t Path::stretch_at(double along) const {
@@ -57,6 +82,7 @@ std::pair<std::size_t, double> Path::nearest_stretch(const Vec3d& point) const {
     std::pair<std::size_t, double> nearest{0, infinity};
     for (std::size_t i = 0; i + 1 < corners_.size(); ++i) {
         const Vec3d way = corners_[i + 1].point - corners_[i].point, offset = motion::level(point) - corners_[i].point;
+        if (way == Vec3d{}) continue;
         const double distance =
             length_squared(offset - way * std::clamp(dot(offset, way) / length_squared(way), 0.0, 1.0));
         if (distance < nearest.second) nearest = {i, distance};
@@ -65,17 +91,31 @@ std::pair<std::size_t, double> Path::nearest_stretch(const Vec3d& point) const {
 }
 
 Path::Spot Path::spot_of(const Vec3d& point) const {
-    const std::size_t nearest = nearest_stretch(point).first, count = corners_.size() - 1;
+    auto [nearest, distance] = nearest_stretch(point);
+    // Rear ranks stand on the line that leads to the start, which a later part may pass.
+    const Vec3d from_start = point - corners_[0].point;
+    if (!is_loop_ && dot(from_start, direction(0)) < 0 &&
+        std::abs(dot(from_start, left_of(direction(0)))) < distance + 1e-6)
+        nearest = 0;
+    // Outside a corner, the lane that passes through the point may be that of a stretch on either side.
+    const std::size_t count = corners_.size() - 1;
+    std::vector stretches{nearest};
+    for (const std::size_t step : {std::size_t{1}, count - 1}) {
+        for (std::size_t i = nearest; is_loop_ || i != (step == 1 ? count - 1 : 0);) {
+            i = (i + step) % count;
+            stretches.push_back(i);
+            if (corners_[i].point != corners_[i + 1].point) break;
+        }
+    }
     Spot best;
     double least = infinity;
-    // Outside a corner, the lane that passes through the point may be that of the stretch on either side.
-    for (const std::size_t i : {nearest, (nearest + 1) % count, (nearest + count - 1) % count}) {
-        if (!is_loop_ && std::max(i, nearest) - std::min(i, nearest) > 1) continue;
+    for (const std::size_t i : stretches) {
         const Corner &from = corners_[i], &to = corners_[i + 1];
         const Vec3d ahead = direction(i), offset = point - from.point;
-        const double aside = dot(offset, left_of(ahead)), span = to.along - from.along;
+        const double aside = dot(offset, left_of(ahead)) / dot(from.mitre, left_of(ahead)),
+                     span = to.along - from.along;
         const double past = dot(offset - from.mitre * aside, ahead),
-                     lane = span + dot(to.mitre - from.mitre, ahead) * aside;
+                     lane = dot(to.point - from.point + (to.mitre - from.mitre) * aside, ahead);
         const bool is_before = !is_loop_ && i == 0 && past < 0, is_after = !is_loop_ && i + 1 == count && past > lane;
         const Spot spot{is_before  ? past
                         : is_after ? to.along + past - lane
@@ -108,14 +148,29 @@ Vec3d Path::place(const Spot& spot) const {
 
 double Path::heading(double along) const {
     constexpr double reach = 0.5;
-    return motion::heading_of(sharp_place({along + reach, 0}) - sharp_place({along - reach, 0}));
+    Vec3d way = sharp_place({along + reach, 0}) - sharp_place({along - reach, 0});
+    // The stretches of a pivot have a direction, although they go nowhere.
+    const auto add_pivots = [&](double middle) {
+        for (std::size_t i = stretch_at(middle - reach); i + 1 < corners_.size() && corners_[i].along < middle + reach;
+             ++i) {
+            const Corner &from = corners_[i], &to = corners_[i + 1];
+            if (from.point != to.point) continue;
+            way +=
+                direction(i) * std::max(0.0, std::min(to.along, middle + reach) - std::max(from.along, middle - reach));
+        }
+    };
+    const double whole = corners_.back().along, within = is_loop_ ? along - whole * std::floor(along / whole) : along;
+    add_pivots(within);
+    if (is_loop_ && within < reach) add_pivots(within + whole);
+    return motion::heading_of(way);
 }
 
 const Vec3d* Path::fold_ahead(const Spot& spot, double distance) const {
     for (std::size_t i = stretch_at(spot.along); i + 1 < corners_.size() && corners_[i].along < spot.along + distance;
          ++i) {
         const Corner &from = corners_[i], &to = corners_[i + 1];
-        if (dot(to.mitre - from.mitre, direction(i)) * spot.aside < from.along - to.along) return &from.point;
+        if (dot(to.mitre - from.mitre, direction(i)) * spot.aside < -length(to.point - from.point) - 1e-3)
+            return &from.point;
     }
     return nullptr;
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "solvers/crowd/motion/figure.h"
+
 namespace welter {
 namespace {
 
@@ -17,6 +19,9 @@ constexpr double heaving_speed = 1.5;
 
 /// The most by which its clip is hurried on the outside of a bend.
 constexpr double greatest_haste = 3;
+/// One that turns on the spot steps as if it went this far for each radian, up to that share of its pace.
+constexpr double turning_step = 0.3;
+constexpr double marking_time = 0.5;
 
 /// A longer frame is walked step by step. Seconds.
 constexpr double longest_coast = 0.05;
@@ -91,7 +96,11 @@ Vec3d Walker::go(const Moment& first, double sense, int steps) {
     course_.along += walked.z;
     const Vec3d in_lane = settings_->path->place({course_.along, aside_}) - start;
     // Ranks stay abreast, so an outer lane is walked faster. Its clip keeps up, or its feet would slide.
-    const double haste = std::abs(walked.z) > 1e-7 ? length(in_lane) / std::abs(walked.z) : 1;
+    double haste = std::abs(walked.z) > 1e-7 ? length(in_lane) / std::abs(walked.z) : 1;
+    if (haste < marking_time) {
+        const double turn = motion::wrapped(heading() - settings_->path->heading(course_.along - walked.z));
+        haste = std::clamp(std::abs(turn / walked.z) * turning_step, haste, marking_time);
+    }
     progress_.play_time += (time - start_time) * std::min(haste, greatest_haste);
     return in_lane;
 }
