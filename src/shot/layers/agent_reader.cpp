@@ -9,6 +9,7 @@
 #include "shot/layers/sequences.h"
 #include "shot/values/quantities.h"
 #include "shot/values/variety.h"
+#include "solvers/crowd/motion/figure.h"
 
 namespace welter {
 namespace {
@@ -71,6 +72,27 @@ void slacken_towed(AgentSettings& agent, const LoadedAsset& loaded) {
     }
 }
 
+/// Which way an animated agent faces where it is placed: the mean turn of its bodies from rest, by mass.
+double first_heading(const AgentSettings& animated) {
+    const Skeleton& skeleton = animated.asset->model->skeleton;
+    const Clip& clip = animated.motion->on_the_spot();
+    const auto first =
+        clip.frame(std::size_t(std::lround(animated.motion->clip_time(animated.clip_offset) * clip.rate)));
+    std::vector<Rigidf> pose(first.begin(), first.end()), rest;
+    rest.reserve(pose.size());
+    for (const Joint& joint : skeleton.joints) rest.push_back(joint.rest);
+    skeleton.to_model_space(pose);
+    skeleton.to_model_space(rest);
+    Vec3d ahead;
+    for (const AssetBody& body : animated.asset->bodies) {
+        if (body.joint < 0) continue;
+        const Quatf turn = pose[body.joint].rotation * inverse(rest[body.joint].rotation);
+        // Its left tells as well as its front, and still does when it bends over.
+        ahead += Vec3d(turn * Vec3f{0, 0, 1} + cross(turn * Vec3f{1, 0, 0}, Vec3f{0, 1, 0})) * body.mass;
+    }
+    return motion::heading_of(ahead);
+}
+
 /// What the agent's own tables say of its place and size then moves and scales its animation, and a clip replaces it.
 void take_animation(const AnimatedCrowd& animation, const Value& table, const LoadedAsset& loaded,
                     AgentSettings& settings) {
@@ -78,7 +100,10 @@ void take_animation(const AnimatedCrowd& animation, const Value& table, const Lo
     animation.animate(animated);
     settings.position = read_vector(table, "position", animated.position);
     settings.scale *= animated.scale;
-    if (table.find("clip") != nullptr) return;
+    if (table.find("clip") != nullptr) {
+        settings.heading += first_heading(animated);
+        return;
+    }
     if (const Value* key = table.find("path") != nullptr ? table.find("path") : table.find("travel"))
         key->fail(fmt::format("{} goes where its animation takes it; remove {}, or give it a clip", settings.name,
                               key->key()));

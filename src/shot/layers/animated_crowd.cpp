@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include "core/text.h"
+#include "shot/assets/agent_keys.h"
 #include "shot/layers/animated_motion.h"
+#include "shot/values/variety.h"
 #include "solvers/fit/retarget/joint_map.h"
 
 namespace welter {
@@ -22,6 +24,25 @@ int likeness_of_names(const std::string& object, const std::string& joint) {
     if (stem == std::string::npos || stem + 1 == name.size() || (name[stem] != '.' && name[stem] != '_')) return 0;
     name.resize(stem);
     return has_it() ? 1 : 0;
+}
+
+/// Whether it stretches some direction by over 1% more than the mean.
+bool is_unevenly_scaled(const Mat3d& linear) {
+    const double mean = (length_squared(linear.x) + length_squared(linear.y) + length_squared(linear.z)) / 3;
+    for (int i = 0; i < 3; ++i) {
+        for (int k = 0; k <= i; ++k) {
+            if (std::abs(dot(linear[i], linear[k]) - (i == k ? mean : 0)) > 0.02 * mean) return true;
+        }
+    }
+    return false;
+}
+
+/// An agent's table that gives it an entry of `assets`, which is a name or a choice of them.
+Value table_with_asset(const Label& label, const Value& asset) {
+    const Label key = asset.label().renamed("asset");
+    return Value::of_table(label, {asset.is_table() && has_variety(asset)
+                                       ? Value::of_table(key, {asset.entries().begin(), asset.entries().end()})
+                                       : Value::of_text(key, asset.text())});
 }
 
 /// A file is read here and not kept in the take, where its skins would take far more room than its joints.
@@ -67,7 +88,9 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
     for (const Value& entry : assets != nullptr ? assets->entries() : std::span<const Value>{})
         patterns.push_back({entry.key(), entry});
     for (Pattern& pattern : patterns) {
-        const Asset& asset = *graph.assets().asset(pattern.asset, {}).asset;
+        // The choices are all for one rig, so any of them tells its joints.
+        const Value any = Variety("", 0).drawn(table_with_asset(source_.label(), pattern.asset), agent_keys());
+        const Asset& asset = *graph.assets().asset(*any.find("asset"), {}).asset;
         for (const AssetBody& body : asset.bodies) {
             if (body.joint >= 0) pattern.joints.push_back(asset.model->skeleton.joints[body.joint].name);
         }
@@ -88,10 +111,9 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
         std::ranges::replace(name, '/', '_');
         if (!tops_.emplace(name, id).second)
             source_.fail(fmt::format("two skeletons would be called {}; rename one", name));
-        placements_.push_back(Value::of_table(source_.label().renamed(name),
-                                              {Value::of_text(asset->label().renamed("asset"), asset->text())}));
+        placements_.push_back(table_with_asset(source_.label().renamed(name), *asset));
     }
-    std::vector<std::string> names, left_out;
+    std::vector<std::string> names, left_out, uneven;
     for (const ObjectId root : children_[0]) {
         for (const ObjectId id : transforms_under(root)) {
             const std::string& name = scene_->objects()[id].name;
@@ -104,6 +126,8 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
             while (top != no_object && std::ranges::count(found, top, &std::pair<ObjectId, const Value*>::first) == 0)
                 top = scene_->objects()[top].parent;
             if (top == no_object) left_out.push_back(scene_->path(id));
+            if (top != no_object && is_unevenly_scaled(scene_->world(id, rate_.time_of(first_frame_)).linear))
+                uneven.push_back(scene_->path(top));
         }
     }
     for (const Pattern& pattern : patterns) {
@@ -113,6 +137,12 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
                         pattern.glob, listed(pattern.joints, 4), listed(names, 8));
         if (found.empty()) pattern.asset.fail(fault);
         graph.reporter().warn(pattern.asset.place().text() + ": " + fault);
+    }
+    if (!uneven.empty()) {
+        graph.reporter().warn(
+            fmt::format("{}: the skeletons at {} are scaled unevenly and their assets cannot be, so their skins will "
+                        "differ from the file's; scale them alike on all axes",
+                        source_.place().text(), listed(uneven, 5)));
     }
     if (!left_out.empty()) {
         graph.reporter().warn(fmt::format(

@@ -74,10 +74,14 @@ private:
     std::vector<ObjectId> objects_;
 };
 
+int first_joint_of(const Asset& asset) {
+    return std::ranges::find_if(asset.bodies, [](const AssetBody& body) { return body.joint >= 0; })->joint;
+}
+
 /// Under the first body and at the height of the lowest joint, without the sway of each step.
 std::vector<Vec3d> way_of(const std::vector<std::vector<Rigidd>>& poses, const Asset& asset, double rate) {
     constexpr double half_a_stride = 0.3;
-    const int first = std::ranges::find_if(asset.bodies, [](const AssetBody& body) { return body.joint >= 0; })->joint;
+    const int first = first_joint_of(asset);
     std::vector<Vec3d> points, way;
     for (const std::vector<Rigidd>& pose : poses) {
         Vec3d& point = points.emplace_back(pose[first].position);
@@ -118,6 +122,10 @@ void take_motion(const AnimatedSkeleton& animated, const AnimationSampling& samp
     if (count * double(objects.size()) > most_animated_poses)
         throw InputError({}, fmt::format("{} is animated over {:.0f} frames, which is too long; export only the shot's",
                                          agent.name, count / density));
+    if (determinant(scene.world(objects[first_joint_of(asset)], rate.time_of(first)).linear) < 0)
+        throw InputError({}, fmt::format("{} is mirrored by a negative scale, which its asset cannot be; mirror its "
+                                         "motion instead and export it again, or give it remove = true",
+                                         agent.name));
     const WorldPoses world(scene, skeleton, objects);
     const double scale = world.scale_at(rate.time_of(first), asset);
     if (!(scale >= 1e-3 && scale <= 1e3))

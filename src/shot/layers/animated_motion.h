@@ -22,7 +22,7 @@ struct AnimationSampling {
 };
 
 /// Gives an agent a skeleton's motion, and the place, time and size at which that plays as the scene has it.
-/// Throws InputError, with no place, if it is too long, of an absurd size or not finite.
+/// Throws InputError, with no place, if it is too long, mirrored, of an absurd size or not finite.
 void take_motion(const AnimatedSkeleton& animated, const AnimationSampling& sampling, AgentSettings& agent);
 
 }  // namespace welter
