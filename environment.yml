@@ -29,6 +29,8 @@ dependencies:
   - libpng=1.6.59
   - zlib=1.3.2
   - ffmpeg=8.0.1
+  # The viewer's server
+  - cpp-httplib=0.43.2
   # Command line
   - fmt=12.2.0
   - cli11=2.7.2
@@ -40,7 +42,7 @@ dependencies:
   - pytest=9.1.1
   - ruff=0.16.9
   - mypy=1.20.0
-  # Runs the wasm32 build of the runtime in its tests.
+  # Bundles the viewer, and runs the wasm32 build of the runtime in its tests.
   - nodejs=25.2.1
   # The peers that benchmarks run beside
   - jolt-physics=5.5.0

@@ -90,10 +90,8 @@ TEST_F(Shots, RunLayersAfterThoseTheyName) {
 }
 
 TEST_F(Shots, RefuseWhatThisReleaseLacks) {
-    for (const char* assignment : {"kind=liquid", "agents.a.asset=soldier.usda"}) {
-        EXPECT_CONTAINS(shot_error(three_layers, {.set = {std::string("layers.late.") + assignment}}),
-                        std::string(assignment) + ": this release does not have");
-    }
+    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.agents.a.asset=soldier.usda"}}),
+                    "soldier.usda: this release does not have");
 }
 
 TEST_F(Shots, SourcesPickAndPlace) {

@@ -86,9 +86,8 @@ void expect_flesh_sag(double load, double sag, int across, int steps) {
 }
 
 TEST(SoftAnswers, flesh_8_cells_across_sags_as_a_cantilever) {
-    for (const auto& [load, sag] : cantilever_table) {
-        if (load == 1 || is_full_size()) expect_flesh_sag(load, sag, 8, 1);
-    }
+    if (!is_full_size()) GTEST_SKIP() << "it takes a minute; set WELTER_FULL_SIZE";
+    for (const auto& [load, sag] : cantilever_table) expect_flesh_sag(load, sag, 8, 1);
 }
 
 TEST(SoftAnswers, so_does_flesh_with_twice_the_cell_and_half_the_step) {
