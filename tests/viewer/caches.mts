@@ -93,11 +93,14 @@ test("every other kind is drawn in wasm where the native player puts it", async 
         );
         welter(folder, "run", "other.toml");
         await view("other.toml", kept(`${kind}.wlt`));
-        await press(page, "ArrowRight", "a");
+        // One at a time, since framing goes by what has been drawn.
+        await press(page, "ArrowRight");
+        await press(page, "a");
         const both = await cover();
         await toggle("native");
         assert.ok(both.filter(Boolean).length > 30, kind);
-        assert.ok(overlap(both, await cover()) > 0.9, kind);
+        const share = overlap(both, await cover());
+        assert.ok(share > 0.9, `${kind}: ${share}`);
     }
 });
 
