@@ -77,10 +77,11 @@ std::optional<Flood> run_mantaflow(const liquid::Settings& settings, const Flood
                                 result_file = job_file.parent_path() / "result.json";
     try {
         // Debian's Blender would take the first Python on the path for its own.
-        ChildProcess blender("/usr/bin/env",
-                             {"PATH=/usr/local/bin:/usr/bin:/bin", "blender", "--background", "--factory-startup",
-                              "--threads", std::to_string(dam_threads), "--python-exit-code", "1", "--python",
-                              WELTER_SOURCE_DIR "/bench/liquid/mantaflow.py", "--", job_file, result_file});
+        ChildProcess blender(
+            "/usr/bin/env",
+            {"PATH=/usr/local/bin:/usr/bin:/bin", "blender", "--background", "--factory-startup", "--threads",
+             std::to_string(dam_threads), "--python-exit-code", "1", "--python",
+             std::filesystem::path(WELTER_SOURCE_DIR) / "bench/liquid/mantaflow.py", "--", job_file, result_file});
         if (!blender.finish()) throw std::runtime_error(blender.complaint());
     } catch (const std::exception& error) {
         fmt::print("\nMantaflow is skipped, as Blender did not run ({}); install Debian's package blender.\n",

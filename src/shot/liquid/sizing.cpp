@@ -122,8 +122,8 @@ liquid::Frame frame_for_sources(const Value& table, liquid::Settings settings) {
 liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& frames, liquid::Settings settings) {
     liquid::Cloud fullest;
     for (int part = 0; part <= 4; ++part) {
-        liquid::Cloud cloud =
-            liquid::cloud_of(particles, settings.rate.time_of(frames.first + (frames.last - frames.first) * part / 4));
+        const int frame = frames.first + (frames.last - frames.first) * part / 4;
+        liquid::Cloud cloud = liquid::cloud_of(particles, settings.rate.time_of(frame));
         if (cloud.positions.size() > fullest.positions.size()) fullest = std::move(cloud);
     }
     if (settings.cell_size == 0) {

@@ -7,9 +7,11 @@ namespace {
 /// At or before `frame`; minus infinity if there is none.
 double latest_recovery(const Script& script, const std::string& part, double frame) {
     double latest = -infinity;
-    for (double next = script.frame_of("recover", part, latest); next <= frame + 1e-6;
-         next = script.frame_of("recover", part, next + 1e-4))
+    double next = script.frame_of("recover", part, latest);
+    while (next <= frame + 1e-6) {
         latest = next;
+        next = script.frame_of("recover", part, next + 1e-4);
+    }
     return latest;
 }
 

@@ -47,6 +47,7 @@ std::vector<Filling> World::start() {
     const double first = settings_.first_frame, time = settings_.rate.time_of(first);
     scenery_.set_step(time, time);
     std::vector<Filling> fillings;
+    fillings.reserve(settings_.fills.size());
     for (std::size_t i = 0; i < settings_.fills.size(); ++i)
         fillings.push_back(pour(settings_, i, frame_, scenery_, parcels_));
     // An emitter that is on starts full. Its stream moves on only in steps.
