@@ -6,6 +6,7 @@
 #include "shot/layers/graph.h"
 #include "shot/values/quantities.h"
 #include "store/encoding.h"
+#include "store/scene_layer.h"
 #include "store/take.h"
 
 /// The history of a layer that is one element, as a solid or a liquid is: spells from one checkpoint to the next, each
@@ -162,8 +163,21 @@ struct Tenure {
     /// `own` are those that the layer asks for.
     Tenure(const FrameRange& own, const ShotSettings& shot);
 
-    /// Puts the layer into the take with only the times that it records, from a scene layer that may have more.
-    void put_layer(LayerInfo info, const Hash& root, const Scene& scene, LayerRun& run) const;
+    /// Records a layer's chronicle, unless the run is dry, and gives its scene. Then throws `failure` if that is set.
+    template <class Spell>
+    [[nodiscard]] LayerOutput conclude(LayerInfo info, const Chronicle<Spell>& chronicle, const Quality& quality,
+                                       const std::exception_ptr& failure, LayerRun& run) const {
+        const ScenePtr scene =
+            read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), chronicle.scene);
+        if (run.take != nullptr) {
+            info.quality = quality;
+            put_layer(info, chronicle.scene, *scene, run);
+            chronicle.put(info.name, *run.take);
+        }
+        run.keep_unfinished = failure != nullptr;
+        if (failure) std::rethrow_exception(failure);
+        return {scene, {}, chronicle.scene};
+    }
 
     FrameRange recorded;
     /// With those that the last frame's samples need.
@@ -171,6 +185,10 @@ struct Tenure {
     FrameRate rate;
     /// The times that the take records.
     TimeSpan span;
+
+private:
+    /// Puts the layer into the take with only the times that it records, from a scene layer that may have more.
+    void put_layer(LayerInfo info, const Hash& root, const Scene& scene, LayerRun& run) const;
 };
 
 }  // namespace welter

@@ -50,12 +50,7 @@ public:
         }
         result.reuse.is_total = !result.reuse.simulated_frames;
         report(record, run.reporter, result);
-        const ScenePtr scene =
-            read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), record.scene);
-        if (run.take != nullptr) put(record, *scene, result, run);
-        run.keep_unfinished = failure != nullptr;
-        if (failure) std::rethrow_exception(failure);
-        return {scene, {}, record.scene};
+        return tenure_.conclude(info, record, result.quality, failure, run);
     }
 
     void inspect(LayerRun& run, Findings& /*findings*/) const override {
@@ -133,13 +128,6 @@ private:
                 "something so soft",
                 brief_.table.place().text(), tally.unconverged, info.name));
         if (!approval_) warn_if_overloaded(record.spells.front().figures.overload, reporter);
-    }
-
-    void put(const Record& record, const Scene& scene, const LayerResult& result, LayerRun& run) const {
-        LayerInfo layer = info;
-        layer.quality = result.quality;
-        tenure_.put_layer(std::move(layer), record.scene, scene, run);
-        record.put(info.name, *run.take);
     }
 
     Tenure tenure_;

@@ -45,17 +45,7 @@ public:
         }
         result.reuse.is_total = !result.reuse.simulated_frames;
         report(history, run.reporter, result);
-        const ScenePtr scene =
-            read_scene_layer(run.take != nullptr ? run.take->sink().chunks() : run.past.chunks(), history.scene);
-        if (run.take != nullptr) {
-            LayerInfo layer = info;
-            layer.quality = result.quality;
-            tenure_.put_layer(std::move(layer), history.scene, *scene, run);
-            history.put(info.name, *run.take);
-        }
-        run.keep_unfinished = failure != nullptr;
-        if (failure) std::rethrow_exception(failure);
-        return {scene, {}, history.scene};
+        return tenure_.conclude(info, history, result.quality, failure, run);
     }
 
     void inspect(LayerRun& run, Findings& /*findings*/) const override {
@@ -137,9 +127,9 @@ private:
         }
         const liquid::Settings& settings = brief_.settings;
         for (std::size_t i = 0; i < emitters.size(); ++i) {
+            if (emitters[i].find("attach") != nullptr || emitters[i].find("mesh") != nullptr) continue;
             const liquid::Zone zone(settings.emitters[i], settings.rate.time_of(settings.first_frame));
-            if (zone.bounds().empty() || emitters[i].find("attach") != nullptr || emitters[i].find("mesh") != nullptr)
-                continue;
+            if (zone.bounds().empty()) continue;
             if (settings.bounds && !settings.bounds->overlaps(zone.bounds())) {
                 reporter.warn(
                     fmt::format("{}: this emitter lies outside the bounds of {}, and emits nothing; move it inside",
