@@ -7,6 +7,10 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program and the Python module are linked from the same objects, and export none of them.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 # Same input, same bits: a fused multiply-add rounds differently, and only some processors have one.
@@ -46,6 +50,7 @@ add_subdirectory(src/shot)
 add_subdirectory(viewer)
 add_subdirectory(src/view)
 add_subdirectory(src/cli)
+add_subdirectory(python)
 
 add_subdirectory(tests)
 add_subdirectory(bench)

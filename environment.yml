@@ -29,6 +29,7 @@ dependencies:
   - libpng=1.6.59
   - zlib=1.3.2
   - ffmpeg=8.0.1
+  - openusd=25.05.01
   # The viewer's server
   - cpp-httplib=0.43.2
   # Command line
@@ -37,9 +38,17 @@ dependencies:
   # Python
   - python=3.12.15
   - numpy=2.5.4
+  - nanobind=2.12.0
+  - distributed=2026.8.0
+  - dask-jobqueue=0.9.0
+  # Packages
+  - scikit-build-core=1.1.1
+  - rattler-build=0.63.0
+  - patchelf=0.19.2
   # Tests and lint
   - gtest=1.18.0
   - pytest=9.1.1
+  - jsonschema=4.26.0
   - ruff=0.16.9
   - mypy=1.20.0
   # Bundles the viewer, and runs the wasm32 build of the runtime in its tests.

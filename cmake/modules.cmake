@@ -28,6 +28,9 @@ function(welter_compile_quickly target headers)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
   # GCC takes an included source for a header.
   target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  # Parsed headers suit only one kind of code, and CMake would give a program's sources another than a library's.
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${target} PRIVATE -fPIC)
 endfunction()
 
 # Lets `target`, and what links to it, include a folder as "<folder>/...", and none beside it. That is the current one,
@@ -58,6 +61,15 @@ function(welter_module)
   else()
     welter_compile_quickly(welter_${name} welter_headers)
   endif()
+endfunction()
+
+# welter_helper(NAME PACKAGE): the program bin/NAME, which runs a package of python/ with the build's interpreter.
+function(welter_helper name package)
+  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/bin/${name}" @ONLY CONTENT [[#!/bin/sh
+PYTHONPATH="@PROJECT_SOURCE_DIR@/python" PYTHONHOME= exec "@Python_EXECUTABLE@" -P -s -m @package@ "$@"
+]])
+  file(CHMOD "${PROJECT_BINARY_DIR}/bin/${name}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
+       GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endfunction()
 
 # welter_tests(FOLDER LIBRARY...): the program <folder's name>_tests, from the tests in tests/FOLDER.

@@ -18,6 +18,8 @@ SOURCE_FOLDERS = (
     "bench",
     "examples",
     "scripts",
+    "python",
+    "blender",
     "viewer/src",
     "viewer/tools",
     "viewer/wasm",

@@ -2,7 +2,7 @@
 
 #include "core/files.h"
 #include "core/time.h"
-#include "playblast/child_process.h"
+#include "core/child_process.h"
 #include "playblast/image.h"
 
 namespace welter {

@@ -97,6 +97,7 @@ struct Event {
     friend bool operator==(const Event&, const Event&) = default;
 };
 
+struct Armature;
 struct SkinnedMesh;
 
 /// A mesh's points as a blend of matrices, which are far fewer.
@@ -105,6 +106,10 @@ struct Skinning {
     const SkinnedMesh* skin = nullptr;
     /// For each of its bindings, from its own space to the object's.
     std::vector<Affine> matrices;
+    /// The joints that its bindings number. Null unless `skin` is set, and shared as that is.
+    const Armature* armature = nullptr;
+    /// For each of those, from its own space to the object's.
+    std::vector<Affine> joints;
 };
 
 /// What a file says of an object that cannot be worked back from its samples, and a copy should say too. A view that

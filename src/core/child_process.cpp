@@ -1,4 +1,4 @@
-#include "playblast/child_process.h"
+#include "core/child_process.h"
 
 #include <spawn.h>
 #include <sys/mman.h>
