@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/time.h"
+#include "scene/armature.h"
 #include "scene/memory_scene.h"
 #include "scene/slot_cache.h"
 
@@ -70,11 +71,13 @@ public:
         const Bracket at = bracket(crowd_.times, time);
         const std::shared_ptr<const Joints> joints =
             at.before != at.after ? joints_between(part.agent, at, time) : joints_on(part.agent, at.before);
-        Skinning skinning{part.skin};
-        for (const auto& [joint, to_joint] : part.skin->bindings) {
-            skinning.matrices.push_back(Affine::scaling(look_of(part).scale) *
-                                        Affine::from((*joints)[part.part][joint]) * to_joint);
-        }
+        Skinning skinning{.skin = part.skin, .armature = part.armature};
+        const Affine size = Affine::scaling(look_of(part).scale);
+        skinning.joints.reserve((*joints)[part.part].size());
+        for (const Rigidf& joint : (*joints)[part.part]) skinning.joints.push_back(size * Affine::from(joint));
+        skinning.matrices.reserve(part.skin->bindings.size());
+        for (const auto& [joint, to_joint] : part.skin->bindings)
+            skinning.matrices.push_back(skinning.joints[joint] * to_joint);
         return skinning;
     }
 
@@ -87,6 +90,7 @@ private:
         std::size_t part = 0;
         const SkinnedMesh* skin = nullptr;
         const Mesh* shared = nullptr;
+        const Armature* armature = nullptr;
     };
     /// What the meshes of one agent have in common.
     struct Cache {
@@ -107,10 +111,12 @@ private:
         if (meshes.empty()) {
             for (const SkinnedMesh& skin : model.meshes) meshes.push_back(without_normals(skin.mesh));
         }
+        const auto [armature, is_new] = armatures_.try_emplace({&model, look.puppet->stand_ins});
+        if (is_new) armature->second = armature_of(*look.puppet);
         const Change change = crowd_.times.size() > 1 ? Change::values : Change::none;
         for (std::size_t i = 0; i < meshes.size(); ++i) {
             objects_.push_back({mesh_names.claim(top, model.meshes[i].name), top, ObjectKind::mesh, change});
-            parts_.push_back({agent, part, &model.meshes[i], &meshes[i]});
+            parts_.push_back({agent, part, &model.meshes[i], &meshes[i], &armature->second});
         }
         return top;
     }
@@ -169,6 +175,7 @@ private:
     PuppetCrowd crowd_;
     std::vector<Cache> caches_;
     std::map<const Model*, std::vector<Mesh>> shared_meshes_;
+    std::map<std::pair<const Model*, std::vector<StandIn>>, Armature> armatures_;
     std::vector<Object> objects_;
     std::vector<Part> parts_;
 };

@@ -130,6 +130,7 @@ public:
     [[nodiscard]] Skinning skinning(ObjectId id, double time) const override {
         Skinning skinning = SceneView::skinning(id, time);
         for (Affine& matrix : skinning.matrices) matrix = Affine::scaling(factor_) * matrix;
+        for (Affine& joint : skinning.joints) joint = Affine::scaling(factor_) * joint;
         return skinning;
     }
     [[nodiscard]] Camera camera(ObjectId id, double time) const override {

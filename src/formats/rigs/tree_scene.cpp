@@ -3,7 +3,7 @@
 #include <set>
 
 #include "core/text.h"
-#include "formats/rigs/node_tree.h"
+#include "formats/rigs/tree_armatures.h"
 #include "scene/memory_scene.h"
 
 namespace welter::rigs {
@@ -50,7 +50,8 @@ Animation take_animation(NodeTree& tree, const std::string& clip, Reporter& repo
 
 class TreeScene : public Scene {
 public:
-    TreeScene(NodeTree tree, Animation animation) : tree_(std::move(tree)), animation_(std::move(animation)) {
+    TreeScene(NodeTree tree, Animation animation)
+        : tree_(std::move(tree)), animation_(std::move(animation)), armatures_(tree_) {
         SiblingNames names;
         std::vector<ObjectId> object_of(tree_.nodes.size(), no_object);
         for (int node = 0; node < int(tree_.nodes.size()); ++node) {
@@ -101,7 +102,11 @@ public:
         if (objects_[id].kind != ObjectKind::mesh) return {};
         const Shape& shape = *tree_.nodes[sources_[id].node].shape;
         if (shape.skin.bindings.empty() || !shape.targets.empty()) return {};
-        return {&shape.skin, skin_matrices(sources_[id].node, time)};
+        const auto& [skin, character] = armatures_.skin_of(shape);
+        Skinning skinning{&skin, {}, &character->armature, in_space_of(sources_[id].node, character->nodes, time)};
+        for (const auto& [joint, to_joint] : skin.bindings)
+            skinning.matrices.push_back(skinning.joints[joint] * to_joint);
+        return skinning;
     }
 
 private:
@@ -160,22 +165,24 @@ private:
         return known[node] = transform;
     }
 
-    /// To the node's space; all zero if that is flat. Joints here may scale, which those of `SkinnedMesh::posed`
-    /// cannot.
-    [[nodiscard]] std::vector<Affine> skin_matrices(int node, double time) const {
-        const SkinnedMesh& skin = tree_.nodes[node].shape->skin;
+    /// From each of some joints to the node's space; all zero if that is flat. Joints here may scale, which those of
+    /// `SkinnedMesh::posed` cannot.
+    [[nodiscard]] std::vector<Affine> in_space_of(int node, std::span<const int> joints, double time) const {
         std::map<int, Affine> known;
         const Affine to_node = inverse(node_world(node, time, known));
-        std::vector<Affine> matrices(skin.bindings.size(), Affine::scaling(0));
+        std::vector<Affine> matrices(joints.size(), Affine::scaling(0));
         for (std::size_t i = 0; is_finite(to_node) && i < matrices.size(); ++i) {
-            matrices[i] = to_node * node_world(skin.bindings[i].joint, time, known) * skin.bindings[i].to_joint;
+            matrices[i] = to_node * node_world(joints[i], time, known);
         }
         return matrices;
     }
 
     [[nodiscard]] std::vector<Vec3f> skinned(int node, const Array<Vec3f>& positions, double time) const {
         const SkinnedMesh& skin = tree_.nodes[node].shape->skin;
-        const std::vector<Affine> matrices = skin_matrices(node, time);
+        std::vector<int> joints(skin.bindings.size());
+        std::ranges::transform(skin.bindings, joints.begin(), &SkinnedMesh::Binding::joint);
+        std::vector<Affine> matrices = in_space_of(node, joints, time);
+        for (std::size_t i = 0; i < matrices.size(); ++i) matrices[i] = matrices[i] * skin.bindings[i].to_joint;
         std::vector<Vec3f> points(positions.size());
         for (std::size_t i = 0; i < skin.influences.size(); ++i) {
             const auto [binding, weight] = skin.influences[i];
@@ -187,6 +194,7 @@ private:
 
     NodeTree tree_;
     Animation animation_;
+    TreeArmatures armatures_;
     std::vector<Object> objects_;
     std::vector<Source> sources_;
     std::vector<Array<double>> times_;
