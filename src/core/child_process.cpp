@@ -1,5 +1,6 @@
 #include "core/child_process.h"
 
+#include <poll.h>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -8,7 +9,10 @@
 
 #include <array>
 #include <csignal>
+#include <cstring>
 #include <utility>
+
+#include "core/text.h"
 
 namespace welter {
 namespace {
@@ -23,13 +27,15 @@ std::string content_of(int descriptor) {
     }
 }
 
-bool ends_well(pid_t id) {
+std::optional<int> final_status(pid_t id) {
     int status = 0;
     while (waitpid(id, &status, 0) < 0) {
-        if (errno != EINTR) return false;
+        if (errno != EINTR) return std::nullopt;
     }
-    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return status;
 }
+
+bool ends_well(pid_t id) { return final_status(id) == 0; }
 
 }  // namespace
 
@@ -40,7 +46,7 @@ ChildProcess::Descriptor::~Descriptor() {
 // Its input is a socket, which unlike a pipe can be written without risking SIGPIPE. What it prints goes to files in
 // memory, so that neither side ever waits for the other to read.
 ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std::string> arguments)
-    : output_(memfd_create("output", MFD_CLOEXEC)), errors_(memfd_create("errors", MFD_CLOEXEC)) {
+    : output_(memfd_create("output", MFD_CLOEXEC)), errors_(memfd_create("errors", MFD_CLOEXEC)), parent_(getpid()) {
     const auto failure = [&](int code) {
         return std::system_error(code, std::generic_category(), program.string() + ": could not be started");
     };
@@ -65,7 +71,7 @@ ChildProcess::ChildProcess(const std::filesystem::path& program, std::vector<std
 }
 
 ChildProcess::~ChildProcess() {
-    if (id_ == 0) return;
+    if (id_ == 0 || parent_ != getpid()) return;
     kill(id_, SIGKILL);
     ends_well(id_);
 }
@@ -80,6 +86,22 @@ bool ChildProcess::send(std::span<const std::byte> bytes) {
     return true;
 }
 
+bool ChildProcess::receive(std::span<std::byte> into, const std::function<void()>& while_waiting) {
+    constexpr int patience_in_milliseconds = 250;
+    while (!into.empty()) {
+        pollfd wanted{input_.number, POLLIN, 0};
+        if (poll(&wanted, 1, patience_in_milliseconds) <= 0) {
+            while_waiting();
+            continue;
+        }
+        const ssize_t count = recv(input_.number, into.data(), into.size(), 0);
+        if (count < 0 && errno == EINTR) continue;
+        if (count <= 0) return false;
+        into = into.subspan(std::size_t(count));
+    }
+    return true;
+}
+
 std::optional<std::string> ChildProcess::finish() {
     shutdown(input_.number, SHUT_WR);
     if (id_ == 0 || !ends_well(std::exchange(id_, 0))) return std::nullopt;
@@ -89,6 +111,18 @@ std::optional<std::string> ChildProcess::finish() {
 std::string ChildProcess::complaint() const {
     const std::string text = content_of(errors_.number);
     return text.empty() ? "it gave no reason" : text.substr(0, text.find('\n'));
+}
+
+std::string ChildProcess::cause_of_death() {
+    if (id_ != 0) {
+        // Not the signal that ends a process which runs out of memory, so that the two can be told apart.
+        kill(id_, SIGTERM);
+        shutdown(input_.number, SHUT_RDWR);
+        const int status = final_status(std::exchange(id_, 0)).value_or(0);
+        if (WIFSIGNALED(status) && WTERMSIG(status) != SIGTERM) return lower_case(strsignal(WTERMSIG(status)));
+    }
+    const std::string text(trimmed(content_of(errors_.number)));
+    return text.empty() ? "it gave no reason" : text.substr(text.rfind('\n') + 1);
 }
 
 }  // namespace welter

@@ -1,0 +1,1 @@
+"""The program welter-usd, through which welter reads and writes USD without loading it."""
