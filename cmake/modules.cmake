@@ -43,7 +43,7 @@ function(welter_expose_folder target folder scope)
   target_include_directories(${target} ${scope} "${root}")
 endfunction()
 
-# welter_module([LIGHT] PUBLIC ... PRIVATE ...): the current folder as the library welter_<folder's name>.
+# welter_module([LIGHT] PUBLIC ... PRIVATE ...): the current folder, but for main.cpp, as the library welter_<its name>.
 # It sees the headers of only those modules that it links, so the build enforces their order.
 # A LIGHT one does no heavy work, and is optimised less so that it builds sooner.
 function(welter_module)
@@ -51,6 +51,7 @@ function(welter_module)
   cmake_path(RELATIVE_PATH CMAKE_CURRENT_SOURCE_DIR BASE_DIRECTORY "${PROJECT_SOURCE_DIR}/src" OUTPUT_VARIABLE folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(welter_${name} STATIC CMakeLists.txt ${sources})
   set_target_properties(welter_${name} PROPERTIES LINKER_LANGUAGE CXX)
   welter_expose_folder(welter_${name} "${folder}" PUBLIC)
