@@ -85,9 +85,10 @@ private:
 };
 
 AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes) {
-    static const Keys keys{{"a body"},
-                           {"joint", "joints", "position", "rotation", "shape", "mesh", "mass", "density", "inertia",
-                            "center_of_mass", "friction", "rolling_friction", "restitution", "ignore", "group"}};
+    static const Keys keys{
+        {"a body"},
+        {"joint", "joints", "position", "rotation", "shape", "mesh", "mass", "density", "inertia", "center_of_mass",
+         "friction", "rolling_friction", "restitution", "ignore", "group", "static", "velocity", "spin"}};
     keys.check(table);
     if (table.key().empty() || same_word(table.key(), "world")) {
         table.fail(fmt::format("a body cannot be called '{}'; give it another name", table.key()));
@@ -105,6 +106,9 @@ AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes)
     body.friction = read_number(table, "friction", not_negative, body.friction);
     body.rolling_friction = read_number(table, "rolling_friction", fraction, 0);
     body.restitution = read_number(table, "restitution", fraction, body.restitution);
+    body.is_static = read_flag(table, "static", false);
+    if (const Value* velocity = table.find("velocity")) body.velocity = read_vector(*velocity, {-1e4, 1e4});
+    if (const Value* spin = table.find("spin")) body.spin = read_vector(*spin, {-1e5, 1e5}) * to_radians(1);
     return body;
 }
 

@@ -26,8 +26,8 @@ ConstraintKind read_kind(const Value& table) {
     static const Keys kinds{{"a constraint"}, {"fixed", "ball", "hinge", "slider", "rope"}};
     static const Keys common{{"a constraint"}, {"kind", "bodies", "anchor", "enabled", "break"}};
     static const Keys rigid = common + Keys{{}, {"axis", "friction"}};
-    static const Keys keys[] = {rigid, rigid + Keys{{}, {"swing", "twist", "swing_center"}},
-                                rigid + Keys{{}, {"limits"}}, rigid + Keys{{}, {"limits"}},
+    static const Keys keys[] = {rigid, rigid + Keys{{}, {"swing", "twist", "swing_center", "drive"}},
+                                rigid + Keys{{}, {"limits", "drive"}}, rigid + Keys{{}, {"limits"}},
                                 common + Keys{{}, {"anchors", "length"}}};
     static const Keys all = keys[1] + keys[2] + keys[4];
     if (table.find("kind") == nullptr) all.check(table);
@@ -38,8 +38,9 @@ ConstraintKind read_kind(const Value& table) {
         if (keys[kind].has(entry.key())) continue;
         entry.fail(
             fmt::format("a {} constraint has no {}; a hinge or a slider takes limits, a ball swing and twist, and a "
-                        "rope anchors and length",
-                        kinds.known[kind], entry.key()));
+                        "rope anchors and length{}",
+                        kinds.known[kind], entry.key(),
+                        same_word(entry.key(), "drive") ? "; only a hinge or a ball is driven" : ""));
     }
     return ConstraintKind(kind);
 }
@@ -81,6 +82,21 @@ void read_rope(const Value& table, const std::array<BodyPlace, 2>& pair, const P
         table.fail(table.key() + " has both its ends in one place; give it anchors or a length");
 }
 
+/// Nothing for `false`, or for one that has no strength.
+std::optional<Drive> read_drive(const Value& table) {
+    if (!table.is_number() && table.as_flag() == false) return std::nullopt;
+    if (!table.is_table()) table.reject("use a table such as { speed = 90, damping = 50 }, or false");
+    static const Keys keys{{"a drive"}, {"stiffness", "damping", "angle", "speed"}};
+    keys.check(table);
+    constexpr Limits any_strength{0, 1e12};
+    const Drive drive{read_number(table, "stiffness", any_strength, 0), read_number(table, "damping", any_strength, 0),
+                      to_radians(read_number(table, "angle", {-180, 180}, 0)),
+                      to_radians(read_number(table, "speed", {-1e5, 1e5}, 0))};
+    if (drive.angle != 0 && drive.stiffness == 0) table.reject("give it a stiffness with which to reach its angle");
+    if (drive.speed != 0 && drive.damping == 0) table.reject("give it a damping with which to reach its speed");
+    return drive.stiffness > 0 || drive.damping > 0 ? std::optional(drive) : std::nullopt;
+}
+
 AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const std::array<BodyPlace, 2>& pair,
                                 const PartFinder& finder) {
     AssetConstraint constraint{.name = table.key(),
@@ -109,6 +125,7 @@ AssetConstraint read_constraint(const Value& table, ConstraintKind kind, const s
     if (const Value* swing = table.find("swing")) constraint.swing = to_radians(read_number(*swing, {0, 180}));
     if (const Value* center = table.find("swing_center")) constraint.swing_center = read_direction(*center);
     constraint.friction = read_number(table, "friction", not_negative, 0);
+    if (const Value* drive = table.find("drive")) constraint.drive = read_drive(*drive);
     return constraint;
 }
 

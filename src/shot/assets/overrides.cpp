@@ -23,7 +23,8 @@ Value overridden_body(Value body, const Value& over) {
 
 Value overridden_constraint(Value constraint, const Value& over) {
     if (changes_kind(constraint, over))
-        constraint = constraint.without(Words{"limits", "swing", "twist", "swing_center", "anchors", "length"});
+        constraint =
+            constraint.without(Words{"limits", "swing", "twist", "swing_center", "anchors", "length", "drive"});
     const Value* kind = over.find("kind");
     if (kind != nullptr && same_word(kind->text(), "rope")) constraint = constraint.without(Words{"axis", "friction"});
     if (over.find("anchors") != nullptr) constraint = constraint.without(Words{"anchor"});

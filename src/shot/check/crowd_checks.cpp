@@ -67,7 +67,14 @@ void check_masses(const std::string& subject, const AgentSettings& agent, const 
                   Findings& findings) {
     const Blueprint& blueprint = *physique.blueprint;
     const std::vector<std::string> names = body_paths(agent);
-    const auto mass_of = [&](std::size_t body) { return 1 / double(blueprint.bodies[body].inverse_mass); };
+    std::vector<bool> is_static;
+    for (std::size_t part = 0; part <= agent.parts.size(); ++part) {
+        for (const AssetBody& body : agent.part(part).asset->bodies) is_static.push_back(body.is_static);
+    }
+    is_static.resize(blueprint.bodies.size());
+    const auto mass_of = [&](std::size_t body) {
+        return is_static[body] ? infinity : 1 / double(blueprint.bodies[body].inverse_mass);
+    };
     std::set<std::size_t> named;
     for (std::size_t joint = 0; joint < physique.muscles.size(); ++joint) {
         const auto [a, b, kind] = blueprint.joints[joint];

@@ -34,7 +34,8 @@ std::vector<Shape> get_shapes(ByteReader& in) {
 
 void put_body(ByteWriter& out, const AssetBody& body) {
     const auto& [name, joint, carried_joints, pose, shapes, mesh, mass, center_of_mass, inertia, friction, restitution,
-                 ignored_bodies, ignored_in_parts, rolling_friction, groups, ignored_groups] = body;
+                 ignored_bodies, ignored_in_parts, rolling_friction, groups, ignored_groups, is_static, velocity,
+                 spin] = body;
     out.put(joint);
     out.put_list(carried_joints);
     out.put(pose);
@@ -60,8 +61,8 @@ AssetBody get_body(ByteReader& in) {
 }
 
 void put_constraint(ByteWriter& out, const AssetConstraint& constraint) {
-    const auto& [name, kind, bodies, anchor, axis, limits, swing, swing_center, friction, parts, far_anchor, slide] =
-        constraint;
+    const auto& [name, kind, bodies, anchor, axis, limits, swing, swing_center, friction, parts, far_anchor, slide,
+                 drive] = constraint;
     out.put(kind);
     out.put(bodies);
     out.put(std::array{anchor, axis});
@@ -112,6 +113,32 @@ void get_more(ByteReader& in, AssetConstraint& constraint) {
     constraint.slide = get_optional<std::array<double, 2>>(in);
 }
 
+/// These come last, and only if the asset has any, so that the bytes of every other stay as takes have them.
+bool has_scenery(const Asset& asset) {
+    const auto is_special = [](const AssetBody& body) {
+        return body.is_static || body.velocity != Vec3d{} || body.spin != Vec3d{};
+    };
+    return std::ranges::any_of(asset.bodies, is_special) ||
+           std::ranges::any_of(asset.constraints, [](const AssetConstraint& each) { return each.drive.has_value(); });
+}
+
+void put_scenery(ByteWriter& out, const Asset& asset) {
+    for (const AssetBody& body : asset.bodies) {
+        out.put(std::uint8_t(body.is_static));
+        out.put(std::array{body.velocity, body.spin});
+    }
+    for (const AssetConstraint& constraint : asset.constraints) put_optional(out, constraint.drive);
+}
+
+void get_scenery(ByteReader& in, Asset& asset) {
+    for (AssetBody& body : asset.bodies) {
+        body.is_static = in.get<std::uint8_t>() != 0;
+        body.velocity = in.get<Vec3d>();
+        body.spin = in.get<Vec3d>();
+    }
+    for (AssetConstraint& constraint : asset.constraints) constraint.drive = get_optional<Drive>(in);
+}
+
 }  // namespace
 
 Bytes asset_bytes(const Asset& asset) {
@@ -128,6 +155,7 @@ Bytes asset_bytes(const Asset& asset) {
     put_each(out, constraints, [&](const AssetConstraint& constraint) { put_constraint(out, constraint); });
     for (const AssetBody& body : bodies) put_more(out, body);
     for (const AssetConstraint& constraint : constraints) put_more(out, constraint);
+    if (has_scenery(asset)) put_scenery(out, asset);
     return out.take();
 }
 
@@ -142,6 +170,7 @@ Asset get_asset(ByteReader& in) {
     if (in.remaining() == 0) return asset;
     for (AssetBody& body : asset.bodies) get_more(in, body);
     for (AssetConstraint& constraint : asset.constraints) get_more(in, constraint);
+    if (in.remaining() > 0) get_scenery(in, asset);
     return asset;
 }
 

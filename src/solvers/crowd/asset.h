@@ -50,6 +50,11 @@ struct AssetBody {
     /// The groups that it is in, and those that it never hits, in any agent.
     std::vector<std::string> groups;
     std::vector<std::string> ignored_groups;
+    /// Physics never moves it: it pushes, and is not pushed.
+    bool is_static = false;
+    /// Its own at the start, if it starts simulated. In the asset's space; m/s, and radians a second.
+    Vec3d velocity;
+    Vec3d spin;
 };
 
 enum class ConstraintKind { fixed, ball, hinge, slider, rope };
@@ -59,6 +64,16 @@ enum class ConstraintKind { fixed, ball, hinge, slider, rope };
 struct AngleRange {
     double low = 0;
     double high = 0;
+};
+
+/// A spring and a damper that turn a hinge or a ball about its axis, and draw a ball back from any lean.
+struct Drive {
+    /// N m for each radian, and for each radian a second. >= 0, and not both 0.
+    double stiffness = 0;
+    double damping = 0;
+    /// What they aim for, from the rest pose. Radians, and radians a second.
+    double angle = 0;
+    double speed = 0;
 };
 
 /// Stands for the world in `AssetConstraint::bodies`.
@@ -89,6 +104,8 @@ struct AssetConstraint {
     Vec3d far_anchor;
     /// How far a slider may go along its axis from rest; for a rope, 0 and its length. Metres. Free if absent.
     std::optional<std::array<double, 2>> slide;
+    /// In place of any muscle.
+    std::optional<Drive> drive;
 
     [[nodiscard]] bool reaches_into_part() const { return parts != std::array{0, 0}; }
     /// Whether it holds two of the asset's own bodies together, as a rope does not.

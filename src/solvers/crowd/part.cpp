@@ -47,10 +47,11 @@ std::string Part::path(std::string_view within) const {
 }
 
 bool Part::start(const Collider& collider, const Moment& first, int preroll, double gravity, Boundsd& reach) {
-    for (BodyState& body : bodies()) body.is_driven = is_towed() ? 0 : 1;
+    for (BodyState& body : bodies()) body.is_driven = 1;
     if (is_towed()) {
         state_.trigger_frame = first.frame;
-        for (BodyState& body : bodies()) body.velocity = Vec3f(settings_->velocity);
+        give_first_velocities();
+        for (std::size_t i = 0; i < pieces_.size(); ++i) release(i);
     }
     if (!walker_) return true;
     if (rides()) {
@@ -175,7 +176,7 @@ void Part::fire(const Moment& moment) {
     if (!is_on_clip()) return;
     state_.trigger_frame = moment.frame;
     if (walks() && walker_->fade() == 0) drop_lifting_speed(moment);
-    for (BodyState& body : bodies()) body.is_driven = 0;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) release(i);
     travel() = {};
     state_.strain = {};
 }
@@ -191,6 +192,7 @@ void Part::tense(const Moment& moment) {
     Muscles::Effort effort{muscle_.at(frame, state_.trigger_frame), {}, moment.duration, pieces_};
     if (walker_) effort.clip_times = {walker_->clip_time(departure_.play_time), clip_time()};
     muscles_.pull(*assembly_, *physique_, share(), *role_, effort);
+    set_drives();
 }
 
 void Part::arrive(const Vec3f& pull, double duration, double gravity) {
@@ -217,7 +219,7 @@ void Part::let_go(std::span<const std::size_t> which) {
         if (place == loose_.end() || place->body != std::int32_t(body))
             place = loose_.insert(place, {.body = std::int32_t(body), .detail_time = state_.detail_time});
         place->piece = pieces_[body] = piece;
-        bodies()[body].is_driven = 0;
+        release(body);
     }
 }
 

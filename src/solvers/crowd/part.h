@@ -159,6 +159,12 @@ private:
     void drop_lifting_speed(const Moment& moment);
     void index_pieces();
 
+    /// These are in part_scenery.cpp.
+    /// Hands one of its bodies to physics; a static one stops where it is.
+    void release(std::size_t body);
+    void give_first_velocities();
+    void set_drives();
+
     /// These are in part_changes.cpp.
     [[nodiscard]] Walker::Bodies kept_bodies() const;
     [[nodiscard]] bool can_get_up() const;

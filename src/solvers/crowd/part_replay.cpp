@@ -56,7 +56,10 @@ void Part::keep_clip_in_step() {
 }
 
 bool Part::leave_script() {
-    for (std::size_t i = 0; i < pieces_.size(); ++i) bodies()[i].is_driven = is_on_clip() && pieces_[i] == 0 ? 1 : 0;
+    for (std::size_t i = 0; i < pieces_.size(); ++i) {
+        bodies()[i].is_driven = 1;
+        if (!is_on_clip() || pieces_[i] != 0) release(i);
+    }
     if (is_on_clip()) return false;
     travel() = {};
     return true;
