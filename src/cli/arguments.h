@@ -27,7 +27,9 @@ enum class Command {
     asset_fit,
     asset_test,
     asset_release,
-    asset_list
+    asset_list,
+    shot_schema,
+    asset_schema
 };
 
 /// A command line. Each command uses only some of it.

@@ -4,8 +4,63 @@
 #include "core/text.h"
 #include "shot/fitted_asset.h"
 #include "shot/library/release.h"
+#include "shot/lone_agent.h"
+#include "shot/usd_physics/usd_physics.h"
 
 namespace welter::cli {
+namespace {
+
+AssetTotals totals_of(const AgentSettings& agent) {
+    AssetTotals totals;
+    for (std::size_t i = 0; i <= agent.parts.size(); ++i) {
+        const AgentSettings& part = agent.part(i);
+        totals.bodies += part.asset->bodies.size();
+        totals.constraints += part.asset->constraints.size();
+        for (const AssetBody& body : part.asset->bodies)
+            totals.mass += body.is_static ? 0 : body.mass * part.scale * part.scale * part.scale;
+    }
+    return totals;
+}
+
+}  // namespace
+
+std::optional<AssetTotals> describe_physics(const Arguments& arguments, Reporter& reporter) {
+    Reporter quiet;
+    if (!holds_usd_physics(arguments.input, quiet)) return std::nullopt;
+    try {
+        return totals_of(LoneAgent(arguments.input, Library(arguments.library), reporter).settings());
+    } catch (const InputError& error) {
+        reporter.warn(std::string("it cannot serve as an asset: ") + error.what());
+        return std::nullopt;
+    }
+}
+
+std::optional<std::size_t> convert_asset(const Arguments& arguments, Reporter& reporter) {
+    const bool is_to_asset =
+        has_usd_extension(arguments.input) && lower_case(arguments.output.extension().string()) == ".toml";
+    const std::string kind = lower_case(std::filesystem::path(arguments.input).extension().string());
+    if (!is_to_asset && !((kind.empty() || kind == ".toml") && names_asset(arguments.input))) return std::nullopt;
+    check_output_place(arguments.output);
+    const Selection& selection = arguments.selection;
+    const ReadOptions& reading = arguments.reading;
+    if (!selection.layers.empty() || !selection.objects.empty() || arguments.frames || arguments.rate ||
+        !reading.clip.empty()) {
+        throw InputError({arguments.input},
+                         "is converted whole, as an asset; drop --layer, --objects, --frames, --fps and --clip");
+    }
+    if (is_to_asset) {
+        if (arguments.writing.unit != 1 || arguments.writing.up != UpAxis::y)
+            throw InputError({arguments.output}, "an asset file is in metres with Y up; drop --unit and --up");
+        return convert_usd_asset(arguments.input, arguments.output, reading, reporter);
+    }
+    if (reading.unit || reading.up)
+        throw InputError({arguments.input}, "an asset is in metres with Y up; drop --input-unit and --input-up");
+    if (!has_usd_extension(arguments.output) || lower_case(arguments.output.extension().string()) == ".usdz")
+        throw InputError({arguments.output}, "an asset is written as UsdPhysics; end the name in .usda, .usdc or .usd");
+    LoneAgent agent(arguments.input, Library(arguments.library), reporter);
+    write_usd_asset(agent.assets().asset(agent.name(), {}), arguments.output, arguments.writing, reporter);
+    return totals_of(agent.settings()).bodies;
+}
 
 Fitted fit(const Arguments& arguments, Reporter& reporter) {
     check_output_place(arguments.output);

@@ -35,6 +35,19 @@ struct Shelved {
     std::vector<Release> releases;
 };
 
+/// What an asset has with its parts.
+struct AssetTotals {
+    std::size_t bodies = 0;
+    std::size_t constraints = 0;
+    /// Of the bodies that are not static. Kilograms.
+    double mass = 0;
+};
+
+/// Of the input, if that is a UsdPhysics file. One that cannot serve as an asset gives a warning and nothing.
+[[nodiscard]] std::optional<AssetTotals> describe_physics(const Arguments& arguments, Reporter& reporter);
+/// If `convert` is asked for an asset as UsdPhysics or the reverse, does that and gives the number of its bodies.
+[[nodiscard]] std::optional<std::size_t> convert_asset(const Arguments& arguments, Reporter& reporter);
+
 [[nodiscard]] Fitted fit(const Arguments& arguments, Reporter& reporter);
 [[nodiscard]] Checked check(const Arguments& arguments, Reporter& reporter);
 [[nodiscard]] Tried test_asset(const Arguments& arguments, Reporter& reporter);

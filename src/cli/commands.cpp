@@ -51,6 +51,7 @@ Written export_take(const Arguments& arguments, Reporter& reporter) {
 }
 
 Written convert(const Arguments& arguments, Reporter& reporter) {
+    if (const auto bodies = convert_asset(arguments, reporter)) return {arguments.output, *bodies, std::nullopt};
     check_geometry_output(arguments.output);
     if (names_take(arguments)) {
         throw InputError({arguments.input}, "is no geometry file; for a shot's take use `welter export`");
@@ -83,6 +84,7 @@ FileDescription describe_file(const Arguments& arguments, Reporter& reporter) {
     FileDescription description{file, summarize(*read_scene(file, read_options(arguments), reporter), reporter)};
     description.rate = arguments.rate.value_or(file_rate(arguments.input, description.scene.times));
     description.space = inferred_space(file, read_options(arguments));
+    description.physics = describe_physics(arguments, reporter);
     if (is_rig_format(file)) {
         try {
             description.rig = read_model(file, read_options(arguments), reporter);
@@ -162,6 +164,10 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return release(arguments, reporter);
         case Command::asset_list:
             return list_assets(arguments, reporter);
+        case Command::shot_schema:
+            return shot_schema();
+        case Command::asset_schema:
+            return asset_schema();
         case Command::version:
             return Version{};
         case Command::help:

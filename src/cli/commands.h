@@ -4,6 +4,7 @@
 
 #include "cli/asset_commands.h"
 #include "cli/bake_command.h"
+#include "cli/schemas.h"
 #include "cli/take_commands.h"
 #include "cli/view_command.h"
 #include "scene/summary.h"
@@ -55,6 +56,8 @@ struct FileDescription {
     std::optional<Model> rig;
     /// For a kind of file that does not state its own.
     std::optional<FileSpace> space;
+    /// For a UsdPhysics file.
+    std::optional<AssetTotals> physics;
 };
 
 struct Drawn {
@@ -67,7 +70,7 @@ struct Drawn {
 
 /// What a command has to tell.
 using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared,
-                             Listed, Kept, Collected, Checked, Tried, Released, Shelved, Baked, Serving>;
+                             Listed, Kept, Collected, Checked, Tried, Released, Shelved, Baked, Serving, Schema>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

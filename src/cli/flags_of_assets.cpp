@@ -9,19 +9,19 @@ void declare_asset_commands(CLI::App& app, Arguments& into) {
                                 "  welter asset test knight.toml\n"
                                 "  welter asset release knight.toml");
     Flags(asset, "fit", Command::asset_fit, "Fit a ragdoll to a rig", into)
-        .input("RIG", "A glTF, FBX or BVH file")
+        .input("RIG", "A glTF, FBX, USD or BVH file")
         .output("-o,--output", "The asset file to write, such as knight.toml")
         .value("--height", "METRES", "Of the figure at rest; by default as the rig has it",
                [](auto& to, auto& flag, auto& text) { to.height = length_value(flag, text); })
         .input_space()
         .examples("  welter asset fit knight.glb -o knight.toml --height 1.8");
     Flags(asset, "test", Command::asset_test, "Drop, push, roll and tumble an asset, and report on it", into)
-        .input("ASSET", "An asset file, or NAME@VERSION")
+        .input("ASSET", "An asset file, a UsdPhysics file, or NAME@VERSION")
         .output("-o,--output", "The picture to write, or a folder for it; by default NAME_test.png", false)
         .library()
         .examples("  welter asset test chariot.toml -o chariot.png");
     Flags(asset, "release", Command::asset_release, "Publish the next version of an asset, with all its files", into)
-        .input("ASSET", "An asset file")
+        .input("ASSET", "An asset file or a UsdPhysics file")
         .comment("Kept with the version")
         .library()
         .examples("  welter asset release chariot.toml --comment 'stronger axle'");
@@ -29,6 +29,15 @@ void declare_asset_commands(CLI::App& app, Arguments& into) {
         .input("NAME", "Only those whose name fits this name or glob", false)
         .library()
         .examples("  welter asset list\n  welter asset list 'chariot*' --library /show/assets");
+}
+
+void declare_schema_commands(CLI::App& app, Arguments& into) {
+    const std::string of_shots = "  welter schema shot > shot.schema.json",
+                      of_assets = "  welter schema asset > asset.schema.json";
+    CLI::App& schema = add_group(app, "schema", "Print a JSON Schema, for an editor to complete keys: shot, asset",
+                                 of_shots + "\n" + of_assets);
+    Flags(schema, "shot", Command::shot_schema, "That of shot files", into).examples(of_shots);
+    Flags(schema, "asset", Command::asset_schema, "That of asset files", into).examples(of_assets);
 }
 
 }  // namespace welter::cli

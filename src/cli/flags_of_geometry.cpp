@@ -5,18 +5,20 @@ namespace welter::cli {
 namespace {
 
 void declare_convert(CLI::App& app, Arguments& into) {
-    Flags(app, "convert", Command::convert, "Write a geometry file in another format", into)
-        .input("IN", "A geometry file or a numbered sequence")
-        .output("OUT", "The file to write, such as ground.abc")
+    Flags(app, "convert", Command::convert, "Write a geometry file in another format, or an asset as UsdPhysics", into)
+        .input("IN", "A geometry file or a numbered sequence; an asset, or NAME@VERSION")
+        .output("OUT", "The file to write, such as ground.abc; a .toml file for an asset from UsdPhysics")
         .selection()
         .frames("Only these frames")
         .fps("Sample at this rate, which is also that of a sequence's numbers")
         .output_space()
         .clip()
         .input_space()
+        .library()
         .examples(
             "  welter convert 'ground.####.obj' ground.abc --fps 25 --input-unit cm\n"
-            "  welter convert horse.glb gallop.abc --clip Gallop");
+            "  welter convert horse.glb gallop.abc --clip Gallop\n"
+            "  welter convert knight.toml knight.usda");
 }
 
 void declare_playblast(CLI::App& app, Arguments& into) {

@@ -14,6 +14,7 @@ Json value_of(const Attribute& attribute) {
 }
 
 Json json_of(const Help& help) { return {{"help", help.text}}; }
+Json json_of(const Schema& schema) { return {{"schema", Json::parse(schema.text)}}; }
 Json json_of(const Version& /*version*/) { return {{"version", WELTER_VERSION}}; }
 
 Json json_of(const Written& written) {
@@ -132,6 +133,7 @@ Json json_of(const FileDescription& description) {
     const std::vector<double>& times = description.scene.times;
     const FrameRate& rate = description.rate;
     const std::optional<FileSpace>& space = description.space;
+    const std::optional<AssetTotals>& physics = description.physics;
     const Model no_rig;
     const Model& rig = description.rig ? *description.rig : no_rig;
     const auto joint = [&](const Joint& each) {
@@ -148,7 +150,10 @@ Json json_of(const FileDescription& description) {
         {"bounds", json_of(description.scene.bounds)},
         {"objects", list_of(description.scene.objects, [](const ObjectSummary& each) { return json_of(each); })},
         {"joints", list_of(rig.skeleton.joints, joint)},
-        {"clips", list_of(rig.clips, clip)}};
+        {"clips", list_of(rig.clips, clip)},
+        {"physics",
+         physics ? Json{{"bodies", physics->bodies}, {"constraints", physics->constraints}, {"mass", physics->mass}}
+                 : Json()}};
 }
 
 Json json_of(const Drawn& drawn) {

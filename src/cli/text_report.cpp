@@ -34,6 +34,7 @@ void add_quality(Lines& lines, const Quality& quality) {
 }
 
 void add(Lines& lines, const Help& help) { lines.text = help.text; }
+void add(Lines& lines, const Schema& schema) { lines.text = schema.text; }
 void add(Lines& lines, const Version& /*version*/) { lines.add("welter {}", WELTER_VERSION); }
 
 void add(Lines& lines, const Written& written) {
@@ -176,6 +177,10 @@ void add(Lines& lines, const FileDescription& description) {
         lines.add("{}: {}", counted(rig->skeleton.joints.size(), "joint"), names_of(rig->skeleton.joints, 100));
         if (!rig->clips.empty()) lines.add("{}:", counted(rig->clips.size(), "clip"));
         for (const Clip& clip : rig->clips) lines.add("  {}: {:.2f} s", clip.name, clip.duration());
+    }
+    if (const std::optional<AssetTotals>& physics = description.physics) {
+        lines.add("as an asset: {}, {}, {:.4g} kg", counted(physics->bodies, "body", "bodies"),
+                  counted(physics->constraints, "constraint"), physics->mass);
     }
     if (!scene.objects.empty()) lines.add("objects:");
     add_objects(lines, scene.objects);

@@ -1,5 +1,9 @@
 #include "shot/lone_agent.h"
 
+#include "core/files.h"
+#include "core/text.h"
+#include "shot/values/parse.h"
+
 namespace welter {
 namespace {
 
@@ -11,6 +15,15 @@ Value typed_name(const std::string& asset) {
 }
 
 }  // namespace
+
+bool names_asset(const std::string& input) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(input, ignored)) return names_release(input);
+    if (!lower_case(input).ends_with(".toml")) return false;
+    const Value file = parse_toml(read_text(input, largest_settings_file), input);
+    const auto has = [&](const char* key) { return file.find(key) != nullptr; };
+    return !has("layers") && (has("asset") || has("bodies") || has("parts"));
+}
 
 LoneAgent::LoneAgent(const std::string& asset, const Library& library, Reporter& reporter,
                      const std::map<std::filesystem::path, Copies>& copies)

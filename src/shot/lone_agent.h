@@ -5,6 +5,9 @@
 
 namespace welter {
 
+/// Whether what the user typed is NAME@VERSION, or a .toml file that holds an asset and no shot.
+[[nodiscard]] bool names_asset(const std::string& input);
+
 /// An asset read outside any shot, as one agent on the origin with no overrides. Nothing is written.
 class LoneAgent {
 public:

@@ -1,16 +1,11 @@
 #include "view/page.h"
 
-// The assembler copies a file into the program, between the symbols NAME and NAME_end.
-#define WELTER_EMBED(name, file)                                                                \
-    asm(".pushsection .rodata\n" #name ":\n.incbin \"" WELTER_PAGE_FOLDER "/" file "\"\n" #name \
-        "_end:\n"                                                                               \
-        ".popsection");                                                                         \
-    extern "C" [[gnu::visibility("hidden")]] const char name[], name##_end[]  // NOLINT(bugprone-macro-parentheses)
+#include "core/embed.h"
 
-WELTER_EMBED(welter_page_html, "index.html");
-WELTER_EMBED(welter_page_style, "style.css");
-WELTER_EMBED(welter_page_script, "main.js");
-WELTER_EMBED(welter_page_player, "player.wasm");
+WELTER_EMBED(welter_page_html, WELTER_PAGE_FOLDER "/index.html");
+WELTER_EMBED(welter_page_style, WELTER_PAGE_FOLDER "/style.css");
+WELTER_EMBED(welter_page_script, WELTER_PAGE_FOLDER "/main.js");
+WELTER_EMBED(welter_page_player, WELTER_PAGE_FOLDER "/player.wasm");
 
 namespace welter::view {
 

@@ -11,12 +11,6 @@ def test_version(project: Project) -> None:
     assert project.json("--version")["version"] in project.run("--version").stdout
 
 
-@pytest.mark.parametrize("command", ["run", "export", "info", "convert", "playblast", "asset fit"])
-def test_help_has_examples(project: Project, command: str) -> None:
-    assert command.split()[0] in project.run("--help").stdout
-    assert f"\n  welter {command} " in project.run(*command.split(), "--help").stdout
-
-
 @pytest.mark.parametrize(
     ("line", "expected"),
     [

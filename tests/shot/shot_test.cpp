@@ -89,11 +89,6 @@ TEST_F(Shots, RunLayersAfterThoseTheyName) {
     EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.colliders=early/z*"}}), "no object fits 'z*'");
 }
 
-TEST_F(Shots, RefuseWhatThisReleaseLacks) {
-    EXPECT_CONTAINS(shot_error(three_layers, {.set = {"layers.late.agents.a.asset=soldier.usda"}}),
-                    "soldier.usda: this release does not have");
-}
-
 TEST_F(Shots, SourcesPickAndPlace) {
     EXPECT_EQ(imported("file = 'rocks.obj'\nobjects = ['rock_*']").high, Vec3d(1, 0, 1));
     EXPECT_CLOSE(imported("file = 'rocks.obj'\nunit = 'cm'\nup = 'z'").high, Vec3d(0.06, 0.01, 0), 1e-7);

@@ -10,9 +10,9 @@
 #include "shot/assets/parts.h"
 #include "shot/inputs/inputs.h"
 #include "shot/source.h"
+#include "shot/usd_physics/usd_physics.h"
 #include "shot/values/parse.h"
 #include "shot/values/quantities.h"
-#include "shot/values/unreleased.h"
 
 namespace welter {
 namespace {
@@ -107,11 +107,19 @@ std::filesystem::path AssetCache::path_of(const Value& name) {
     return path;
 }
 
+Value AssetCache::unpacked(const Value& name, const std::filesystem::path& path) {
+    UnpackedAsset files = unpack_usd_asset(name, path, copies_[path], inputs_);
+    Value main = files.asset_files.extract(path).mapped();
+    asset_files_.merge(files.asset_files);
+    held_models_.merge(files.models);
+    meshes_.hold(std::move(files.meshes));
+    return main;
+}
+
 const Value& AssetCache::asset_file(const Value& name) {
     const std::filesystem::path path = path_of(name);
     return cached(asset_files_, path, [&] {
-        const std::string extension = lower_case(path.extension().native());
-        if (extension.starts_with(".usd")) refuse_if_unreleased("an asset", "UsdPhysics", name.place());
+        if (has_usd_extension(path)) return unpacked(name, path);
         if (is_rig_format(path)) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }
@@ -134,7 +142,7 @@ const LoadedAsset& AssetCache::asset(const Value& name, std::span<const Value> l
     return cached(assets_, key, [&] {
         Value file = asset_file(name);
         std::error_code ignored;
-        chain_.push_back(std::filesystem::weakly_canonical(file.place().file, ignored));
+        chain_.push_back(std::filesystem::weakly_canonical(path_of(name), ignored));
         if (const auto first = std::ranges::find(chain_, chain_.back()); first + 1 != chain_.end()) {
             std::string loop;
             for (auto link = first; link != chain_.end(); ++link)
@@ -196,6 +204,7 @@ void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
 
 std::shared_ptr<const Model> AssetCache::model_file(const Value& name, const Value& table) {
     const std::filesystem::path path = name.path();
+    if (const auto held = held_models_.find(path); held != held_models_.end()) return held->second;
     const ReadOptions options = read_file_space(table);
     return inputs_.model(name, key_of_options(options), [&](Reporter& reporter) {
         return name.blamed([&] { return read_model(path, options, reporter); });

@@ -37,9 +37,11 @@ public:
     }
     /// The file that `name` names, be that in the library, with only its top keys checked.
     [[nodiscard]] const Value& asset_file(const Value& name);
+    /// Its path, which for a part within a UsdPhysics file is that of no file.
+    [[nodiscard]] std::filesystem::path path_of(const Value& name);
 
 private:
-    [[nodiscard]] std::filesystem::path path_of(const Value& name);
+    [[nodiscard]] Value unpacked(const Value& name, const std::filesystem::path& path);
     void load_parts(const Value& file, std::span<const Value> levels, LoadedAsset& loaded);
     void load_own(const Value& file, LoadedAsset& loaded);
     [[nodiscard]] std::shared_ptr<const Model> model_file(const Value& name, const Value& table);
@@ -56,6 +58,8 @@ private:
     /// The files of the assets that are being read, each a part of the one before.
     std::vector<std::filesystem::path> chain_;
     std::map<std::filesystem::path, Value> asset_files_;
+    /// Those within UsdPhysics files.
+    std::map<std::filesystem::path, std::shared_ptr<const Model>> held_models_;
     std::map<std::string, LoadedAsset> assets_;
     std::map<std::string, std::shared_ptr<const AssetModel>> asset_models_;
     /// Those that differ only in their cues, or in what their parts do, are one.

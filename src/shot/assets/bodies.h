@@ -22,9 +22,12 @@ public:
     [[nodiscard]] const Mesh& mesh(const Value& source);
     /// The same to collide: their hull, or their surface.
     [[nodiscard]] std::shared_ptr<const Polyhedron> polyhedron(const Value& source, bool is_concave);
+    /// Takes the meshes within a UsdPhysics file, by the paths that its asset gives them.
+    void hold(std::map<std::filesystem::path, Mesh> meshes) { held_.merge(meshes); }
 
 private:
     Inputs& inputs_;
+    std::map<std::filesystem::path, Mesh> held_;
     std::map<std::string, Mesh> meshes_;
     std::map<std::pair<std::string, bool>, std::shared_ptr<const Polyhedron>> polyhedra_;
 };

@@ -99,6 +99,8 @@ Mesh read_body_mesh(const Value& value, Inputs& inputs) {
 }  // namespace
 
 const Mesh& BodyMeshes::mesh(const Value& source) {
+    if (const auto held = source.is_text() ? held_.find(source.path()) : held_.end(); held != held_.end())
+        return held->second;
     const std::string key = source.identity();
     const auto known = meshes_.find(key);
     return (known != meshes_.end() ? known : meshes_.emplace(key, read_body_mesh(source, inputs_)).first)->second;

@@ -4,12 +4,11 @@
 
 #include <mutex>
 
-#include "core/files.h"
 #include "core/text.h"
 #include "scene/summary.h"
 #include "shot/check/crowd_checks.h"
 #include "shot/lone_agent.h"
-#include "shot/values/parse.h"
+#include "shot/usd_physics/usd_physics.h"
 
 namespace welter {
 namespace {
@@ -69,14 +68,8 @@ CheckResult check_input(const std::string& input, const ShotOverrides& overrides
                         Reporter& reporter) {
     Collector collector(reporter);
     CheckResult result{"geometry"};
-    std::error_code ignored;
-    if (lower_case(input).ends_with(".toml")) {
-        const Value file = parse_toml(read_text(input, largest_settings_file), input);
-        const auto has = [&](const char* key) { return file.find(key) != nullptr; };
-        result.subject = !has("layers") && (has("asset") || has("bodies") || has("parts")) ? "asset" : "shot";
-    } else if (names_release(input) && !std::filesystem::exists(input, ignored)) {
-        result.subject = "asset";
-    }
+    if (lower_case(input).ends_with(".toml")) result.subject = "shot";
+    if (names_asset(input) || holds_usd_physics(input, collector)) result.subject = "asset";
     if (result.subject == "shot") {
         const Shot shot = read_shot(input, overrides, collector);
         check_shot(shot, collector, result.findings);

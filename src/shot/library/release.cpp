@@ -44,7 +44,12 @@ private:
         if (value.is_table() || value.is_list()) {
             for (const Value& inner : value.is_table() ? value.entries() : value.items()) add_named(inner, copies);
         } else if (value.is_text() && same_word(value.key(), "asset")) {
-            copies[value.text()] = add_asset(value);
+            // A part within a UsdPhysics file is released with that.
+            if (fs::is_regular_file(assets_.path_of(value))) {
+                copies[value.text()] = add_asset(value);
+            } else {
+                add_named(assets_.asset_file(value), copies);
+            }
         } else if (value.is_text() && !value.text().empty() && file_keys.has(value.key())) {
             // What is no file here is the name of a clip or a layer, or has been refused already.
             const fs::path path = value.path();

@@ -34,8 +34,17 @@ void Keys::check(std::string_view key, const Place& place) const {
     if (has(key)) return;
     refuse_unreleased(key, place);
     refuse_variety(key, place);
-    throw InputError(place, fmt::format("unknown key '{}' in {}; did you mean '{}'?", key, topics.front(),
-                                        nearest_word(key, known)));
+    const std::string nearest = nearest_word(key, known);
+    std::string message = fmt::format("unknown key '{}' in {}; did you mean '{}'?", key, topics.front(), nearest);
+    // A guess that shares few of its letters is no help.
+    const auto is_shared = [&](char letter) { return nearest.find(letter) != std::string::npos; };
+    if (2 * std::ranges::count_if(lower_case(key), is_shared) <= std::ssize(key)) {
+        std::vector<std::string> all = known;
+        std::ranges::sort(all);
+        all.erase(std::ranges::unique(all).begin(), all.end());
+        message += " There are: " + listed(all, all.size());
+    }
+    throw InputError(place, message);
 }
 
 void Keys::check(const Value& table) const {

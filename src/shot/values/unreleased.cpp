@@ -16,7 +16,6 @@ struct Unreleased {
 
 constexpr Unreleased unreleased[] = {
     {"a region", "attribute", "a crowd has no painted regions, so use a box, a sphere or a mesh"},
-    {"an asset", "usdphysics", "name an asset's .toml file"},
 };
 
 const Unreleased* find_unreleased(std::string_view topic, std::string_view word) {

@@ -1,0 +1,1 @@
+"""UsdPhysics to and from the tables of asset files. docs/usd-physics.md has the mapping."""
