@@ -11,12 +11,13 @@ function(welter_precompile name)
   target_precompile_headers(${name} PRIVATE "${PROJECT_SOURCE_DIR}/cmake/precompiled.h" ${arg_HEADERS})
 endfunction()
 welter_precompile(welter_headers)
-welter_precompile(welter_test_headers HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest)
 welter_precompile(welter_light_headers)
 # Parsed headers suit only one level of optimisation.
-foreach(target welter_test_headers welter_light_headers)
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-endforeach()
+target_compile_options(welter_light_headers PRIVATE $<$<CONFIG:Release>:-O1>)
+if(BUILD_TESTING)
+  welter_precompile(welter_test_headers HEADERS <gtest/gtest.h> LIBRARIES GTest::gtest)
+  target_compile_options(welter_test_headers PRIVATE $<$<CONFIG:Release>:-O1>)
+endif()
 
 # Compiles `target` with the parsed headers of `headers`, and its sources eight at a time as one, which parses and
 # instantiates what they share once. So a name in an anonymous namespace must be unlike all others of its target.
@@ -64,13 +65,10 @@ function(welter_module)
   endif()
 endfunction()
 
-# welter_helper(NAME PACKAGE): the program bin/NAME, which runs a package of python/ with the build's interpreter.
-function(welter_helper name package)
-  file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/bin/${name}" @ONLY CONTENT [[#!/bin/sh
-PYTHONPATH="@PROJECT_SOURCE_DIR@/python" PYTHONHOME= exec "@Python_EXECUTABLE@" -P -s -m @package@ "$@"
-]])
-  file(CHMOD "${PROJECT_BINARY_DIR}/bin/${name}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ
-       GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+# Writes the program `file`, which runs a package of python/. `python` and the folder `packages` may begin with $here.
+function(welter_write_helper file package python packages)
+  configure_file("${PROJECT_SOURCE_DIR}/python/helper.sh.in" "${file}" @ONLY FILE_PERMISSIONS OWNER_READ OWNER_WRITE
+                 OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 endfunction()
 
 # welter_tests(FOLDER LIBRARY...): the program <folder's name>_tests, from the tests in tests/FOLDER.

@@ -19,6 +19,7 @@ SOURCE_FOLDERS = (
     "examples",
     "scripts",
     "python",
+    "packaging",
     "blender",
     "viewer/src",
     "viewer/tools",
@@ -75,7 +76,7 @@ def main() -> int:
     everything = [f for folder in SOURCE_FOLDERS for f in sorted((ROOT / folder).rglob("*"))]
     files = [f.resolve() for f in arguments.files] or everything
     cpp = [f for f in files if f.suffix in (".cpp", ".c", ".h")]
-    python = [f for f in files if f.suffix == ".py"]
+    python = [f for f in files if f.suffix in (".py", ".pyi")]
     typed = [f for f in python if not f.is_relative_to(ROOT / "tests")]
     web = [f for f in files if f.suffix in (".ts", ".mts", ".css", ".html")]
     typescript = [f for f in web if f.suffix in (".ts", ".mts")]
