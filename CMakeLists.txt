@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
+if(SKBUILD)
+  include(cmake/wheel_toolchain.cmake)
+endif()
 project(welter VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BUILD_TESTING "Build the tests and the benchmarks, which packages do not need" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -21,9 +26,7 @@ add_compile_options(-fpch-preprocess)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(GTest REQUIRED)
 
-enable_testing()
 include(cmake/modules.cmake)
 
 # A module may use only those above it.
@@ -51,6 +54,11 @@ add_subdirectory(viewer)
 add_subdirectory(src/view)
 add_subdirectory(src/cli)
 add_subdirectory(python)
+add_subdirectory(packaging)
 
-add_subdirectory(tests)
-add_subdirectory(bench)
+if(BUILD_TESTING)
+  find_package(GTest REQUIRED)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

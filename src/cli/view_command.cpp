@@ -3,10 +3,16 @@
 #include "cli/input.h"
 #include "cli/json.h"
 #include "cli/lines.h"
+#include "view/page.h"
 
 namespace welter::cli {
 
 Serving start_viewer(const Arguments& arguments, Reporter& reporter) {
+    if (view::page_files().front().bytes.empty()) {
+        throw std::runtime_error(
+            "this welter was built without the viewer's page; build it again where clang and lld are installed and "
+            "npm can fetch its packages, or use `welter playblast`");
+    }
     Serving serving{.inputs = arguments.inputs};
     view::Programme programme{.reading = read_options(arguments), .rate = arguments.rate};
     Arguments shot;

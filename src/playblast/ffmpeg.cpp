@@ -7,6 +7,7 @@
 #include <ranges>
 
 #include "core/error.h"
+#include "core/helper_program.h"
 #include "core/text.h"
 
 namespace welter {
@@ -45,7 +46,10 @@ std::string movie_options(int width, int height, FrameRate rate) {
 
 }  // namespace
 
-std::filesystem::path environment_ffmpeg() { return WELTER_FFMPEG; }
+std::filesystem::path environment_ffmpeg() {
+    const std::filesystem::path own = own_file().parent_path();
+    return can_run(own / "ffmpeg") ? own / "ffmpeg" : own / "bin/ffmpeg";
+}
 
 std::filesystem::path find_ffmpeg(const std::filesystem::path& preferred, const std::filesystem::path& needed_for) {
     if (can_run(preferred)) return preferred;

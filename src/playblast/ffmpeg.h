@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/child_process.h"
 #include "core/files.h"
 #include "core/time.h"
-#include "core/child_process.h"
 #include "playblast/image.h"
 
 namespace welter {
 
-/// Where ffmpeg was when the program was built, which need not be on PATH.
+/// Where ffmpeg is in a build or a conda environment, which need not be on PATH: beside `own_file`, or in `bin` there.
 [[nodiscard]] std::filesystem::path environment_ffmpeg();
 
 /// `preferred` if it can be run, else the first ffmpeg on PATH. With neither, throws InputError at `needed_for`.

@@ -11,7 +11,7 @@ struct PageFile {
     std::string_view bytes;
 };
 
-/// What the build made of viewer/, which the program carries.
+/// What the build made of viewer/, which the program carries. They are empty in a package that has no viewer.
 [[nodiscard]] std::array<PageFile, 4> page_files();
 
 }  // namespace welter::view
