@@ -214,20 +214,34 @@ private:
         }
     }
 
-    static bool is_whole(const Attribute& attribute, const StoredAttribute& stored) {
+    [[nodiscard]] bool is_whole(const Attribute& attribute, const StoredAttribute& stored) const {
         const std::size_t size = std::visit([](const auto& values) { return values.size(); }, attribute.values);
         const auto width = std::size_t(attribute.width);
-        if (size % width != 0 || (stored.indices.has_samples() && attribute.indices.empty() && size > 0)) return false;
+        if (size % width != 0) return false;
+        // With its indices left empty, it stands only if it has a value for each element.
+        if (stored.indices.has_samples() && attribute.indices.empty() && size > 0)
+            return size / width == counts_[std::size_t(attribute.scope)];
         return std::ranges::all_of(attribute.indices, [&](std::uint32_t index) { return index < size / width; });
+    }
+
+    /// Whether an attribute suited its scope before the topology changed. If it now suits another, that is by chance.
+    [[nodiscard]] bool is_outgrown(Scope scope, std::size_t count) const {
+        if (object_.change != Change::topology || scope == Scope::object) return false;
+        const StoredShape& shape = *object_.shape;
+        if (scope == Scope::point) return samples_.values<Vec3f>(shape.positions, 0).size() == count;
+        return samples_.values<std::int32_t>(scope == Scope::face ? shape.face_sizes : shape.corners, 0).size() ==
+               count;
     }
 
     /// Gives the attribute a scope that suits its count, which is not always the one that the file claims.
     [[nodiscard]] bool settle_scope(Attribute& attribute) const {
         const std::size_t count = attribute.element_count();
         if (count == 0) return counts_[std::size_t(attribute.scope)] == 0;
+        if (counts_[std::size_t(attribute.scope)] == count) return true;
+        if (is_outgrown(attribute.scope, count)) return false;
         const bool is_property = attribute.name.starts_with(user_prefix) || attribute.name.starts_with(object_prefix);
-        for (const Scope scope : {attribute.scope, Scope::point, Scope::corner, Scope::face, Scope::object}) {
-            if (counts_[std::size_t(scope)] != count || (is_property && scope != attribute.scope)) continue;
+        for (const Scope scope : {Scope::point, Scope::corner, Scope::face, Scope::object}) {
+            if (counts_[std::size_t(scope)] != count || is_property) continue;
             attribute.scope = scope;
             return true;
         }

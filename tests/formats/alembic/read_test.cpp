@@ -169,6 +169,45 @@ TEST_F(AlembicRead, ClockwiseFacesAndTheirCornerDataAreTurned) {
     EXPECT_EQ(read.attributes[1].text(0), "\xC3\xA9\xE2\x82\xAC");
 }
 
+TEST_F(AlembicRead, AnEmptySampleAndAttributesThatFitOnlyTheFirstAreReadInAnyOrder) {
+    // The last sample has as many faces as the first has points.
+    const std::vector<Array<Vec3f>> positions{triangle, {}, {{0, 0, 0}, {1, 0, 0}, {0, 0, 1}, {0, 1, 0}}};
+    const Written heat = property<float>({"heat", "geoScope=vtx", Form::array, Pod::f32, 1}, {{1, 2, 3}});
+    const ScenePtr scene =
+        finish({object("ground", mesh_schema,
+                       {property({"P", "", Form::array, Pod::f32, 3}, positions),
+                        property<std::int32_t>({".faceIndices", "", Form::array, Pod::i32, 1},
+                                               {{0, 1, 2}, {}, {0, 1, 3, 1, 2, 3, 2, 0, 3}}),
+                        property<std::int32_t>({".faceCounts", "", Form::array, Pod::i32, 1}, {{3}, {}, {3, 3, 3}}),
+                        archive.add_compound({".arbGeomParams"}, {heat})})});
+    for (const ScenePtr& file : {scene, converted(*scene)}) {
+        for (const int time : {2, 1, 0, 1, 2, 0, 2}) {
+            const Mesh read = file->mesh(ObjectId(file->objects().size()) - 1, time);
+            EXPECT_EQ(read.positions, positions[time]);
+            EXPECT_EQ(find_attribute(read.attributes, "heat") != nullptr, time == 0) << time;
+        }
+    }
+}
+
+TEST_F(AlembicRead, IndexedColoursWithNoIndicesAreTakenInOrderIfThereAreEnough) {
+    const auto colours = [&](const std::string& name, const Array<Vec3f>& values, bool has_sample) {
+        const std::string notes = "geoScope=vtx;interpretation=rgb";
+        const std::vector<Array<std::uint32_t>> indices(has_sample ? 1 : 0);
+        return archive.add_compound({name, notes},
+                                    {property({".vals", notes, Form::array, Pod::f32, 3}, std::vector{values}),
+                                     property({".indices", "", Form::array, Pod::u32, 1}, indices)});
+    };
+    const Written all = archive.add_compound(
+        {".arbGeomParams"},
+        {colours("Cd", triangle, true), colours("unsampled", triangle, false), colours("palette", {{1, 0, 0}}, true)});
+    const Mesh read = finish({mesh({triangle}, {0, 1, 2}, {all})})->mesh(0, 0);
+    ASSERT_EQ(read.attributes.size(), 2U);
+    for (const Attribute& attribute : read.attributes) {
+        EXPECT_EQ(attribute.scope, Scope::point);
+        EXPECT_EQ(attribute.number(2, 2), 1);
+    }
+}
+
 TEST_F(AlembicRead, NanNamesTheFileTheObjectAndTheSample) {
     const Array<Vec3f> bad{{0, 0, 0}, {1, std::nanf(""), 0}, {0, 0, 1}};
     const ScenePtr scene =
