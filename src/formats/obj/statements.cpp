@@ -8,6 +8,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "formats/written_numbers.h"
 
 namespace welter::obj {
 namespace {
@@ -37,6 +38,7 @@ public:
     Statements parse() {
         if (text_.empty()) throw InputError(place_, "is empty; copy or export it again");
         while (at_ < text_.size()) read_statement(next_line());
+        number_reader_.check_marks(place_.file);
         for (const Reach& reach : reaches_) {
             if (reach.highest <= reach.count) continue;
             throw InputError({place_.file, reach.line},
@@ -104,11 +106,8 @@ private:
         }
     }
 
-    [[nodiscard]] double number(std::string_view word) const {
-        std::optional<double> value = parse_number(word);
-        if (const std::size_t comma = word.find(','); !value && comma != std::string_view::npos) {
-            value = parse_number(std::string(word).replace(comma, 1, "."));
-        }
+    [[nodiscard]] double number(std::string_view word) {
+        const std::optional<double> value = number_reader_.read(word, place_.line);
         if (!value || std::abs(*value) > std::numeric_limits<float>::max()) {
             fail(shown(word) + " is not a finite number");
         }
@@ -262,6 +261,7 @@ private:
     bool is_unfinished_ = false;
     Statements result_;
     std::array<Reach, 3> reaches_{{{"vertex"}, {"texture coordinate"}, {"normal"}}};
+    NumberReader number_reader_;
     std::array<double, 8> numbers_{};
     std::string object_, group_, material_;
     bool has_objects_ = false;

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "formats/rigs/bvh.h"
 #include "formats/rigs/node_tree.h"
+#include "formats/written_numbers.h"
 #include "scene/memory_scene.h"
 
 namespace welter::rigs {
@@ -12,17 +13,6 @@ namespace {
 
 constexpr std::string_view blanks = " \t\n\v\f";
 constexpr double largest_number = 1e12;
-
-/// With a decimal point or a decimal comma.
-std::optional<double> number_in(std::string_view word) {
-    std::optional<double> number = parse_number(word);
-    if (!number) {
-        std::string with_point(word);
-        std::ranges::replace(with_point, ',', '.');
-        number = parse_number(with_point);
-    }
-    return number && std::abs(*number) < largest_number ? number : std::nullopt;
-}
 
 std::vector<std::string_view> split(std::string_view row, std::string_view separators) {
     std::vector<std::string_view> words;
@@ -61,6 +51,12 @@ public:
     void expect(std::string_view keyword) {
         if (!accept(keyword)) throw unexpected(word(), keyword);
     }
+    /// Of a word on the current line.
+    std::optional<double> number_in(std::string_view text) {
+        const std::optional<double> value = numbers_.read(text, place_.line);
+        return value && std::abs(*value) < largest_number ? value : std::nullopt;
+    }
+    void check_marks() const { numbers_.check_marks(place_.file); }
     double number(std::string_view meaning) {
         const std::string_view text = word();
         const std::optional<double> value = number_in(text.ends_with(',') ? text.substr(0, text.size() - 1) : text);
@@ -73,6 +69,13 @@ public:
     std::string_view line() {
         skip_blanks();
         return take(rest_.find('\n'));
+    }
+    /// The next line that holds more than separators; empty at the end.
+    std::string_view row() {
+        std::string_view text = line();
+        while (!text.empty() && (text.find_first_not_of(" \t,;") == std::string_view::npos || trimmed(text).empty()))
+            text = line();
+        return text;
     }
 
     [[nodiscard]] InputError unexpected(std::string_view found, std::string_view wanted) const {
@@ -94,6 +97,7 @@ private:
 
     std::string_view rest_;
     Place place_;
+    NumberReader numbers_;
 };
 
 struct Channel {
@@ -119,6 +123,7 @@ public:
         } while (cursor_.accept("ROOT"));
         cursor_.expect("MOTION");
         Clip clip = read_motion();
+        cursor_.check_marks();
         return {std::move(skeleton_), {}, {std::move(clip)}};
     }
 
@@ -183,12 +188,8 @@ private:
         }
         if (frame_time >= shortest_frame) clip.rate = rate_of(frame_time);
 
-        for (std::string_view row = cursor_.line(); !row.empty(); row = cursor_.line()) {
-            if (row.find_first_not_of(" \t,;") == std::string_view::npos || trimmed(row).empty()) continue;
-            if (double(clip.poses.size()) > most_poses) {
-                throw InputError(cursor_.place(),
-                                 fmt::format("holds more than {:.0f} poses of joints; split the capture", most_poses));
-            }
+        check_pose_count(rest.size());
+        for (std::string_view row = cursor_.row(); !row.empty(); row = cursor_.row()) {
             clip.poses.insert(clip.poses.end(), rest.begin(), rest.end());
             read_frame(trimmed(row), std::span(clip.poses).last(rest.size()));
         }
@@ -196,6 +197,17 @@ private:
         if (clip.poses.empty()) clip.poses = rest;
         if (has_scale_) reporter_.warn(file_.file + ": its scale channels are ignored");
         return clip;
+    }
+
+    /// Counts the rows that are left, before any is read.
+    void check_pose_count(std::size_t joints) const {
+        double poses = 0;
+        for (Cursor ahead = cursor_; !ahead.row().empty();) {
+            poses += double(joints);
+            if (poses <= most_poses) continue;
+            throw InputError(ahead.place(),
+                             fmt::format("holds more than {:.0f} poses of joints; split the capture", most_poses));
+        }
     }
 
     /// Files round their frame time: 0.0083333 and 0.008333 both mean 120 frames a second.
@@ -231,7 +243,7 @@ private:
         }
         for (std::size_t i = 0; i < words.size(); ++i) {
             const auto [joint, kind, axis] = channels_[i];
-            const std::optional<double> value = number_in(words[i]);
+            const std::optional<double> value = cursor_.number_in(words[i]);
             if (!value)
                 throw cursor_.unexpected(
                     words[i], fmt::format("a number for {} (column {})", skeleton_.joints[joint].name, i + 1));

@@ -30,6 +30,7 @@ public:
             }
             words_.skip_past("$End" + word.substr(1));
         }
+        words_.check_marks();
         return std::move(lists_);
     }
 
@@ -47,7 +48,10 @@ private:
     double real() { return is_binary_ ? raw<double>() : words_.number("a coordinate"); }
 
     void read_header() {
-        version_ = words_.number("the version");
+        // The version has a point in any locale, and so says nothing of the decimal mark.
+        const std::optional<double> version = parse_number(words_.peek());
+        if (version) words_.next();
+        version_ = version ? *version : words_.number("the version");
         is_binary_ = words_.whole("0 or 1") != 0;
         const std::int64_t size = words_.whole("the size of a number");
         if (std::floor(version_) != 2 && version_ != 4.1)

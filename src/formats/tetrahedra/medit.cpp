@@ -42,6 +42,7 @@ Lists read_medit(const std::filesystem::path& path) {
         }
         if (has_list()) words.fail("there are more " + word + " than their count says");
     }
+    words.check_marks();
     return lists;
 }
 

@@ -25,6 +25,7 @@ void read_tetgen_list(const std::filesystem::path& path, std::initializer_list<i
     }
     words.skip_line();
     if (parse_number(words.peek())) words.fail(fmt::format("there are more lines than the {} of the header", count));
+    words.check_marks();
 }
 
 }  // namespace

@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include "core/text.h"
-
 namespace welter::tetrahedra {
 namespace {
 
@@ -68,11 +66,9 @@ void Words::skip_past(std::string_view mark) {
 double Words::number(std::string_view what) {
     const std::string_view word = next();
     if (word.empty()) fail(fmt::format("the file ends where {} should be, and seems cut short", what), cut_remedy);
-    std::optional<double> value = parse_number(word);
-    if (const std::size_t comma = word.find(','); !value && comma != std::string_view::npos) {
-        value = parse_number(std::string(word).replace(comma, 1, "."));
-        if (!value) fail(fmt::format("{:?} has commas in it", word.substr(0, 40)), "part the numbers with spaces");
-    }
+    const std::optional<double> value = numbers_.read(word, place_.line);
+    if (!value && word.find(',') != std::string_view::npos)
+        fail(fmt::format("{:?} has commas in it", word.substr(0, 40)), "part the numbers with spaces");
     if (!value || std::abs(*value) > 1e18)
         fail(fmt::format("{:?} stands where {} should be", word.substr(0, 40), what));
     return *value;

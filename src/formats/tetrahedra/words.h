@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/error.h"
+#include "formats/written_numbers.h"
 #include "scene/solid.h"
 
 namespace welter::tetrahedra {
@@ -30,6 +31,8 @@ public:
     std::size_t count() { return checked_count(whole("a count")); }
     /// The next bytes as they are.
     void read_raw(void* into, std::size_t size);
+    /// For the end of the file: see `NumberReader::check_marks`.
+    void check_marks() const { numbers_.check_marks(place_.file); }
 
     [[noreturn]] void fail(const std::string& what,
                            std::string_view remedy = "mend it, or export the file again") const;
@@ -41,6 +44,7 @@ private:
     Place place_;
     std::string text_;
     std::size_t at_ = 0;
+    NumberReader numbers_;
 };
 
 /// What every format has: numbered nodes, and the tetrahedra that name them.
