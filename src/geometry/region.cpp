@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "geometry/box_tree.h"
-#include "geometry/closest.h"
+#include "geometry/wrapping.h"
 
 namespace welter {
 namespace {
@@ -33,7 +33,7 @@ public:
     /// 0 inside; outside, exact up to `limit` and infinite beyond.
     [[nodiscard]] double distance(const Vec3d& world_point, double limit) const {
         const Vec3f point(world_point - origin_);
-        if (tree_.bounds().contains(point) && std::abs(winding_number(point)) > 0.5) return 0;
+        if (tree_.bounds().contains(point) && wrapping_.wraps(point)) return 0;
         double least = infinity;
         tree_.query(Boundsf{point, point}.grown(float(limit)), [&](std::uint32_t i) {
             least = std::min<double>(least, length(nearest_on_triangle(triangles_[i], point) - point));
@@ -42,19 +42,9 @@ public:
     }
 
 private:
-    /// How many times the surface wraps a point: the sum of its triangles' solid angles (Van Oosterom and Strackee).
-    [[nodiscard]] double winding_number(const Vec3f& point) const {
-        double sum = 0;
-        for (const Corners& corners : triangles_) {
-            const Vec3d a(corners[0] - point), b(corners[1] - point), c(corners[2] - point);
-            const double la = length(a), lb = length(b), lc = length(c);
-            sum += trig::atan2(dot(a, cross(b, c)), la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb);
-        }
-        return sum / (2 * pi);
-    }
-
     Vec3d origin_;
     std::vector<Corners> triangles_;
+    Wrapping wrapping_{triangles_};
     BoxTree tree_;
 };
 
