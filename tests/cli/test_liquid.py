@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from shapes import BOX_FACES, box, box_corners, obj, points_of
 
 SHOT = """[shot]
 frames = [1, 26]
@@ -37,10 +38,6 @@ def run(project, *changes, flags=()):
 def frame_of(project, frame=26, take="tank.toml", objects="*"):
     project.run("export", take, "-o", "one.obj", "--frames", str(frame), "--objects", objects)
     return project.read("one.obj")
-
-
-def points_of(obj):
-    return np.array(re.findall(rb"^v (\S+) (\S+) (\S+)", obj, re.MULTILINE), dtype=float)
 
 
 def test_it_exports_a_surface_and_spray_and_bakes_both_ways(tank):
@@ -111,6 +108,35 @@ def test_the_samples_of_one_shutter_share_their_points(tank):
     early, middle, late = (points_of(tank.read(f"part.{frame:04}.obj")) for frame in (11, 12, 13))
     assert early.shape == middle.shape == late.shape
     assert late[:, 0].max() > middle[:, 0].max() > early[:, 0].max()
+
+
+@pytest.mark.parametrize(("frames", "samples"), [("1-4", "[-0.25, 0, 0.25]"), ("4", "[-0.25, 0.25]"), ("4", "[0]")])
+def test_one_frame_bakes_to_ellipsoids_whatever_its_samples(tank, frames, samples):
+    run(tank, f"shot.samples={samples}", "water.cell_size=0.2", flags=("--frames", frames))
+    (cache,) = tank.json("bake", "tank.toml", "-o", "one.wlt", "--frames", "4", "--ellipsoids", "--error", "0.1")[
+        "caches"
+    ]
+    assert cache["objects"][0]["kind"] == "ellipsoids"
+    assert cache["ellipsoids"]["within_error"] > 0.98
+
+
+def test_an_open_mesh_as_a_source_warns_but_one_in_parts_or_with_flipped_faces_does_not(tank):
+    def warnings(text, key="fill"):
+        tank.write("pool.obj", text)
+        return tank.json("run", "tank.toml", "--dry-run", "--set", f"water.{key}=[{{ mesh = 'pool.obj' }}]")["warnings"]
+
+    corners = box_corners((0, 0, 0), (0.6, 0.5, 0.8))
+    for key in ("fill", "emitters"):
+        (warning,) = warnings(obj("tub", corners, BOX_FACES[:3]), key)
+        assert "this mesh is open" in warning
+    assert warnings(box("pool", (0, 0, 0), (0.6, 0.5, 0.8))) == []
+    assert warnings(obj("tub", corners, BOX_FACES[:3]) + obj("lid", corners, np.flip(BOX_FACES[3:], axis=1))) == []
+
+
+def test_a_layer_whose_frames_lie_outside_the_shot_warns(tank):
+    for frames, count in (("[101, 120]", 1), ("[-20, 0]", 1), ("[26, 40]", 0)):
+        warnings = tank.json("run", "tank.toml", "--dry-run", "--set", f"water.frames={frames}")["warnings"]
+        assert sum("holds still on all of 1 to 26" in warning for warning in warnings) == count
 
 
 def test_another_programs_particles_get_a_surface_that_moves_as_they_do(project):

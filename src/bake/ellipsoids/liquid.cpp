@@ -35,15 +35,32 @@ double usual_error_of(const Subject& liquid) {
     return std::clamp(liquid.edge * 0.75, diagonal / 2000, diagonal / 100);
 }
 
+/// The meshes that may be liquids. One frame does not show that faces change, even with all the samples of its shutter.
+std::vector<Subject*> likely_liquids(std::vector<Subject>& subjects, const FrameRate& rate) {
+    std::vector<Subject*> changing, flowing;
+    bool is_one_frame = true;
+    for (Subject& subject : subjects) {
+        const Array<double>& times = subject.world_times;
+        const bool is_brief = times[times.size() - 1] - times[0] <= rate.time_of(2) + time_tolerance;
+        is_one_frame = is_one_frame && is_brief;
+        if (subject.bounds.empty() || subject.kind == WLT_POINTS || subject.kind == WLT_SKINNED) continue;
+        if (subject.kind == WLT_CHANGING ||
+            (is_brief && subject.scene->objects()[subject.id].change == Change::topology)) {
+            changing.push_back(&subject);
+        } else if (is_brief && !subject.mesh(0).velocities.empty()) {
+            flowing.push_back(&subject);
+        }
+    }
+    // Where the source has no other frames to tell by, a liquid is its only mesh with velocities.
+    return changing.empty() && is_one_frame && flowing.size() == 1 ? flowing : changing;
+}
+
 }  // namespace
 
 void choose_liquids(std::vector<Subject>& subjects, const BakeSettings& settings, Reporter& reporter) {
     std::vector<std::string> open;
-    for (Subject& subject : subjects) {
-        // A single frame of a liquid shows no change of its own.
-        const bool is_one_of_many = subject.kind == WLT_RIGID && subject.world_times.size() == 1 &&
-                                    subject.scene->objects()[subject.id].change == Change::topology;
-        if (subject.bounds.empty() || (subject.kind != WLT_CHANGING && !is_one_of_many)) continue;
+    for (Subject* const likely : likely_liquids(subjects, settings.rate)) {
+        Subject& subject = *likely;
         subject.edge = edge_if_closed(subject);
         if (subject.edge == 0) {
             open.push_back(subject.path);
@@ -52,6 +69,7 @@ void choose_liquids(std::vector<Subject>& subjects, const BakeSettings& settings
         subject.kind = WLT_ELLIPSOIDS;
         subject.flags &= WLT_HAS_CHANNEL | WLT_HAS_MOTION | std::uint32_t(wlt::starts_hidden);
         subject.flags |= WLT_HAS_IDS | WLT_HAS_RADII;
+        if (settings.has_motion && subject.times.size() > 1) subject.flags |= WLT_HAS_MOTION;
         subject.parts.clear();
     }
     if (std::ranges::count(subjects, WLT_ELLIPSOIDS, &Subject::kind) == 0) {

@@ -13,6 +13,8 @@ namespace welter {
 namespace {
 
 constexpr std::size_t most_layers = 1000;
+/// Frames times the samples of each. An Alembic property holds no more.
+constexpr double most_recorded_samples = 1e7;
 
 struct LayerKind {
     const char* name;
@@ -38,6 +40,15 @@ bool has_extension(const std::string& text) {
     const std::string extension = std::filesystem::path(text).extension();
     return extension.size() > 3 &&
            std::ranges::all_of(extension.substr(1), [](unsigned char c) { return std::isalpha(c) != 0; });
+}
+
+void warn_if_outside(const Value& table, const FrameRange& shot, Reporter& reporter) {
+    const Value* frames = table.find("frames");
+    if (frames == nullptr) return;
+    const FrameRange own = read_frame_range(*frames);
+    if (own.first <= shot.last && own.last >= shot.first) return;
+    reporter.warn(fmt::format("{}: {} has frames {} to {}, and so holds still on all of {} to {}; check its frames",
+                              frames->place().text(), table.key(), own.first, own.last, shot.first, shot.last));
 }
 
 }  // namespace
@@ -92,6 +103,11 @@ LayerGraph::LayerGraph(const Value& layers, const ShotSettings& settings, Inputs
     if (layers.entries().size() > most_layers) {
         layers.fail(fmt::format("there are more than {} layers; split the shot", most_layers));
     }
+    if (double(settings.frames.count()) * double(settings.samples.size()) > most_recorded_samples) {
+        throw InputError({layers.place().file},
+                         fmt::format("its frames times its samples are more than {:.0f}; use fewer of either",
+                                     most_recorded_samples));
+    }
     for (const Value& table : layers.entries()) {
         if (table.key().empty() || table.key().find('/') != std::string::npos) {
             table.fail(fmt::format("a layer cannot be called '{}'; give it a name without /", table.key()));
@@ -129,6 +145,7 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
     chain_.push_back(names_[index]);
     std::shared_ptr<Layer> layer = kind.read(table, *this);
     chain_.pop_back();
+    warn_if_outside(table, settings_.frames, reporter_);
     layer->info = {.name = names_[index], .kind = kind.name, .exported = read_flag(table, "export", true)};
     order_.push_back(layer);
     return layers_[index] = layer;

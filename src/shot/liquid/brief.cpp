@@ -1,5 +1,6 @@
 #include "shot/liquid/brief.h"
 
+#include "geometry/winding.h"
 #include "shot/inputs/key.h"
 #include "shot/inputs/prints.h"
 #include "shot/liquid/sizing.h"
@@ -33,6 +34,33 @@ liquid::Source read_stream(const Value& table) {
     source.noise = read_number(table, "noise", {0, 10}, source.noise);
     source.inherit = read_number(table, "inherit", {-10, 10}, source.inherit);
     return source;
+}
+
+/// Whether a scene's meshes together have faces, and yet bound no solid however those are wound.
+bool is_open_surface(const Scene& scene, double time) {
+    std::vector<Vec3f> points;
+    std::vector<std::int32_t> sizes, corners;
+    std::optional<Vec3d> origin;
+    for (const ObjectId id : objects_of_kind(scene, ObjectKind::mesh)) {
+        if (!scene.visible(id, time)) continue;
+        const Mesh mesh = scene.mesh(id, time);
+        const Affine world = scene.world(id, time);
+        if (!origin) origin = world.position;
+        sizes.insert(sizes.end(), mesh.face_sizes.begin(), mesh.face_sizes.end());
+        for (const std::int32_t corner : mesh.corners) corners.push_back(std::int32_t(points.size()) + corner);
+        for (const Vec3f& point : mesh.positions) points.emplace_back(world * Vec3d(point) - *origin);
+    }
+    const Facets facets =
+        facets_of({.positions = std::move(points), .face_sizes = std::move(sizes), .corners = std::move(corners)});
+    return !facets.triangles.empty() && !is_closed(facets) && !is_closed(wound_outward(facets));
+}
+
+void warn_if_open(const Value& item, const liquid::Source& source, const FrameRange& frames, LayerGraph& graph) {
+    const auto* scene = std::get_if<ScenePtr>(&source.shape);
+    const double frame = std::clamp<double>(source.first_frame, frames.first, frames.last);
+    if (scene == nullptr || !is_open_surface(**scene, graph.settings().rate.time_of(frame))) return;
+    graph.reporter().warn(item.place().text() +
+                          ": this mesh is open, so it may give too little liquid, or none; close its holes");
 }
 
 Vec3f read_color(const Value& table, const Vec3f& fallback) {
@@ -117,6 +145,7 @@ void Brief::read_sources(const FrameRange& frames, LayerGraph& graph) {
             region_numbers_.push_back(regions_.add(item.without(keys->known), graph, frames));
             sources->push_back(read_stream(item));
             sources->back().shape = regions_.outline(region_numbers_.back());
+            warn_if_open(item, sources->back(), frames, graph);
         }
     }
     if (region_numbers_.empty() && !particles_)
