@@ -7,6 +7,7 @@
 #include "cli/input.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "formats/numbered_files.h"
 
 namespace welter::cli {
 namespace {
@@ -16,10 +17,8 @@ std::string cache_name(const Arguments& one) {
     if (names_take(one)) return name_take(one.input, one).store.shot().stem().string() + ".wlt";
     std::string stem = std::filesystem::path(one.input).stem().string();
     std::error_code ignored;
-    if (!std::filesystem::exists(one.input, ignored)) {
-        stem.erase(std::min(stem.find_first_of("#$%"), stem.size()));
-        stem.erase(stem.find_last_not_of("._- ") + 1);
-    }
+    const std::optional<NumberedPath> sequence = NumberedPath::from(one.input);
+    if (sequence && !std::filesystem::exists(one.input, ignored)) stem = sequence->lead();
     return (stem.empty() ? "sequence" : stem) + ".wlt";
 }
 

@@ -18,13 +18,17 @@ namespace {
 std::optional<std::string> decoded(std::string& bytes, const char* encoding) {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if (reinterpret_cast<std::intptr_t>(converter) == -1) return std::nullopt;
-    std::string result(bytes.size() * 3, '\0');
+    std::string result, piece(1 << 16, '\0');
+    result.reserve(bytes.size());
     char* in = bytes.data();
-    char* out = result.data();
-    std::size_t in_left = bytes.size(), out_left = result.size();
-    const bool valid = iconv(converter, &in, &in_left, &out, &out_left) != SIZE_MAX;
+    bool valid = true;
+    for (std::size_t in_left = bytes.size(); valid && in_left > 0;) {
+        char* out = piece.data();
+        std::size_t room = piece.size();
+        valid = iconv(converter, &in, &in_left, &out, &room) != SIZE_MAX || errno == E2BIG;
+        result.append(piece.data(), out);
+    }
     iconv_close(converter);
-    result.resize(result.size() - out_left);
     return valid ? std::optional(std::move(result)) : std::nullopt;
 }
 

@@ -136,6 +136,7 @@ std::optional<NumberedPath> as_sequence(const Path& path) {
 void write_sequence(const Scene& scene, const NumberedPath& path, WriteOptions options, Reporter& reporter) {
     std::vector<double> times = options.times.empty() ? scene.all_sample_times() : options.times;
     if (times.empty()) times = {options.rate.time_of(1)};
+    path.check_span(options.rate.frame_of(times.front()), options.rate.frame_of(times.back()));
     const auto first = int(std::lround(options.rate.frame_of(times.front())));
     const auto last = int(std::lround(options.rate.frame_of(times.back())));
     Reporter silent;

@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "core/error.h"
+#include "core/time.h"
 
 namespace welter {
 namespace {
@@ -19,9 +20,12 @@ struct Mark {
 Mark mark_at(std::string_view text) {
     if (text.starts_with('#')) {
         const std::size_t length = std::min(text.find_first_not_of('#'), text.size());
-        return {length, int(length)};
+        // As in "take #2".
+        const bool is_number_sign = length == 1 && text.size() > 1 && text[1] >= '0' && text[1] <= '9';
+        return is_number_sign ? Mark{} : Mark{length, int(length)};
     }
-    const bool is_houdini = text.starts_with("$F");
+    const bool is_houdini =
+        text.starts_with("$F") && (text.size() == 2 || std::isalpha(static_cast<unsigned char>(text[2])) == 0);
     if (!is_houdini && !text.starts_with('%')) return {};
     std::uint8_t digits = 1;
     const char* end = std::from_chars(text.begin() + (is_houdini ? 2 : 1), text.end(), digits).ptr;
@@ -49,13 +53,23 @@ std::optional<NumberedPath> NumberedPath::from(const std::filesystem::path& path
     return last;
 }
 
+std::string NumberedPath::lead() const { return before_.substr(0, before_.find_last_not_of("._- ") + 1); }
+
 std::string NumberedPath::stem() const {
-    const std::string name = before_.substr(0, before_.find_last_not_of("._- ") + 1) + after_;
+    const std::string name = lead() + after_;
     return name.substr(0, name.rfind('.'));
 }
 
 std::filesystem::path NumberedPath::at(int frame) const {
     return pattern_.parent_path() / fmt::format("{}{:0{}}{}", before_, frame, digits_, after_);
+}
+
+void NumberedPath::check_span(double first, double last) const {
+    if (last - first < most_frames && std::max(-first, last) < 2e9) return;
+    throw InputError({pattern_},
+                     fmt::format("would be frames {:.0f} to {:.0f}, and the limit is {} files; choose fewer "
+                                 "with --frames",
+                                 first, last, most_frames));
 }
 
 std::optional<int> NumberedPath::frame_of(std::string_view name) const {

@@ -12,10 +12,35 @@ namespace welter {
 namespace {
 
 constexpr std::uint64_t largest_table = std::uint64_t(256) << 20;
-constexpr std::size_t most_rows = 2'000'000;
+constexpr std::size_t most_rows = 1'000'000;
+/// With empty ones, of which a spreadsheet may save a million.
+constexpr std::size_t most_table_lines = 4'000'000;
+constexpr std::size_t most_cells = 20'000'000;
 constexpr std::size_t most_columns = 16'384;
 constexpr int most_title_lines = 100;
+/// With any padding.
+constexpr std::size_t longest_heading = 1000;
 constexpr auto none = std::string_view::npos;
+
+bool is_comment(std::string_view line) { return line == "#" || line.starts_with("# ") || line.starts_with("##"); }
+
+/// Counts the lines that hold something and their separators, which is far quicker than making cells of them.
+void check_table_size(std::string_view text, char separator, const Place& place) {
+    std::size_t rows = 0, cells = 0;
+    for (std::size_t lines = 0; !text.empty(); ++lines) {
+        if (lines == most_table_lines)
+            throw InputError(place, fmt::format("has over {} lines; remove the empty ones", most_table_lines));
+        const std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(line.size() + 1, text.size()));
+        const auto is_blank = [&](char c) { return c == separator || c == ' '; };
+        if (is_comment(line) || std::ranges::all_of(line, is_blank)) continue;
+        cells += 1 + std::size_t(std::ranges::count(line, separator));
+        // The first is the header.
+        if (rows++ > most_rows) throw InputError(place, fmt::format("has over {} rows; split it", most_rows));
+        if (cells > most_cells)
+            throw InputError(place, fmt::format("has over {} cells; split it, or remove some columns", most_cells));
+    }
+}
 
 /// Cuts text into rows.
 class RowReader {
@@ -27,8 +52,7 @@ public:
 
     Table::Row next() {
         Table::Row row{place_.line, {}};
-        const bool comment = rest_.starts_with('#') && (rest_.size() == 1 || rest_[1] == ' ' || rest_[1] == '#');
-        if (comment) advance(std::min(rest_.find('\n'), rest_.size()));
+        if (is_comment(rest_)) advance(std::min(rest_.find('\n'), rest_.size()));
         for (bool more = true; more;) {
             if (row.cells.size() == most_columns) {
                 throw InputError(place_,
@@ -93,9 +117,9 @@ struct Header {
 
 std::ptrdiff_t count_headings(std::string_view line, char separator, std::span<const std::string> headings) {
     std::ptrdiff_t count = 0;
-    while (!line.empty()) {
+    for (std::size_t column = 0; column < most_columns && !line.empty(); ++column) {
         const std::size_t end = std::min(line.find(separator), line.size());
-        std::string word(line.substr(0, end));
+        std::string word(line.substr(0, std::min(end, longest_heading)));
         std::erase(word, '"');
         count += std::ranges::count(headings, lower_case(trimmed(word)));
         line.remove_prefix(std::min(end + 1, line.size()));
@@ -159,7 +183,9 @@ Table::Table(const std::filesystem::path& path, std::span<const std::string> hea
                                               "them, from: {}",
                                               listed(headings, 8)));
     }
-    RowReader reader(std::string_view(text).substr(header.offset), header.separator, {file_, header.line});
+    const std::string_view body = std::string_view(text).substr(header.offset);
+    check_table_size(body, header.separator, {file_});
+    RowReader reader(body, header.separator, {file_, header.line});
     header_ = reader.next();
     const std::size_t columns = header_.cells.size();
     while (!reader.done()) {
@@ -174,7 +200,6 @@ Table::Table(const std::filesystem::path& path, std::span<const std::string> hea
         if (row.cells.size() < columns && reader.done() && !text.ends_with('\n')) {
             throw InputError(place_of(row), "the file ends inside a row; complete the row, or copy the file again");
         }
-        if (rows_.size() == most_rows) throw InputError({file_}, fmt::format("has over {} rows; split it", most_rows));
         rows_.push_back(std::move(row));
     }
     find_decimal_mark(header.separator);

@@ -75,7 +75,11 @@ private:
                 for (const Link& link : item(node).sources) {
                     if (link.property.empty() && item(link.source).kind == "Model") next.push_back(link.source);
                 }
-                if (depth > deepest_nesting || count + next.size() > most_instances) {
+                if (count + next.size() > most_instances) {
+                    throw InputError(place_, fmt::format("holds more than {} nodes with its instances; export fewer",
+                                                         most_instances));
+                }
+                if (depth > deepest_nesting) {
                     throw InputError(
                         place_,
                         fmt::format(

@@ -42,12 +42,19 @@ std::pair<std::string, std::string> split_glb(std::string_view bytes, const Plac
     return chunks;
 }
 
-/// Refuses nesting that would overflow the stack when the JSON is copied or printed.
-void check_nesting(const Json& value, int depth, const Place& place) {
+/// Refuses, before anything is built of it, nesting that would overflow the stack when the JSON is copied or printed.
+void check_nesting(std::string_view text, const Place& place) {
     constexpr int deepest_json = 200;
-    if (depth > deepest_json) throw damaged(place, fmt::format("its JSON nests more than {} deep", deepest_json));
-    if (!value.is_structured()) return;
-    for (const Json& child : value) check_nesting(child, depth + 1, place);
+    std::int64_t depth = 0;
+    bool is_quoted = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '\\') ++i;
+        if (c == '"') is_quoted = !is_quoted;
+        if (is_quoted) continue;
+        depth += int(c == '[' || c == '{') - int(c == ']' || c == '}');
+        if (depth > deepest_json) throw damaged(place, fmt::format("its JSON nests more than {} deep", deepest_json));
+    }
 }
 
 Json parse_json(std::string_view text, const Place& place, bool has_lines) {
@@ -154,8 +161,8 @@ GltfFile::GltfFile(const std::filesystem::path& path) : place_{path.string()} {
     const std::string bytes = read_file(path);
     const bool is_binary = bytes.starts_with("glTF");
     auto [text, binary] = is_binary ? split_glb(bytes, place_) : std::pair{read_text(path), std::string()};
+    check_nesting(text, place_);
     json_ = parse_json(text, place_, !is_binary);
-    check_nesting(json_, 0, place_);
     check_features(json_, place_);
     for (const Json& buffer : list_of(json_, "buffers")) {
         buffers_.push_back(buffer.contains("uri") ? read_buffer(buffer, path.parent_path())

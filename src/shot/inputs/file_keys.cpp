@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "formats/formats.h"
+#include "formats/whole_files.h"
 #include "shot/inputs/key.h"
 #include "store/encoding.h"
 
@@ -61,6 +62,7 @@ Hash FileKeys::content_of(const Paths& files) {
         memos_.push_back(known->memo);
         return ByteReader(known->memo.note, {}).get<Hash>();
     }
+    for (const fs::path& file : files) check_file_size(file);
     std::vector<Hash> hashes(files.size());
     constexpr std::size_t group_size = 16;
     for (std::size_t first = 0; first < files.size(); first += group_size) {

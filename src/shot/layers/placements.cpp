@@ -35,8 +35,12 @@ void add_entry(std::vector<Value>& entries, const Value& entry) {
 std::vector<std::vector<std::string>> read_columns(const Table& table) {
     static const Keys known = own_columns() + agent_keys();
     const Place place = table.place_of(table.header());
+    constexpr std::size_t most_named = 1024;
+    const std::vector<std::string>& headings = table.header().cells;
+    if (headings.size() - std::size_t(std::ranges::count(headings, "")) > most_named)
+        throw InputError(place, fmt::format("there are more than {} columns with headings; remove some", most_named));
     std::vector<std::vector<std::string>> columns;
-    for (const std::string& heading : table.header().cells) {
+    for (const std::string& heading : headings) {
         std::vector<std::string>& keys = columns.emplace_back();
         if (heading.empty()) continue;
         keys = parse_dotted_key(heading, place);
@@ -103,9 +107,7 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
     return Value::of_table(std::move(label), std::move(entries));
 }
 
-std::vector<Value> read_rows(const Value& file, const Vec3d& position) {
-    const std::filesystem::path path = file.path();
-    const Table table = file.blamed([&] { return Table(path, (own_columns() + agent_keys()).known); });
+std::vector<Value> read_rows(const Table& table, const std::filesystem::path& path, const Vec3d& position) {
     const auto origin = std::make_shared<const Origin>(Origin{path, path.parent_path()});
     const std::vector<std::vector<std::string>> columns = read_columns(table);
     std::vector<Value> placements;
@@ -217,12 +219,22 @@ bool is_table_file(const Value& value) {
 
 std::vector<Value> read_placements(const Value& value, const Vec3d& position, int frame, LayerGraph& graph) {
     std::vector<Value> placements;
+    std::vector<std::pair<std::filesystem::path, Table>> tables;
+    std::size_t rows = 0;
     for (const Value& item : value.items()) {
         const Value& file = item.find("file") != nullptr && item.entries().size() == 1 ? *item.find("file") : item;
-        const std::vector<Value> more =
-            is_table_file(file) ? read_rows(file, position) : read_points(item, frame, graph);
-        placements.insert(placements.end(), more.begin(), more.end());
+        if (is_table_file(file)) {
+            const std::filesystem::path path = file.path();
+            tables.emplace_back(path, file.blamed([&] { return Table(path, (own_columns() + agent_keys()).known); }));
+            rows += tables.back().second.rows().size();
+        } else {
+            std::ranges::move(read_points(item, frame, graph), std::back_inserter(placements));
+        }
+        if (placements.size() + rows > most_agents)
+            value.fail(fmt::format("the placements hold more than {} agents; split the layer", most_agents));
     }
+    for (const auto& [path, table] : tables)
+        std::ranges::move(read_rows(table, path, position), std::back_inserter(placements));
     std::ranges::stable_sort(placements, {}, &Value::key);
     if (const auto twin = std::ranges::adjacent_find(placements, {}, &Value::key); twin != placements.end()) {
         twin[1].fail(fmt::format("the name '{}' is taken by {}; give each agent a name of its own", twin->key(),

@@ -17,18 +17,40 @@ constexpr int deepest_nesting = 32;
     throw InputError(place, fmt::format("nests deeper than {} levels; check its brackets and dots", deepest_nesting));
 }
 
-/// toml++ limits the nesting of brackets but not that of dotted keys, which could overflow the stack.
-void check_dotted_keys(std::string_view text, Place place, bool count_lines) {
-    constexpr int most_dots = 200;
-    int dots = 0;
-    bool quoted = false;
-    for (std::size_t i = 1; i < text.size(); ++i) {
-        const char c = text[i - 1];
-        if (c == '"' || c == '\'') quoted = !quoted;
-        if (c == '\n') quoted = false;
-        if (c == '\n' && count_lines) ++place.line;
-        if (c == '\n' || (!quoted && (c == '=' || c == ','))) dots = 0;
-        if (text[i] == '.' && c != '.' && !quoted && ++dots > most_dots) fail_nesting(place);
+/// The length of the string or the comment that `text` begins with, or 1 if it is neither.
+std::size_t token_length(std::string_view text) {
+    if (text[0] == '#') return std::min(text.find('\n'), text.size());
+    if (text[0] != '"' && text[0] != '\'') return 1;
+    const std::string_view mark = text.substr(0, text.starts_with(R"(""")") || text.starts_with("'''") ? 3 : 1);
+    for (std::size_t i = mark.size(); i < text.size(); ++i) {
+        if (text[i] == '\n' && mark.size() == 1) return i;
+        if (text[i] == '\\' && text[0] == '"') {
+            ++i;
+        } else if (text[i] == text[0] && text.substr(i).starts_with(mark)) {
+            // Quotes just before the closing three belong to the string.
+            return mark.size() == 1 ? i + 1 : std::min(text.find_first_not_of(text[0], i), text.size());
+        }
+    }
+    return text.size();
+}
+
+/// Refuses what is too deep or too long before toml++ spends time on it. Its stack would not survive many dots in a
+/// key.
+void check_outline(std::string_view text, Place place, bool count_lines) {
+    constexpr int most_values = 1'000'000;
+    int dots = 0, depth = 0, values = 0;
+    for (std::size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
+        const char c = text[at];
+        if (c == '.') ++dots;
+        if (c == '\n' || c == '=' || c == ',') dots = 0;
+        values += int(c == '=' || c == ',' || (c == '[' && depth == 0));
+        depth = std::max(0, depth + int(c == '[' || c == '{') - int(c == ']' || c == '}'));
+        if (std::max(dots, depth) <= deepest_nesting && values <= most_values) continue;
+        if (count_lines) place.line += int(std::ranges::count(text.substr(0, at), '\n'));
+        if (values <= most_values) fail_nesting(place);
+        throw InputError(place, fmt::format("has more than {} values; put agents in a table of placements, and long "
+                                            "paths in a file",
+                                            most_values));
     }
 }
 
@@ -91,7 +113,7 @@ std::string_view line_of(std::string_view text, int line) {
 
 Value parse_inline(std::string_view text, const Label& label) {
     const Place place{label.origin->file, label.line};
-    check_dotted_keys(text, place, false);
+    check_outline(text, place, false);
     try {
         const toml::table table = toml::parse(fmt::format("value = {}", text));
         if (table.size() > 1) throw InputError(place, label.key + " holds several lines; give one value");
@@ -106,7 +128,7 @@ Value parse_inline(std::string_view text, const Label& label) {
 
 Value parse_toml(const std::string& text, const std::filesystem::path& file,
                  std::map<std::string, std::filesystem::path> copies) {
-    check_dotted_keys(text, {file, 1}, true);
+    check_outline(text, {file, 1}, true);
     const Label label{std::make_shared<const Origin>(Origin{file, file.parent_path(), std::move(copies)}), 0,
                       file.filename()};
     try {
