@@ -184,7 +184,8 @@ TEST_F(AlembicRead, AnEmptySampleAndAttributesThatFitOnlyTheFirstAreReadInAnyOrd
         for (const int time : {2, 1, 0, 1, 2, 0, 2}) {
             const Mesh read = file->mesh(ObjectId(file->objects().size()) - 1, time);
             EXPECT_EQ(read.positions, positions[time]);
-            EXPECT_EQ(find_attribute(read.attributes, "heat") != nullptr, time == 0) << time;
+            const Attribute* found = find_attribute(read.attributes, "heat");
+            EXPECT_EQ(found != nullptr ? found->element_count() : 0U, time == 0 ? 3U : 0U) << time;
         }
     }
 }
