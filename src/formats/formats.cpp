@@ -13,6 +13,7 @@
 #include "formats/tetrahedra/tetrahedra.h"
 #include "formats/wlt/playback.h"
 #include "formats/wlt/wlt.h"
+#include "formats/writers/writers.h"
 #include "scene/summary.h"
 #include "scene/views.h"
 
@@ -54,10 +55,11 @@ struct Format {
 constexpr std::array formats{
     Format{".abc", read_alembic_scene, nullptr, write_alembic},
     Format{".obj", nullptr, nullptr, write_obj, read_obj},
-    Format{".gltf", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
-    Format{".glb", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
+    Format{".gltf", read_gltf_or_fbx_scene, read_gltf_or_fbx_model, write_gltf},
+    Format{".glb", read_gltf_or_fbx_scene, read_gltf_or_fbx_model, write_gltf},
     Format{".fbx", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
-    Format{".bvh", read_bvh_scene, read_bvh_model},
+    Format{".bvh", read_bvh_scene, read_bvh_model, write_bvh},
+    Format{.extension = ".npz", .write = write_npz},
     Format{".wlt", read_wlt_scene},
     Format{".mesh", nullptr, nullptr, write_medit, read_tetrahedra},
     Format{.extension = ".msh", .read_content = read_tetrahedra},
@@ -74,6 +76,7 @@ const Format& format_of(const Path& path, Use use) {
     std::vector<std::string> known;
     for (const Format& format : formats) {
         if (use == Use::write && format.write == nullptr) continue;
+        if (use == Use::read && format.read_scene == nullptr && format.read_content == nullptr) continue;
         if (format.extension == extension) return format;
         known.emplace_back(format.extension);
     }

@@ -23,6 +23,8 @@ struct Armature {
     std::vector<Bone> joints;
     /// Whether many agents have it, so that only meshes with one parent move as one.
     bool is_instanced = false;
+    /// For a part of an agent, how many transforms below the agent's own it is; else 0.
+    int part_depth = 0;
 };
 
 /// That of a puppet's skeleton and stand-ins.

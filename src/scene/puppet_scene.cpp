@@ -111,8 +111,12 @@ private:
         if (meshes.empty()) {
             for (const SkinnedMesh& skin : model.meshes) meshes.push_back(without_normals(skin.mesh));
         }
-        const auto [armature, is_new] = armatures_.try_emplace({&model, look.puppet->stand_ins});
-        if (is_new) armature->second = armature_of(*look.puppet);
+        const int depth = part == 0 ? 0 : 1 + int(std::ranges::count(look.name, '/'));
+        const auto [armature, is_new] = armatures_.try_emplace({&model, look.puppet->stand_ins, depth});
+        if (is_new) {
+            armature->second = armature_of(*look.puppet);
+            armature->second.part_depth = depth;
+        }
         const Change change = crowd_.times.size() > 1 ? Change::values : Change::none;
         for (std::size_t i = 0; i < meshes.size(); ++i) {
             objects_.push_back({mesh_names.claim(top, model.meshes[i].name), top, ObjectKind::mesh, change});
@@ -175,7 +179,7 @@ private:
     PuppetCrowd crowd_;
     std::vector<Cache> caches_;
     std::map<const Model*, std::vector<Mesh>> shared_meshes_;
-    std::map<std::pair<const Model*, std::vector<StandIn>>, Armature> armatures_;
+    std::map<std::tuple<const Model*, std::vector<StandIn>, int>, Armature> armatures_;
     std::vector<Object> objects_;
     std::vector<Part> parts_;
 };
