@@ -25,6 +25,7 @@ enum class Command {
     view,
     check,
     asset_fit,
+    asset_show,
     asset_test,
     asset_release,
     asset_list,

@@ -156,6 +156,8 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return start_viewer(arguments, reporter);
         case Command::asset_fit:
             return fit(arguments, reporter);
+        case Command::asset_show:
+            return show_asset(arguments, reporter);
         case Command::check:
             return check(arguments, reporter);
         case Command::asset_test:

@@ -5,6 +5,7 @@
 #include "cli/asset_commands.h"
 #include "cli/bake_command.h"
 #include "cli/schemas.h"
+#include "cli/show_asset.h"
 #include "cli/take_commands.h"
 #include "cli/view_command.h"
 #include "scene/summary.h"
@@ -70,7 +71,7 @@ struct Drawn {
 
 /// What a command has to tell.
 using Outcome = std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared,
-                             Listed, Kept, Collected, Checked, Tried, Released, Shelved, Baked, Serving, Schema>;
+                             Listed, Kept, Collected, Checked, Shown, Tried, Released, Shelved, Baked, Serving, Schema>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

@@ -4,7 +4,7 @@
 namespace welter::cli {
 
 void declare_asset_commands(CLI::App& app, Arguments& into) {
-    CLI::App& asset = add_group(app, "asset", "Make, try and publish physical assets: fit, test, release, list",
+    CLI::App& asset = add_group(app, "asset", "Make, try and publish physical assets: fit, show, test, release, list",
                                 "  welter asset fit knight.glb -o knight.toml --height 1.8\n"
                                 "  welter asset test knight.toml\n"
                                 "  welter asset release knight.toml");
@@ -15,6 +15,11 @@ void declare_asset_commands(CLI::App& app, Arguments& into) {
                [](auto& to, auto& flag, auto& text) { to.height = length_value(flag, text); })
         .input_space()
         .examples("  welter asset fit knight.glb -o knight.toml --height 1.8");
+    Flags(asset, "show", Command::asset_show, "List an asset's bodies, shapes and constraints as they are read", into)
+        .input("ASSET", "An asset file, a UsdPhysics file, or NAME@VERSION")
+        .output("-o,--output", "Write its meshes at rest to this geometry file", false)
+        .library()
+        .examples("  welter asset show chariot.toml -o at_rest.glb");
     Flags(asset, "test", Command::asset_test, "Drop, push, roll and tumble an asset, and report on it", into)
         .input("ASSET", "An asset file, a UsdPhysics file, or NAME@VERSION")
         .output("-o,--output", "The picture to write, or a folder for it; by default NAME_test.png", false)

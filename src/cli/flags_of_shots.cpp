@@ -36,7 +36,7 @@ void declare_check(CLI::App& app, Arguments& into) {
 void declare_export(CLI::App& app, Arguments& into) {
     Flags(app, "export", Command::export_take, "Write a take as a geometry cache", into)
         .input("SHOT", "SHOT for its latest take, or SHOT@TAKE")
-        .output("-o,--output", "The file to write, such as ledge.abc")
+        .output("-o,--output", "The file to write, such as ledge.abc; its extension gives the format")
         .selection()
         .frames("Only these frames of the shot")
         .fps("Sample the same span of time at this rate")
@@ -45,6 +45,8 @@ void declare_export(CLI::App& app, Arguments& into) {
         .store()
         .examples(
             "  welter export ledge.toml -o ledge.abc\n"
+            "  welter export ledge.toml -o army.glb --layer army\n"
+            "  welter export ledge.toml -o fall.bvh --objects rider_1\n"
             "  welter export ledge.toml@3 -o riders.abc --objects 'rider_*' --unit cm");
 }
 

@@ -35,6 +35,7 @@ template <class T>
 /// Constraints and their peak loads, of which there may be none.
 [[nodiscard]] Json json_of(const std::vector<std::string>& constraints, std::span<const PeakLoad> loads);
 [[nodiscard]] Json json_of(const Fitted& fitted);
+[[nodiscard]] Json json_of(const Shown& shown);
 [[nodiscard]] Json json_of(const Checked& checked);
 [[nodiscard]] Json json_of(const Tried& tried);
 [[nodiscard]] Json json_of(const Released& released);

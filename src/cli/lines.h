@@ -42,6 +42,7 @@ void add(Lines& lines, const Listed& listed);
 void add(Lines& lines, const Kept& kept);
 void add(Lines& lines, const Collected& collected);
 void add(Lines& lines, const Fitted& fitted);
+void add(Lines& lines, const Shown& shown);
 void add(Lines& lines, const Checked& checked);
 void add(Lines& lines, const Tried& tried);
 void add(Lines& lines, const Released& released);
