@@ -11,7 +11,7 @@ from bpy.props import BoolProperty, EnumProperty
 
 from .asset_edits import apply_edits
 from .asset_objects import show_asset, shown_asset
-from .files import replacing
+from .files import make_way_for, replacing
 from .jobs import Job, Steps, warn
 from .program import Command, Json, WelterError
 from .sending import send_rig
@@ -33,11 +33,6 @@ def body_of(part: Any) -> Any:
     return part
 
 
-def refuse_to_replace(path: Path, *, may_replace: bool) -> None:
-    if path.exists() and not may_replace:
-        raise WelterError(f"{path} exists, and may hold your edits; use the Replace button to start it anew")
-
-
 def _show(file: Path) -> Generator[Command, Json, Json]:
     with tempfile.TemporaryDirectory(prefix="welter") as folder:
         looks = Path(folder, "looks.npz")
@@ -51,6 +46,10 @@ def _save(new_shape: tuple[str, Json] | None = None) -> Generator[Command, Json,
     if shown_asset() is None:
         raise WelterError("no asset is shown; choose one and press Show")
     file = Path(shown_asset().welter.file)
+    if file != path_of("asset"):
+        raise WelterError(f"the asset that is shown is {file}; choose that one to save it, or press Show")
+    if file.suffix.lower() != ".toml":
+        raise WelterError(f"only a .toml file can be adjusted; make one with `welter convert {file.name} NAME.toml`")
     description = yield ["asset", "show", file, *library_flags()]
     try:
         before = file.read_bytes().decode()
@@ -72,12 +71,12 @@ def _save(new_shape: tuple[str, Json] | None = None) -> Generator[Command, Json,
     return True
 
 
-def _saved_asset() -> Generator[Command, Json, Path]:
-    """The chosen file, with any changes to it that the scene holds."""
-    file = path_of("asset")
-    if shown_asset() and Path(shown_asset().welter.file) == file:
-        yield from _save()
-    return file
+def save_edits() -> Generator[Command, Json, None]:
+    """Those that the scene holds of the chosen asset, if it shows that."""
+    if shown_asset() and bpy.context.scene.welter.asset:
+        file = path_of("asset")
+        if Path(shown_asset().welter.file) == file and file.suffix.lower() == ".toml":
+            yield from _save()
 
 
 class SendRig(Job):
@@ -101,12 +100,12 @@ class FitAsset(Job):
     bl_idname = "welter.fit_asset"
     bl_label = "Fit"
 
-    replace: BoolProperty(description="Fit anew, and lose what was adjusted", options={"SKIP_SAVE"})
+    replace: BoolProperty(description="Fit anew, and keep the last file as .old", options={"SKIP_SAVE"})
 
     def steps(self) -> Steps:
         rig, height = path_of("rig"), bpy.context.scene.welter.height
         file = path_of("folder") / f"{rig.stem}.toml"
-        refuse_to_replace(file, may_replace=self.replace)
+        make_way_for(file, may_replace=self.replace)
         fitted = yield ["asset", "fit", rig, "-o", file, *([f"--height={height:.6g}"] if height else [])]
         set_path("asset", file)
         yield from _show(file)
@@ -158,7 +157,8 @@ class TestAsset(Job):
     bl_label = "Test"
 
     def steps(self) -> Steps:
-        file = yield from _saved_asset()
+        yield from save_edits()
+        file = path_of("asset")
         report = yield ["asset", "test", file, "-o", file.with_name(f"{file.stem}_test.png"), *library_flags()]
         for problem in report["problems"]:
             warn(problem["message"])
@@ -178,7 +178,8 @@ class ReleaseAsset(Job):
     bl_label = "Release"
 
     def steps(self) -> Steps:
-        file = yield from _saved_asset()
+        yield from save_edits()
+        file = path_of("asset")
         release = yield ["asset", "release", file, *comment_flags(), *library_flags()]
         return f"released {release['asset']} in {release['library']}"
 

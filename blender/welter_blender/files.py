@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from .program import WelterError
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -26,6 +28,15 @@ def replacing(path: Path) -> Iterator[Path]:
         if draft.is_dir():
             shutil.rmtree(draft)
         draft.unlink(missing_ok=True)
+
+
+def make_way_for(path: Path, *, may_replace: bool) -> None:
+    """Before a file that the user may have edited is written anew."""
+    if not path.exists():
+        return
+    if not may_replace:
+        raise WelterError(f"{path} exists, and may hold your edits; use the Replace button to start it anew")
+    shutil.copyfile(path, path.with_name(f"{path.name}.old"))
 
 
 def write_text(path: Path, text: str) -> None:

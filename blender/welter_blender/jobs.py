@@ -73,7 +73,7 @@ class Status:
     messages: ClassVar[list[tuple[str, str]]] = []
 
 
-def before_loading(*_: object) -> None:
+def abandon_task(*_: object) -> None:
     if Status.task:
         Status.task.cancel()
     Status.task = None
@@ -96,7 +96,7 @@ class Job(bpy.types.Operator):
             while (result := self._advance(patience=1)) is None:
                 pass
         finally:
-            before_loading()
+            abandon_task()
         return result
 
     def invoke(self, context: Any, event: Any) -> set[str]:
@@ -123,7 +123,7 @@ class Job(bpy.types.Operator):
         return result
 
     def cancel(self, context: Any) -> None:
-        before_loading()
+        abandon_task()
         context.window_manager.event_timer_remove(self._timer)
         _show(context, None)
 

@@ -20,6 +20,7 @@ class Sidebar(bpy.types.Panel):
     bl_category = "welter"
 
     def fields(self, owner: Any, *names: str) -> None:
+        self.layout.use_property_split, self.layout.use_property_decorate = True, False
         for name in names:
             self.layout.prop(owner, name)
 

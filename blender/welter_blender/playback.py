@@ -39,7 +39,10 @@ def on_frame(scene: Any, *_: object) -> None:
 
 
 def note_relative_file(own: Any, blend_file: str) -> None:
-    if blend_file and Path(own.file).exists():
+    """A .blend file that has no place yet is taken to go beside the shot."""
+    if not blend_file:
+        own.relative_file = str(Path(*Path(own.file).parts[-3:]))
+    elif Path(own.file).exists():
         own.relative_file = os.path.relpath(own.file, Path(blend_file).parent)
 
 

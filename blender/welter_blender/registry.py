@@ -9,7 +9,7 @@ HANDLERS = (
     (bpy.app.handlers.frame_change_pre, playback.on_frame),
     (bpy.app.handlers.save_pre, playback.before_saving),
     (bpy.app.handlers.load_post, playback.after_loading),
-    (bpy.app.handlers.load_pre, jobs.before_loading),
+    (bpy.app.handlers.load_pre, jobs.abandon_task),
 )
 
 
@@ -23,7 +23,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    jobs.before_loading()
+    jobs.abandon_task()
     playback.close_files()
     for handlers, handler in HANDLERS:
         handlers.remove(handler)

@@ -6,8 +6,8 @@ from pathlib import Path
 import bpy
 from bpy.props import BoolProperty
 
-from .asset_operators import refuse_to_replace
-from .files import write_text
+from .asset_operators import save_edits
+from .files import make_way_for, write_text
 from .jobs import Job, Steps
 from .program import Json
 from .sending import send_moving_ground, send_placements, send_still_ground
@@ -80,11 +80,11 @@ class MakeShot(Job):
     bl_idname = "welter.make_shot"
     bl_label = "Make Shot"
 
-    replace: BoolProperty(description="Start anew, and lose what was edited", options={"SKIP_SAVE"})
+    replace: BoolProperty(description="Start anew, and keep the last file as .old", options={"SKIP_SAVE"})
 
     def steps(self) -> Steps:
         path = path_of("folder") / "shot.toml"
-        refuse_to_replace(path, may_replace=self.replace)
+        make_way_for(path, may_replace=self.replace)
         write_text(path, _shot_text(path.parent))
         set_path("shot", path)
         own = bpy.context.scene.welter
@@ -94,13 +94,14 @@ class MakeShot(Job):
 
 
 class RunShot(Job):
-    """Simulate what is out of date, and bring the new take in place of the last"""
+    """Save the asset, simulate what is out of date, and bring the new take in place of the last"""
 
     bl_idname = "welter.run_shot"
     bl_label = "Run"
 
     def steps(self) -> Steps:
         shot = path_of("shot")
+        yield from save_edits()
         ran = yield ["run", shot, *comment_flags(), *library_flags()]
         return (yield from bring_take(shot, str(ran["take"]), _skipped_layers()))
 

@@ -132,7 +132,6 @@ def bring_and_reopen():
     notes["troop"] = {frame: meshes_at("welter troop", frame) for frame in (1001, 1009)}
 
     bpy.ops.wm.save_as_mainfile(filepath=str(FOLDER / "day.blend"))
-    bpy.ops.wm.save_mainfile()
     moved = FOLDER / "moved"
     moved.mkdir()
     for name in ("day.blend", "troop_blender"):
