@@ -60,10 +60,9 @@ def serve(link: socket.socket) -> None:
         remarks = {"warnings": warnings, "notes": session.notes}
         session.warnings, session.notes = [], []
         try:
-            pieces = wire.encoded(reply | remarks)
+            data = wire.encoded(reply | remarks)
         except ValueError:
-            pieces = wire.encoded({"bad_input": "holds a number that is not finite; export it again"} | remarks)
-        for piece in pieces:
-            link.sendall(piece)
-        # They may hold a stage's arrays, and with those its file.
-        del reply, pieces
+            data = wire.encoded({"bad_input": "holds a number that is not finite; export it again"} | remarks)
+        link.sendall(data)
+        # It may hold a stage's arrays, and with those its file.
+        del reply, data

@@ -38,7 +38,11 @@ def receive(link: socket.socket) -> Message:
     while size == 0:
         size = int.from_bytes(_fill(link, 8), "little")
     head = json.loads(_fill(link, size))
-    arrays = [np.frombuffer(_fill(link, count), chr(code)) for code, count in head["arrays"]]
+    rest = memoryview(_fill(link, sum(count for _, count in head["arrays"])))
+    arrays = []
+    for code, count in head["arrays"]:
+        arrays.append(np.frombuffer(rest[:count], chr(code)).copy())
+        rest = rest[count:]
     body: Message = _with_arrays(head["body"], arrays) if arrays else head["body"]
     return body
 
@@ -51,8 +55,8 @@ def _with_arrays(value: Any, arrays: list[Numbers]) -> Any:
     return [_with_arrays(member, arrays) for member in value] if isinstance(value, list) else value
 
 
-def encoded(body: Message) -> list[bytes | memoryview]:
-    """The pieces of a message, in order. Raises ValueError for a number outside an array that is not finite."""
+def encoded(body: Message) -> bytes:
+    """Raises ValueError for a number outside an array that is not finite."""
     arrays: list[Numbers] = []
 
     def place_of(value: object) -> object:
@@ -67,4 +71,4 @@ def encoded(body: Message) -> list[bytes | memoryview]:
     codes = {"q": "l", "Q": "L", "?": "B"}
     sizes = [[ord(codes.get(a.dtype.char, a.dtype.char)), a.nbytes] for a in arrays]
     head = f'{{"body":{text},"arrays":{sizes}}}'.encode(errors="replace")
-    return [len(head).to_bytes(8, "little") + head, *(a.view(np.uint8).data for a in arrays if a.size)]
+    return b"".join([len(head).to_bytes(8, "little"), head, *(a.view(np.uint8).data for a in arrays if a.size)])

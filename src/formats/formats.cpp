@@ -11,6 +11,7 @@
 #include "formats/rigs/rigs.h"
 #include "formats/sequence.h"
 #include "formats/tetrahedra/tetrahedra.h"
+#include "formats/usd/usd.h"
 #include "formats/wlt/playback.h"
 #include "formats/wlt/wlt.h"
 #include "formats/writers/writers.h"
@@ -60,6 +61,10 @@ constexpr std::array formats{
     Format{".fbx", read_gltf_or_fbx_scene, read_gltf_or_fbx_model},
     Format{".bvh", read_bvh_scene, read_bvh_model, write_bvh},
     Format{.extension = ".npz", .write = write_npz},
+    Format{".usd", read_usd_scene, read_usd_model, write_usd},
+    Format{".usda", read_usd_scene, read_usd_model, write_usd},
+    Format{".usdc", read_usd_scene, read_usd_model, write_usd},
+    Format{".usdz", read_usd_scene, read_usd_model},
     Format{".wlt", read_wlt_scene},
     Format{".mesh", nullptr, nullptr, write_medit, read_tetrahedra},
     Format{.extension = ".msh", .read_content = read_tetrahedra},
@@ -174,12 +179,13 @@ std::vector<Path> member_files(const Path& path) {
 
 bool may_have_side_files(const Path& path) {
     const std::string extension = extension_of(path);
-    return extension == ".gltf" || extension == ".glb" || extension == ".node" || extension == ".ele";
+    return extension == ".gltf" || extension == ".glb" || extension == ".node" || extension == ".ele" || is_usd(path);
 }
 
 std::vector<Path> side_files(const Path& path) {
     if (!may_have_side_files(path)) return {};
     refuse_placeholder(path);
+    if (is_usd(path)) return usd_side_files(path);
     if (!is_rig_format(path)) return {tetgen_partner(path).filename()};
     return gltf_side_files(path);
 }
@@ -195,6 +201,7 @@ std::optional<FileSpace> inferred_space(const Path& path, const ReadOptions& opt
 }
 
 FrameRate file_rate(const Path& path, std::span<const double> times) {
+    if (is_usd(path) && !as_sequence(path)) return usd_rate(path).value_or(likely_rate(times));
     if (extension_of(path) != ".wlt" || as_sequence(path)) return likely_rate(times);
     return {CacheFile(path).info().frames_per_second, 1};
 }

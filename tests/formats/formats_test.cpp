@@ -5,7 +5,7 @@ namespace {
 
 TEST(Formats, OthersAreRefusedWithTheListOfOurs) {
     const ScratchFolder folder;
-    EXPECT_CONTAINS(load_error(folder.write("a.usdc", "PXR")), "cannot read .usdc files; use one of .abc, .obj, .gltf");
+    EXPECT_CONTAINS(load_error(folder.write("a.3ds", "MM")), "cannot read .3ds files; use one of .abc, .obj, .gltf");
     EXPECT_CONTAINS(load_error(folder.path() / "gone.abc"), "gone.abc: there is no such file");
     EXPECT_CONTAINS(input_error_of([] { check_writable_format("a.fbx"); }), "cannot write .fbx files; use one of .abc");
     EXPECT_EQ(input_error_of([] { check_writable_format("a.ABC"); }), "no error");

@@ -57,11 +57,11 @@ bool send_message(ChildProcess& process, Message body) {
     take_arrays(body, arrays);
     Message head{{"body", std::move(body)}, {"arrays", Message::array()}};
     for (const auto& array : arrays) head["arrays"].push_back({array.subtype(), array.size()});
-    const std::string text = head.dump(-1, ' ', false, Message::error_handler_t::replace);
+    std::string text = head.dump(-1, ' ', false, Message::error_handler_t::replace);
     const std::uint64_t size = text.size();
-    return process.send(std::as_bytes(std::span(&size, 1))) && process.send(std::as_bytes(std::span(text))) &&
-           std::ranges::all_of(arrays,
-                               [&](const auto& array) { return process.send(std::as_bytes(std::span(array))); });
+    text.insert(0, reinterpret_cast<const char*>(&size), sizeof(size));
+    for (const auto& array : arrays) text.append(reinterpret_cast<const char*>(array.data()), array.size());
+    return process.send(std::as_bytes(std::span(text)));
 }
 
 std::optional<Message> receive_message(ChildProcess& process, const std::function<void()>& while_waiting) {

@@ -66,6 +66,8 @@ public:
     Helper& operator=(const Helper&) = delete;
     ~Helper();
 
+    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
+
     /// Has a verb such as "scene.open" done: the entry "open" of VERBS in the module welter_usd.scene. The request is
     /// given the file's absolute path as "path". Throws InputError for what the user can mend, and std::runtime_error
     /// for any other failure. Warnings go to `reporter`, which may stop a long wait. Any thread may call it.

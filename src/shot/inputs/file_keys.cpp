@@ -4,6 +4,7 @@
 #include <tbb/parallel_for.h>
 
 #include "formats/formats.h"
+#include "formats/usd/usd.h"
 #include "formats/whole_files.h"
 #include "shot/inputs/key.h"
 #include "store/encoding.h"
@@ -84,7 +85,8 @@ Hash FileKeys::content_of(const Paths& files) {
 FileKeys::Paths FileKeys::files_beside(const Paths& files, const Hash& content) {
     if (!may_have_side_files(files[0])) return {};
     Memo memo{key_of("side files", content)};
-    if (const auto known = past_.recall(memo.key)) {
+    // A layer of USD may name others, so the file's own content does not tell them all.
+    if (const auto known = is_usd(files[0]) ? std::nullopt : past_.recall(memo.key)) {
         memo = known->memo;
     } else {
         ByteWriter names;

@@ -1,0 +1,93 @@
+"""Skinned figures as instances of a SkelRoot, each with a SkelAnimation of its own."""
+
+import numpy as np
+from pxr import Sdf, Vt
+
+from welter_usd import names
+from welter_usd.export.objects import Looks, Mesh
+from welter_usd.export.specs import Prim, Track, matrices
+from welter_usd.wire import Message, Numbers
+
+TRAVEL = "xformOp:translate:travel"
+#: Metres. Less than this is rounding, and no change in the length of a bone.
+LEAST_STEP = 5e-6
+#: How far an extent reaches beyond its figure, against that one's size.
+MARGIN = 0.05
+_OUTWARD = np.array([-1, -1, -1, 1, 1, 1], np.float32)
+
+
+class Prototype:
+    """The skeleton and the skins that figures which look alike share."""
+
+    def __init__(self, outfit: Message, folder: Prim) -> None:
+        self.root = folder.extra("Model", "SkelRoot")
+        self.root.children = names.Siblings(skin["name"] for skin in outfit["skins"])
+        joint_names = names.Siblings(outfit["names"])
+        self.is_top = np.array(outfit["parents"]) < 0
+        self.joints: list[str] = []
+        for name, parent in zip(outfit["names"], outfit["parents"], strict=True):
+            self.joints.append((self.joints[parent] + "/" if parent >= 0 else "") + joint_names.claim(name))
+        skeleton = self.root.extra("Skeleton", "Skeleton")
+        skeleton.fix("joints", "token[]", self.joints)
+        skeleton.fix("jointNames", "token[]", outfit["names"])
+        skeleton.fix("bindTransforms", "matrix4d[]", matrices(outfit["binds"]))
+        skeleton.fix("restTransforms", "matrix4d[]", matrices(outfit["rests"]))
+        # Or a viewer draws its bones.
+        skeleton.fix("purpose", "token", "guide")
+        looks = Looks(self.root)
+        for skin in outfit["skins"]:
+            mesh = Mesh(self.root.child(skin["name"], "Mesh"), looks, 1)
+            mesh.add(skin["mesh"], None)
+            mesh.finish()
+            mesh.prim.relate("skel:skeleton", skeleton, "SkelBindingAPI")
+            mesh.prim.put("primvars:skel:geomBindTransform", "matrix4d", matrices(skin["space"]))
+            for name, kind, values in (("Indices", "int[]", skin["joints"]), ("Weights", "float[]", skin["weights"])):
+                spec = mesh.prim.put("primvars:skel:joint" + name, kind, values).spec
+                spec.SetInfo("interpolation", "vertex")
+                spec.SetInfo("elementSize", skin["influence_count"])
+
+
+class Figure:
+    def __init__(self, root: Prim, prototype: Prototype, animations: Prim, unit: float) -> None:
+        """An instance can have no children of its own, so its animation lies elsewhere."""
+        root.spec.typeName = "SkelRoot"
+        root.spec.instanceable = True
+        root.spec.referenceList.Prepend(Sdf.Reference(primPath=prototype.root.spec.path))
+        animation = animations.extra(root.spec.name, "SkelAnimation")
+        animation.fix("joints", "token[]", prototype.joints)
+        root.relate("skel:animationSource", animation, "SkelBindingAPI")
+        self._root, self._is_top = root, prototype.is_top
+        self._least_step = LEAST_STEP / unit
+        self._travel = Track(root.spec, TRAVEL, "float3")
+        self._extent = Track(root.spec, "extent", "float3[]")
+        self._translations = Track(animation.spec, "translations", "float3[]")
+        self._rotations = Track(animation.spec, "rotations", "quatf[]")
+        self._scales = Track(animation.spec, "scales", "half3[]")
+        self._offsets: Numbers = np.full((len(prototype.joints), 3), np.inf, np.float32)
+        self._box: Numbers = np.array([np.inf] * 3 + [-np.inf] * 3, np.float32)
+
+    def add(self, numbers: Numbers, code: float | None) -> int:
+        """The SkelRoot travels with the first joint, so that translations and the extent seldom need a sample."""
+        count, time = len(self._offsets), code or 0.0
+        offsets, travel = numbers[: 3 * count].reshape(count, 3), numbers[:3].copy()
+        offsets[self._is_top] -= travel
+        if np.abs(offsets - self._offsets).max() > self._least_step:
+            self._offsets = offsets
+        box = (numbers[10 * count :].reshape(2, 3) - travel).reshape(6)
+        margin, room = MARGIN * float((box[3:] - box[:3]).max()), (self._box - box) * _OUTWARD
+        if room.min() < 0 or room.max() > 2 * margin:
+            self._box = box + margin * _OUTWARD
+        return (
+            self._travel.put(travel, time)
+            + self._extent.put(self._box, time)
+            + self._translations.put(self._offsets, time)
+            + self._rotations.put(numbers[3 * count : 7 * count], time)
+            + self._scales.put(numbers[7 * count : 10 * count].astype(np.float16), time)
+        )
+
+    def finish(self) -> None:
+        for track in (self._travel, self._extent, self._translations, self._rotations, self._scales):
+            track.finish()
+        self._root.fix("xformOpOrder", "token[]", [])
+        order = self._root.spec.attributes["xformOpOrder"]
+        order.default = Vt.TokenArray([*order.default, TRAVEL])
