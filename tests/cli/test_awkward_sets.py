@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from shapes import BOX_FACES, box, box_corners, motion, obj
+from shapes import BOX_FACES, box, box_corners, motion, obj, points_of
 
 LAYERS = ("crates", "flag", "jelly", "rock", "water")
 
@@ -140,3 +140,21 @@ def test_a_strip_whose_guide_crosses_itself_keeps_its_length_and_settles(project
     assert np.abs(points[-1] - points[-2]).max() < 2e-3
     if start < math.pi:
         assert points[-1, 0, 0] < points[-1, -1, 0] or np.abs(points[-1, 0, 2] - points[-1, -1, 2]) > 0.05
+
+
+def test_a_cube_with_no_normals_keeps_its_hard_edges_through_a_bake_and_a_ball_stays_smooth(project):
+    project.write("ground.obj", box("ground", (-9, -1, -9), (9, 0, 9)))
+    project.write("ball.toml", 'bodies.ball.shape = { kind = "sphere", radius = 0.5 }\n')
+    project.run(
+        "run", "shot.toml", "--frames", "1-3", "--set", "crates.agents.crate_3.asset=ball.toml", "-o", "set.abc"
+    )
+    for source in ("shot.toml", "set.abc"):
+        project.run("bake", source, "-o", "set.wlt")
+        for name in ("ground", "crate_1", "crate_3"):
+            project.run("convert", "set.wlt", "one.obj", "--frames", "2", "--objects", name)
+            text = project.read("one.obj")
+            normals = points_of(text.replace(b"\nv ", b"\n# ").replace(b"\nvn ", b"\nv "))
+            if name == "crate_3":
+                assert len(np.unique(normals, axis=0)) == len(points_of(text))
+            else:
+                assert np.abs(normals).max(axis=1) == pytest.approx(1, abs=1e-3)

@@ -3,6 +3,20 @@
 #include <tbb/parallel_for.h>
 
 namespace welter::baking {
+namespace {
+
+/// Not of unit length.
+Attribute face_normals_of(const Mesh& mesh) {
+    std::vector<double> sums(3 * mesh.face_sizes.size());
+    for (const FaceTriangle& triangle : triangulate(mesh)) {
+        const auto at = [&](int i) { return Vec3d(mesh.positions[mesh.corners[triangle.corners[i]]]); };
+        const Vec3d area = cross(at(1) - at(0), at(2) - at(0));
+        for (int axis = 0; axis < 3; ++axis) sums[3 * triangle.face + axis] += area[axis];
+    }
+    return {"N", Scope::face, Meaning::normal, 3, Array(std::move(sums))};
+}
+
+}  // namespace
 
 Rest::Rest(const Job& job, const Mesh& mesh, BakedObject& object, double allowance) : job_(job), object_(object) {
     const Subject& subject = job.subject;
@@ -15,6 +29,11 @@ Rest::Rest(const Job& job, const Mesh& mesh, BakedObject& object, double allowan
         // An edge that only folds for a while is no hard edge.
         if (const Attribute* normals = normals_of(other); normals != nullptr && subject.has(WLT_HAS_NORMALS))
             seams.normals.push_back(*normals);
+    }
+    if (seams.normals.empty() && !mesh.subdivision) {
+        // With nothing to tell, the edges of a box are hard, and those around a limb of five sides are not.
+        seams.normals = {face_normals_of(mesh)};
+        seams.crease = to_radians(75);
     }
     layout = lay_out(mesh, seams, allowance);
     layout.note_sizes(object);
