@@ -42,7 +42,7 @@ class ObjectSettings(bpy.types.PropertyGroup):
     # "asset", "body", "shape", "center", "joint", "cone" or "end" for what can be saved, "look" for the rest of an
     # asset, and "take" or "sampled" for what a take brought.
     role: StringProperty()
-    # JSON: what the program said of it, against which changes are found.
+    # JSON: what the program said of it, against which changes are found. For the top of a crowd, its layer.
     shown: StringProperty()
     # An asset file or a file of arrays, and the way to the latter from the .blend file.
     file: StringProperty()

@@ -120,6 +120,7 @@ def bring_and_reopen():
     own.shot = str(FOLDER / "broken.toml")
     notes["broken"] = error_of(bpy.ops.welter.run_shot)
     own.shot = str(FOLDER / "troop.toml")
+    sys.modules["welter_blender.takes"].BATCH_SIZE = 3
     bpy.ops.welter.run_shot()
     bpy.data.collections["welter troop"].objects.link(bpy.data.objects.new("mine", None))
     kinds = (bpy.data.objects, bpy.data.meshes, bpy.data.armatures, bpy.data.actions, bpy.data.materials)

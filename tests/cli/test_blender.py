@@ -116,6 +116,7 @@ def test_blender_plays_a_take_as_we_do_even_when_it_is_moved_and_reopened(studio
 def test_a_take_replaces_the_last_and_leaves_the_users_objects(notes):
     assert list(map(sorted, notes["second names"])) == list(map(sorted, notes["first names"]))
     assert "mine" in notes["second names"][0]
+    assert [name for name in notes["second names"][0] if name.startswith("army")] == ["army"]
 
 
 def test_faults_are_told_in_the_programs_words(studio, notes):
