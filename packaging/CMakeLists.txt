@@ -1,5 +1,8 @@
 # What is installed, in three components: `runtime`, which runtime/ declares; `program`; and `libraries`, the shared
 # ones that the program needs and the system lacks. A wheel keeps all within its Python package.
+if(POLICY CMP0177)
+  cmake_policy(SET CMP0177 NEW)
+endif()
 if(SKBUILD)
   set(site .)
   set(programs welter/bin)
@@ -40,6 +43,11 @@ foreach(folder IN LISTS folders)
     welter_write_helper("${file}" welter_${job} "$here/${up}/${interpreter}" "$here/${up}/${site}")
     install(PROGRAMS "${file}" DESTINATION "${folder}" COMPONENT program)
   endforeach()
+  # A farm's workers run the program.
+  if(NOT folder STREQUAL programs)
+    file(CREATE_LINK "${up}/${programs}/welter" "${CMAKE_CURRENT_BINARY_DIR}/${folder}/welter" SYMBOLIC)
+    install(FILES "${CMAKE_CURRENT_BINARY_DIR}/${folder}/welter" DESTINATION "${folder}" COMPONENT program)
+  endif()
 endforeach()
 
 string(CONFIGURE [[

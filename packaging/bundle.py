@@ -15,7 +15,7 @@ from pathlib import Path
 import licences
 
 SYSTEM_FOLDERS = ("/lib", "/lib64", "/usr/lib", "/usr/lib64")
-# A process must have only one unwinder, and any system's is new enough.
+# A process must have only one unwinder.
 SYSTEM_LIBRARIES = ("libgcc_s.so.1",)
 
 SHT_DYNSYM, STB_WEAK, STB_GNU_UNIQUE = 11, 2, 10

@@ -17,6 +17,7 @@ build_wheel() {
 }
 
 build_conda() {
+    "$root/scripts/viewer_packages.sh" --prefer-offline || mkdir -p "$root/viewer/node_modules"
     {
         sed -n 's/^  - \(.*\)=\(.*\)/\1: ["\2"]/p' "$root/environment.yml" | grep -v '^python:'
         echo "python: ['$(pinned python | cut -d. -f1,2).*']"
@@ -27,7 +28,7 @@ build_conda() {
     } >"$scratch/pins.yaml"
     # Outside the checkout, which it copies.
     WELTER_VERSION=$(sed -n 's/^project(welter VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt") \
-        rattler-build build --recipe "${WELTER_RECIPE:-$root/packaging/recipe.yaml}" --variant-config "$scratch/pins.yaml" \
+        rattler-build build --recipe "$root/packaging/recipe.yaml" --variant-config "$scratch/pins.yaml" \
         --channel conda-forge --output-dir "$scratch/channel" --test skip >&2
     rm -rf "$root/dist/conda" "$scratch/channel"/{bld,src_cache}
     mkdir -p "$root/dist"
@@ -64,7 +65,7 @@ check() {
         wheel)
             build_wheel
             make_environment "$prefix" "${python[@]}" pip
-            env -i "$prefix/bin/python" -m pip install --quiet --no-index "$root"/dist/welter-*.whl
+            env -i "$prefix/bin/python" -m pip install --quiet --root-user-action=ignore --no-index "$root"/dist/welter-*.whl
             ;;
         cmake)
             make_environment "$prefix" "${python[@]}"

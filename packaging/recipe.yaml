@@ -7,7 +7,11 @@ package:
   version: ${{ version }}
 
 source:
-  path: ..
+  - path: ..
+  # The build has no home folder, and so none of npm's settings or cache.
+  - path: ../viewer/node_modules
+    target_directory: viewer/node_modules
+    use_gitignore: false
 
 build:
   script:
@@ -57,6 +61,8 @@ requirements:
     - distributed >=2024.1
     - ffmpeg >=6
     - openusd >=25.5
+    # Its package does not ask for itself.
+    - ${{ pin_compatible("meshoptimizer", upper_bound="x.x") }}
 
 tests:
   - script:

@@ -22,6 +22,8 @@ Progress = Callable[[str, int, int], object]
 
 # What joins the two values of a flag that takes a pair.
 PAIR_JOINERS = {"frames": "-", "channel_range": ":", "size": "x"}
+# The oldest that the helper programs run in. This package also runs in the one before, which hosts still have.
+HELPERS_PYTHON = (3, 12)
 
 
 @dataclass(frozen=True)
@@ -114,7 +116,6 @@ def command_line(arguments: Iterable[Source | int], flags: Mapping[str, object])
 
 def lend_interpreter() -> None:
     """Has the helper programs run in this Python, if it is a plain one with OpenUSD and no other was named."""
-    if Path(sys.executable or "").name.startswith("python") and (
-        "pxr" in sys.modules or importlib.util.find_spec("pxr")
-    ):
+    is_fit = Path(sys.executable or "").name.startswith("python") and sys.version_info[:2] >= HELPERS_PYTHON
+    if is_fit and ("pxr" in sys.modules or importlib.util.find_spec("pxr")):
         os.environ.setdefault("WELTER_PYTHON", sys.executable)

@@ -42,8 +42,8 @@ def text_bytes(text: object, what: str) -> bytes:
 
 
 def name_bytes(name: object, what: str) -> bytes:
-    if isinstance(name, str) and (not name or "/" in name):
-        raise InputError(f'{what} is {name!r}; give a name that is not empty and has no "/"')
+    if isinstance(name, str) and not name:
+        raise InputError(f"{what} is empty; give a name")
     return text_bytes(name, what)
 
 

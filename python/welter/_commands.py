@@ -12,7 +12,7 @@ from ._shot import Shot
 
 
 def command(*words: Source | int, progress: Progress | None = None, **flags: object) -> Report:
-    """Does any command of the program but `view` and `farm`, in this process.
+    """Does any command of the program but `view`, in this process.
 
         welter.command("asset", "fit", "knight.glb", output="knight.toml", height=1.8)
         welter.command("playblast", take, output="look.png", frames=1060)
@@ -25,7 +25,7 @@ def command(*words: Source | int, progress: Progress | None = None, **flags: obj
 
     Raises InputError for bad input and Error for any other failure, and warns with InputWarning.
     """
-    if words[:1] in (("run",), ("check",)):
+    if words[:1] in (("run",), ("farm",), ("check",)):
         for word in words:
             if isinstance(word, Shot) and not word.is_saved:
                 raise InputError(f"{word.path}: has changes that are not saved; call save() first")

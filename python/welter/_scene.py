@@ -162,7 +162,7 @@ class Object:
             if found:
                 names, parents, matrices = found
                 return Joints(names, np.array(parents, np.int32), each.matrix(frame) @ matrices.reshape(-1, 4, 4))
-        raise InputError(f"{self.path}: has no joints; name an agent, a part of one, or a skinned mesh")
+        raise InputError(f"{self.path}: has no joints; name an agent, a part of one or a skinned mesh, or use matrix()")
 
 
 class Scene(Mapping[str, Object]):

@@ -1,7 +1,6 @@
 import dataclasses
 import gc
 import random
-import warnings
 
 import numpy as np
 import pytest
@@ -146,7 +145,7 @@ def test_attributes_cameras_and_mistakes_in_a_take():
         ({"a": {"one": Camera()}}, "samples by frame"),
         ({"a": Camera(), "a/b": Camera()}, "no transform"),
         ({"a": Camera(), "/a": Camera()}, "twice"),
-        ({"a//b": Camera()}, "not empty"),
+        ({"a//b": Camera()}, "is empty"),
     ],
 )
 def test_a_bad_array_is_named_and_nothing_is_written(project, objects, message):
@@ -159,7 +158,9 @@ def spoilt(dice, value):
     """Something in the place of a part of a sample, which is often just as good."""
     if isinstance(value, dict) and value and dice.random() < 0.9:
         key = dice.choice(list(value))
-        name = dice.choice([key, key, key, "N", "uv", "widths", "Cd", "P", ".geom", "id", "welter_buried", "a=b;c"])
+        name = dice.choice(
+            [key, key, key, "N", "uv", "widths", "Cd", "P", ".geom", "id", "welter_buried", "a=b;c", "mask/x", "/"]
+        )
         return {**value, name: spoilt(dice, value[key])}
     if dataclasses.is_dataclass(value):
         name = dice.choice(list(vars(value)))
@@ -171,6 +172,7 @@ def spoilt(dice, value):
     return dice.choice([*words, None, True, -1, 1e300, [], [255], [[]], {}, object()])
 
 
+@pytest.mark.filterwarnings("ignore")
 def test_no_spoilt_sample_crashes_or_gives_a_file_that_cannot_be_read():
     written = 0
     for seed in range(400):
@@ -181,13 +183,12 @@ def test_no_spoilt_sample_crashes_or_gives_a_file_that_cannot_be_read():
         samples = [sample, spoilt(dice, sample)]
         dice.shuffle(samples)
         output = dice.choice(["a.abc", "a.abc", "a.#.obj"])
-        with warnings.catch_warnings(action="ignore"):
-            try:
-                welter.write(output, {"/a": dict(enumerate(samples)), "/b": SAMPLES["mesh"]}, up=dice.choice("yz"))
-            except welter.InputError:
-                continue
-            for each in welter.read(output).values():
-                each.attributes(0.5)
-                each.attributes(1)
+        try:
+            welter.write(output, {"/a": dict(enumerate(samples)), "/b": SAMPLES["mesh"]}, up=dice.choice("yz"))
+        except welter.InputError:
+            continue
+        for each in welter.read(output).values():
+            each.attributes(0.5)
+            each.attributes(1)
         written += 1
     assert written > 40
