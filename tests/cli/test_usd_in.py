@@ -139,7 +139,9 @@ def test_each_kind_of_shape_is_read(project: Project) -> None:
 
     project.run("convert", "set.usda", "wall.obj", "--objects", "wall", "--objects", "hair")
     lines = [line.split() for line in project.read("wall.obj").decode().splitlines()]
-    assert next(line for line in lines if line[0] == "f") == ["f", "3/3", "2/2", "1/1"]
+    uvs = [line[1:] for line in lines if line[0] == "vt"]
+    corners = [corner.split("/") for corner in next(line for line in lines if line[0] == "f")[1:]]
+    assert [(point, *uvs[int(uv) - 1]) for point, uv in corners] == [("3", "1", "1"), ("2", "1", "0"), ("1", "0", "0")]
     assert np.allclose(np.array([line for line in lines if line[0] == "v"][-1][1:], float), [1, 2, 0])
 
 

@@ -41,7 +41,7 @@ def test_a_crowd_is_instanced_and_openusd_skins_it_as_we_do(project: Project) ->
     ours, read_back = our_points(project, "far.toml", -3, 6), our_points(project, "army.usdc", -3, 6)
     for frame in (-3, 0, 6):
         theirs = usd_points(file, frame)
-        assert nearest_distance(ours[frame], theirs) < 2e-5
+        assert nearest_distance(ours[frame], theirs) < 6e-5
         assert farthest(read_back[frame], theirs) < 2e-5
 
     stage = Usd.Stage.Open(str(file))
@@ -53,7 +53,7 @@ def test_a_crowd_is_instanced_and_openusd_skins_it_as_we_do(project: Project) ->
     assert renamed.GetDisplayName() == "1st man"
     assert [renamed.GetAttribute(f"primvars:{name}").Get() for name in ("costume", "rank")] == [2, "private"]
     box = UsdGeom.BBoxCache(6, ["default"]).ComputeWorldBound(stage.GetPrimAtPath("/army")).ComputeAlignedRange()
-    assert 0 <= ours[6][:, 0].min() - box.min[0] / 100 < 0.3
+    assert 0 <= ours[6][:, 0].min() - box.min[0] / 100 < 0.6
     assert "detach" in stage.GetPrimAtPath("/events/army").GetAttribute("primvars:kind").Get(6)
 
     again = (

@@ -9,10 +9,11 @@ from welter_usd.export.specs import Prim, Track, matrices
 from welter_usd.wire import Message, Numbers
 
 TRAVEL = "xformOp:translate:travel"
-#: Metres. Less than this is rounding, and no change in the length of a bone.
-LEAST_STEP = 5e-6
+#: Metres. How far out a joint may be put by leaving out samples of translations.
+TOLERANCE = 5e-5
+MOST_LEFT_OUT = 24
 #: How far an extent reaches beyond its figure, against that one's size.
-MARGIN = 0.05
+MARGIN = 0.1
 _OUTWARD = np.array([-1, -1, -1, 1, 1, 1], np.float32)
 
 
@@ -24,6 +25,10 @@ class Prototype:
         self.root.children = names.Siblings(skin["name"] for skin in outfit["skins"])
         joint_names = names.Siblings(outfit["names"])
         self.is_top = np.array(outfit["parents"]) < 0
+        #: A row for each joint, with 1 for itself and its ancestors.
+        self._lineages = np.identity(len(self.is_top), np.float32)
+        for joint, parent in enumerate(outfit["parents"]):
+            self._lineages[joint] += self._lineages[parent] if parent >= 0 else 0
         self.joints: list[str] = []
         for name, parent in zip(outfit["names"], outfit["parents"], strict=True):
             self.joints.append((self.joints[parent] + "/" if parent >= 0 else "") + joint_names.claim(name))
@@ -46,33 +51,63 @@ class Prototype:
                 spec.SetInfo("interpolation", "vertex")
                 spec.SetInfo("elementSize", skin["influence_count"])
 
+    def drift(self, changes: Numbers) -> float:
+        """At most how far any joint moves by any of several changes to their translations."""
+        return float((np.sqrt(np.einsum("nij,nij->ni", changes, changes)) @ self._lineages.T).max())
+
+
+class Translations:
+    """Bones stretch very little, so a sample is left out if blending those around it comes near enough."""
+
+    def __init__(self, track: Track, prototype: Prototype, tolerance: float) -> None:
+        self._track, self._prototype, self._tolerance = track, prototype, tolerance
+        #: The last that was written, and all since.
+        self._codes: list[float] = []
+        self._samples: list[Numbers] = []
+
+    def put(self, sample: Numbers, code: float) -> int:
+        added = self._track.put(sample, code) if not self._codes else 0
+        if len(self._codes) > MOST_LEFT_OUT or (len(self._codes) > 1 and not self._is_on_the_way(sample, code)):
+            added = self._track.put(self._samples[-1], self._codes[-1])
+            del self._codes[:-1], self._samples[:-1]
+        self._codes.append(code)
+        self._samples.append(sample.copy())
+        return added
+
+    def _is_on_the_way(self, sample: Numbers, code: float) -> bool:
+        first, start = self._samples[0], self._codes[0]
+        shares = (np.array(self._codes[1:]) - start) / (code - start)
+        errors = first + (sample - first) * shares[:, None, None] - self._samples[1:]
+        return self._prototype.drift(errors) <= self._tolerance
+
+    def finish(self) -> None:
+        self._track.put(self._samples[-1], self._codes[-1])
+        self._track.finish()
+
 
 class Figure:
-    def __init__(self, root: Prim, prototype: Prototype, animations: Prim, unit: float) -> None:
-        """An instance can have no children of its own, so its animation lies elsewhere."""
+    def __init__(self, root: Prim, prototype: Prototype, animations: Prim, size: float) -> None:
+        """An instance can have no children, so its animation lies elsewhere. `size` is its unit in metres."""
         root.spec.typeName = "SkelRoot"
         root.spec.instanceable = True
         root.spec.referenceList.Prepend(Sdf.Reference(primPath=prototype.root.spec.path))
         animation = animations.extra(root.spec.name, "SkelAnimation")
         animation.fix("joints", "token[]", prototype.joints)
         root.relate("skel:animationSource", animation, "SkelBindingAPI")
-        self._root, self._is_top = root, prototype.is_top
-        self._least_step = LEAST_STEP / unit
+        self._root, self._prototype = root, prototype
         self._travel = Track(root.spec, TRAVEL, "float3")
         self._extent = Track(root.spec, "extent", "float3[]")
-        self._translations = Track(animation.spec, "translations", "float3[]")
+        translations = Track(animation.spec, "translations", "float3[]")
+        self._translations = Translations(translations, prototype, TOLERANCE / size if size > 0 else 0)
         self._rotations = Track(animation.spec, "rotations", "quatf[]")
         self._scales = Track(animation.spec, "scales", "half3[]")
-        self._offsets: Numbers = np.full((len(prototype.joints), 3), np.inf, np.float32)
         self._box: Numbers = np.array([np.inf] * 3 + [-np.inf] * 3, np.float32)
 
     def add(self, numbers: Numbers, code: float | None) -> int:
         """The SkelRoot travels with the first joint, so that translations and the extent seldom need a sample."""
-        count, time = len(self._offsets), code or 0.0
+        count, time = len(self._prototype.joints), code or 0.0
         offsets, travel = numbers[: 3 * count].reshape(count, 3), numbers[:3].copy()
-        offsets[self._is_top] -= travel
-        if np.abs(offsets - self._offsets).max() > self._least_step:
-            self._offsets = offsets
+        offsets[self._prototype.is_top] -= travel
         box = (numbers[10 * count :].reshape(2, 3) - travel).reshape(6)
         margin, room = MARGIN * float((box[3:] - box[:3]).max()), (self._box - box) * _OUTWARD
         if room.min() < 0 or room.max() > 2 * margin:
@@ -80,7 +115,7 @@ class Figure:
         return (
             self._travel.put(travel, time)
             + self._extent.put(self._box, time)
-            + self._translations.put(self._offsets, time)
+            + self._translations.put(offsets, time)
             + self._rotations.put(numbers[3 * count : 7 * count], time)
             + self._scales.put(numbers[7 * count : 10 * count].astype(np.float16), time)
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pxr import Sdf
 
-from welter_usd import names
+from welter_usd import names, wire
 from welter_usd.export.figures import Figure, Prototype
 from welter_usd.export.objects import CLASSES, Looks, Object
 from welter_usd.export.specs import Prim, Track
@@ -59,12 +59,15 @@ class Writer:
             return
         folder = Prim(self._layer, tops.spare("Prototypes"), "Scope")
         folder.spec.specifier = Sdf.SpecifierClass
-        prototypes = [Prototype(outfit, folder) for outfit in request["outfits"]]
+        # A model that is both an agent and a part of one comes twice.
+        keys = [wire.encoded(outfit) for outfit in request["outfits"]]
+        outfits = dict(zip(keys, request["outfits"], strict=True))
+        prototypes = {key: Prototype(outfit, folder) for key, outfit in outfits.items()}
         animations: dict[int, Prim] = {}
-        for own, outfit in request["figures"]:
+        for own, outfit, size in request["figures"]:
             if (top := top_of[own]) not in animations:
                 animations[top] = prims[top].extra("Animations", "Scope")
-            self._items.append(Figure(prims[own], prototypes[outfit], animations[top], request["unit"]))
+            self._items.append(Figure(prims[own], prototypes[keys[outfit]], animations[top], size))
 
     @staticmethod
     def _add_visibility(prim: Prim, switches: list[tuple[float, bool]]) -> None:

@@ -81,7 +81,7 @@ class Tree:
         self.stage, self._space, self._session = stage, space, session
         self.tracks: list[Track] = []
         self.shapes: list[Shape] = []
-        #: The primvars of each transform that has some.
+        #: The primvars of each transform or camera that has some.
         self.holders: list[list[Primvar]] = []
         self._clocks = Clocks()
         self._names: dict[str, int] = {}
@@ -147,7 +147,8 @@ class Tree:
         if shape is not None:
             if skeleton is not None:
                 branch.skins.append((len(rows), skeleton))
-            rows.append(row._replace(role=SHAPE, source=shape))
+            holder = self._holder(prim) if prim.IsA(UsdGeom.Camera) else -1
+            rows.append(row._replace(role=SHAPE, source=shape, attributes=holder))
         if is_skeleton:
             branch.skeletons[prim.GetPath()] = own
             number, pose = self._rigging.pose(prim)

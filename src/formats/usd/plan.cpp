@@ -63,15 +63,19 @@ private:
         return times_of(times);
     }
 
+    /// Metres in one unit of its prototype.
+    [[nodiscard]] double size_of(const Figure& figure, double time) const {
+        const Mat3d world = scene_.world(figure.root, time).linear;
+        return std::max({length(world.x), length(world.y), length(world.z)}) * figure.scale * squared(options_.unit);
+    }
+
     /// The agents of a crowd are rigid, or come from UsdSkel. A lone rig may do what UsdSkel cannot.
     [[nodiscard]] bool is_exact(const Plan::Instance& instance) const {
         if (instance.figure.outfit->armature->is_instanced) return true;
         const Array<double> times = instance.times.empty() ? Array{plan_.start} : instance.times;
         return std::ranges::all_of(times, [&](double time) {
-            const Mat3d world = scene_.world(instance.figure.root, time).linear;
-            const double size = std::max({length(world.x), length(world.y), length(world.z)}) * instance.figure.scale;
             const double error = plan_.prototypes[instance.prototype].error_of(instance.figure.pose(scene_, time));
-            return error * size * squared(options_.unit) <= largest_skin_error;
+            return error * size_of(instance.figure, time) <= largest_skin_error;
         });
     }
 
@@ -85,7 +89,7 @@ private:
             if (std::abs(figure.scale / factor - 1) < 1e-5) figure.scale = factor;
             const auto [entry, is_new] = known.try_emplace(figure.outfit, plan_.prototypes.size());
             if (is_new) plan_.prototypes.emplace_back(*figure.outfit, factor);
-            Plan::Instance instance{figure, entry->second, 0, times_of(figure)};
+            Plan::Instance instance{figure, entry->second, 0, times_of(figure), size_of(figure, plan_.start)};
             if (is_exact(instance)) {
                 plan_.instances.push_back(std::move(instance));
                 continue;

@@ -29,6 +29,8 @@ struct Plan {
         int prototype = 0;
         int prim = 0;
         Array<double> times;
+        /// Metres in one unit of its prototype, at first.
+        double size = 1;
     };
 
     Plan(const Scene& scene, const WriteOptions& options, Reporter& reporter);

@@ -69,7 +69,7 @@ private:
             for (const auto& [time, is_shown] : prim.switches) switches.push_back(std::pair(code_of(time), is_shown));
         }
         for (const Plan::Instance& each : plan_.instances) {
-            tree["figures"].push_back(std::array{each.prim, each.prototype});
+            tree["figures"].push_back(std::tuple(each.prim, each.prototype, each.size));
             if (each.prototype < std::ssize(tree["outfits"])) continue;
             std::vector<std::string> names;
             for (const ObjectId id : each.figure.meshes) names.push_back(scene_.objects()[id].name);
