@@ -36,8 +36,7 @@ std::optional<AssetTotals> describe_physics(const Arguments& arguments, Reporter
 }
 
 std::optional<std::size_t> convert_asset(const Arguments& arguments, Reporter& reporter) {
-    const bool is_to_asset =
-        has_usd_extension(arguments.input) && lower_case(arguments.output.extension().string()) == ".toml";
+    const bool is_to_asset = is_usd(arguments.input) && lower_case(arguments.output.extension().string()) == ".toml";
     const std::string kind = lower_case(std::filesystem::path(arguments.input).extension().string());
     if (!is_to_asset && !((kind.empty() || kind == ".toml") && names_asset(arguments.input))) return std::nullopt;
     check_output_place(arguments.output);
@@ -55,7 +54,7 @@ std::optional<std::size_t> convert_asset(const Arguments& arguments, Reporter& r
     }
     if (reading.unit || reading.up)
         throw InputError({arguments.input}, "an asset is in metres with Y up; drop --input-unit and --input-up");
-    if (!has_usd_extension(arguments.output) || lower_case(arguments.output.extension().string()) == ".usdz")
+    if (!is_usd(arguments.output) || lower_case(arguments.output.extension().string()) == ".usdz")
         throw InputError({arguments.output}, "an asset is written as UsdPhysics; end the name in .usda, .usdc or .usd");
     LoneAgent agent(arguments.input, Library(arguments.library), reporter);
     write_usd_asset(agent.assets().asset(agent.name(), {}), arguments.output, arguments.writing, reporter);

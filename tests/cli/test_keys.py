@@ -238,6 +238,15 @@ def test_the_examples_are_valid():
         SCHEMAS[subject_of(file)].validate(file)
 
 
+def test_the_layers_and_bodies_of_the_manual_are_valid():
+    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
+    blocks = [each for page in pages for each in re.findall(r"```toml\n(.*?)```", page.read_text(), re.DOTALL)]
+    whole = [block for block in blocks if re.search(r"^\[(layers\.\w+\]\nkind|bodies\.)", block, re.MULTILINE)]
+    assert len(whole) > 10
+    for file in map(tomllib.loads, whole):
+        SCHEMAS[subject_of(file)].validate(file)
+
+
 @pytest.mark.skipif(not INTERFACE.exists(), reason="no sample files; set WELTER_TEST_DATA")
 def test_the_sample_blocks_are_valid():
     blocks = re.findall(r"```toml\n(.*?)```", INTERFACE.read_text(), re.DOTALL)

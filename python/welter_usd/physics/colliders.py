@@ -83,8 +83,9 @@ def _exact_solid(survey: Survey, prim: Usd.Prim, frame: Numbers, scales: Numbers
 
 def _mesh_solid(survey: Survey, prim: Usd.Prim, world: Numbers, frame: Numbers) -> Solid | None:
     mesh = meshes.placed(meshes.read_mesh(prim, survey.code), world @ frames.inverse(frame))
-    if not (mesh["face_sizes"] >= 3).any():
-        survey.fault(prim, "a collider with no faces is left out")
+    corners = meshes.triangles_of(mesh)
+    if not np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]).any():
+        survey.fault(prim, "a collider with no area is left out")
         return None
     mesh |= {"uv": None, "colors": None, "face_sets": []}
     method = survey.value(prim, "physics:approximation", "none") if prim.GetTypeName() == "Mesh" else "convexHull"

@@ -67,11 +67,8 @@ def ignored_pairs(survey: Survey, joined: list[Pair]) -> list[Pair]:
     belongs = np.array([[owner is body for body in survey.bodies] for owner in owners], "f")
     belongs = belongs.reshape(len(owners), len(survey.bodies))
     counts, sizes = belongs.T @ (filtered | filtered.T).astype("f") @ belongs, belongs.sum(axis=0)
-    pairs = []
-    for a, b in np.argwhere(np.triu(counts, 1)):
-        first, second = survey.bodies[a], survey.bodies[b]
-        if counts[a, b] < sizes[a] * sizes[b]:
-            survey.fault(first.prim, "a filter on some of a body's colliders holds for all of them")
-        if not (first.is_static and second.is_static):
-            pairs.append((first, second))
-    return pairs
+    is_static = np.array([body.is_static for body in survey.bodies])
+    is_apart = (np.triu(counts, 1) > 0) & ~np.outer(is_static, is_static)
+    for row in np.flatnonzero((is_apart & (counts < np.outer(sizes, sizes))).any(axis=1)):
+        survey.fault(survey.bodies[row].prim, "a filter on some of a body's colliders holds for all of them")
+    return [(survey.bodies[a], survey.bodies[b]) for a, b in np.argwhere(is_apart).tolist()]

@@ -165,8 +165,8 @@ class Joint:
         for schema, _, name in (each.partition(":") for each in self.prim.GetAppliedSchemas()):
             if schema != "PhysicsDriveAPI":
                 continue
-            keys = ("stiffness", "damping", "targetPosition", "targetVelocity")
-            numbers = np.array([self._number(f"drive:{name}:physics:{key}") for key in keys])
+            words = ("stiffness", "damping", "targetPosition", "targetVelocity")
+            numbers = np.array([self._number(f"drive:{name}:physics:{word}") for word in words])
             if not (numbers[:2] > 0).any():
                 continue
             if (

@@ -23,7 +23,7 @@ def _check_gravity(survey: Survey, scene: Usd.Prim) -> None:
 def _check_attributes(survey: Survey, prim: Usd.Prim) -> None:
     known = set(prim.GetPrimDefinition().GetPropertyNames())
     is_old_joint = joint_kind(prim) is not None and not prim.IsA(UsdPhysics.Joint)
-    if "Physics" in prim.GetTypeName() and not known and not is_old_joint:
+    if "Phys" in prim.GetTypeName() and not known and not is_old_joint:
         survey.fault(prim, f"the type {prim.GetTypeName()} is unknown, and is left out")
         return
     for attribute in prim.GetAuthoredAttributes():

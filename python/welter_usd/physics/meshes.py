@@ -1,9 +1,9 @@
-"""Meshes as src/shot/usd_physics/messages.cpp has them, with texture coordinates and colours for each corner."""
+"""Rigid meshes in a form that can be moved and joined, with texture coordinates and colours for each corner."""
 
 from typing import Any
 
 import numpy as np
-from pxr import Usd
+from pxr import Usd, UsdGeom, UsdShade
 
 from welter_usd import vocabulary as words
 from welter_usd.physics import frames
@@ -18,6 +18,12 @@ _AT_CORNERS = {"uv": ("uv", 2, 0.0), "colors": ("Cd", 3, 0.5)}
 def has_faces(prim: Usd.Prim) -> bool:
     kind = shapes.class_of(prim)
     return kind is not None and issubclass(kind, shapes.Mesh)
+
+
+def has_look(prim: Usd.Prim) -> bool:
+    """Whether it has a primvar, such as a colour, or a material to render with."""
+    material = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0]
+    return bool(material or UsdGeom.PrimvarsAPI(prim).GetPrimvarsWithAuthoredValues())
 
 
 def _at_corners(attribute: Message, width: int, sizes: Numbers, corners: Numbers) -> Numbers | None:
@@ -84,15 +90,13 @@ def triangles_of(mesh: Message) -> Numbers:
     return np.asarray(mesh["points"][mesh["corners"][np.column_stack([first[last], last - 1, last])]], float)
 
 
-def as_sample(mesh: Message, scale: float = 1) -> Message:
-    """As `export.objects.Mesh` takes it."""
-    points, attributes = (mesh["points"].reshape(-1, 3) * scale).astype("f"), []
+def as_sample(mesh: Message) -> Message:
+    """As `scene.shapes.Mesh` gives one."""
+    attributes = []
     for key, (name, width, _) in _AT_CORNERS.items():
         if mesh[key] is not None:
-            values, indices = np.unique(mesh[key].reshape(-1, width), axis=0, return_inverse=True)
-            is_even = key == "colors" and len(values) == 1
-            attribute = {"name": name, "width": width, "meaning": 0, "values": values.reshape(-1)}
-            attribute |= {"scope": words.OBJECT if is_even else words.CORNER}
-            attributes.append(attribute | {"indices": indices.reshape(-1)[: 0 if is_even else None]})
-    extent = np.concatenate([points.min(axis=0), points.max(axis=0)]) if len(points) else np.zeros(6, "f")
-    return mesh | {"positions": points, "velocities": points[:0], "extent": extent, "attributes": attributes}
+            meaning = words.MEANINGS.index("Color" if key == "colors" else "TextureCoordinate")
+            attribute = {"name": name, "scope": words.CORNER, "meaning": meaning, "width": width}
+            attributes.append(attribute | {"values": mesh[key], "indices": None})
+    faces = {key: mesh[key] for key in ("face_sizes", "corners", "face_sets")}
+    return faces | {"is_whole": True, "positions": mesh["points"], "velocities": None, "attributes": attributes}

@@ -8,8 +8,9 @@ from pxr import Usd
 from welter_usd import names
 from welter_usd.export.figures import Prototype
 from welter_usd.export.specs import Prim, matrices
-from welter_usd.physics import frames, meshes
+from welter_usd.physics import frames
 from welter_usd.physics.survey import Scope, Survey
+from welter_usd.scene import shapes
 from welter_usd.scene.rigging import Rigging
 from welter_usd.scene.skeletons import Rig, joints_of
 from welter_usd.scene.tracks import affine, animation_track
@@ -76,15 +77,14 @@ def read_model(survey: Survey, scope: Scope, rigging: Rigging) -> tuple[Message,
     skins = []
     for prim in scope.skins:
         bound = rigging.binding(prim)
-        if bound is None or bound[1] != skeleton or not bound[0].has_joints or not meshes.has_faces(prim):
+        if bound is None or bound[1] != skeleton or not bound[0].has_joints or prim.GetTypeName() != "Mesh":
             survey.fault(prim, f"only meshes that are bound to {skeleton.GetPath()} are its skin, so it is left out")
             continue
-        mesh = meshes.read_mesh(prim, survey.code)
-        skin = bound[0].linear_skin(len(mesh["points"]))
-        to_joints = matrices(skin["to_joints"]) @ (scaled @ frames.inverse(rests))[skin["joints"]]
-        bindings = [{"joint": j, "to_joint": m[:, :3].tolist()} for j, m in zip(skin["joints"], to_joints, strict=True)]
-        weights = {"bindings": bindings, "influences": skin["bindings"].astype("i"), "weights": skin["weights"]}
-        skins.append(mesh | weights | {"name": names.original(prim)})
+        skin = shapes.Mesh(prim, bound[0]).skin()
+        skin["to_joints"] = affine(matrices(skin["to_joints"]) @ (scaled @ frames.inverse(rests))[skin["joints"]])
+        # They would not turn with the joints.
+        skin["mesh"]["attributes"] = [each for each in skin["mesh"]["attributes"] if each["name"] != "N"]
+        skins.append(skin | {"name": names.original(prim)})
     clips = [_read_clip(survey, animation, rig, above) for animation in scope.animations]
     model = {
         "joints": [{"name": name, "parent": parent} for name, parent in zip(joint_names, rig.parents, strict=True)],
@@ -97,21 +97,22 @@ def read_model(survey: Survey, scope: Scope, rigging: Rigging) -> tuple[Message,
 
 def _outfit_skin(skin: Message, rests: Numbers, binds: dict[int, Numbers]) -> Message:
     """A skeleton has one bind pose, to which this adds. A skin that was bound in another is bound anew, at rest."""
-    joints = np.array([binding["joint"] for binding in skin["bindings"]], "i")
-    to_joints = matrices([binding["to_joint"] for binding in skin["bindings"]])
+    joints, to_joints = skin["joints"], matrices(skin["to_joints"])
     first = next((i for i, joint in enumerate(joints) if joint in binds), 0)
     space = to_joints[first] @ binds.get(joints[first], rests[joints[first]])
     for joint, to_joint in zip(joints, to_joints, strict=True):
         binds.setdefault(int(joint), frames.inverse(to_joint) @ space)
-    points = skin["points"].reshape(-1, 3)
-    influences, weights = (skin[key].reshape(len(points), -1) for key in ("influences", "weights"))
+    points = skin["mesh"]["positions"].reshape(-1, 3)
+    influences, weights = (skin[key].reshape(len(points), -1) for key in ("bindings", "weights"))
     theirs = space @ frames.inverse(np.array([binds[joint] for joint in joints]))
     if not np.allclose(theirs, to_joints, rtol=1e-4, atol=1e-5):
         old, new = (np.einsum("pk,pkij->pij", weights, (m @ rests[joints])[influences]) for m in (to_joints, theirs))
         points = np.einsum("pi,pij->pj", np.column_stack([points, np.ones(len(points))]), old @ frames.inverse(new))
+    points = points[:, :3].astype("f")
     return {
         "name": skin["name"],
-        "mesh": meshes.as_sample(skin | {"points": np.ascontiguousarray(points[:, :3])}),
+        "mesh": skin["mesh"]
+        | {"positions": points, "extent": np.concatenate([points.min(axis=0), points.max(axis=0)])},
         "space": affine(space),
         "joints": joints[influences],
         "weights": weights,
@@ -125,7 +126,7 @@ def write_model(model: Message, holder: Prim) -> Prim:
     local = _matrices(model["rest"].reshape(-1, 7).astype(float))
     rests = _chained(local, parents)
     binds: dict[int, Numbers] = {}
-    skins = [_outfit_skin(skin, rests, binds) for skin in model["skins"] if len(skin["points"])]
+    skins = [_outfit_skin(skin, rests, binds) for skin in model["skins"] if len(skin["weights"])]
     outfit = {
         "names": [joint["name"] for joint in model["joints"]],
         "parents": parents,

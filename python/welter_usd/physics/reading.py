@@ -76,10 +76,15 @@ class Reader:
                 is_loose = keys is None or keys["kind"] == "rope"
                 if is_loose and not joint.collides() and self._survey.value(prim, "physics:jointEnabled", True):
                     self._ignore(first, second)
+        if driven := sum("drive" in keys for each in self._constraints.values() for _, keys in each):
+            self._survey.session.note(f"{driven} of its joints have drives; an agent's muscle = 0 turns them off")
         for first, second in ignored_pairs(self._survey, joined):
             self._ignore(first, second)
 
     def _ignore(self, first: Body, second: Body) -> None:
+        if first.scope is second.scope:
+            self._ignored[first].append(second.name)
+            return
         for body, other in ((first, second), (second, first)):
             if body.scope in other.scope.lineage():
                 self._ignored[body].append(other.path_from(body.scope))
@@ -141,8 +146,8 @@ class Reader:
                 )
                 return joints
         for prim in scope.skeletons[:1] + scope.skins:
-            what = f"no body drives a joint of a skeleton here, so it is left out; name bodies as joints, or set {tables.JOINT}"
-            self._survey.fault(prim, what)
+            remedy = f"name bodies as joints, or set {tables.JOINT}"
+            self._survey.fault(prim, f"no body drives a joint of a skeleton here, so it is left out; {remedy}")
         scope.skins = []
         return {}
 
@@ -153,10 +158,18 @@ class Reader:
         if solid.mesh is None:
             return solid.keys | frames.pose_keys(solid.frame @ to_body)
         mesh = meshes.placed(solid.mesh, solid.frame @ to_body)
-        return solid.keys | {"mesh": self._add_file(body.scope, body.name + "_shape", ".abc", {"mesh": mesh})}
+        return solid.keys | {
+            "mesh": self._add_file(body.scope, body.name + "_shape", ".abc", {"mesh": meshes.as_sample(mesh)})
+        }
 
     def _look_keys(self, body: Body, solids: list[Solid], to_body: Numbers) -> Message:
         survey, parts = self._survey, []
+        kinds, types = [solid.keys["kind"] for solid in solids], [prim.GetTypeName() for prim in body.colliders]
+        is_exact = "hull" not in kinds and "Plane" not in types and kinds.count("concave") == types.count("Mesh")
+        # With no mesh it is drawn as its shapes, unless there is a skin.
+        is_shapes = is_exact and body.visuals == body.colliders and not body.scope.skins
+        if is_shapes and not any(map(meshes.has_look, body.visuals)):
+            return {}
         for prim in body.visuals:
             if meshes.has_faces(prim):
                 parts.append(meshes.placed(meshes.read_mesh(prim, survey.code), survey.world(prim) @ to_body))
@@ -165,11 +178,7 @@ class Reader:
         mesh = meshes.joined(parts) if parts else None
         if mesh is None or not len(mesh["face_sizes"]):
             return {}
-        is_exact = all(prim.GetTypeName() != "Mesh" for prim in body.visuals) and not any(s.mesh for s in solids)
-        is_bare = mesh["colors"] is None and not mesh["face_sets"] and not body.scope.skins
-        if body.visuals == body.colliders and is_exact and is_bare:
-            return {}
-        return {"mesh": self._add_file(body.scope, body.name, ".abc", {"mesh": mesh})}
+        return {"mesh": self._add_file(body.scope, body.name, ".abc", {"mesh": meshes.as_sample(mesh)})}
 
     def _motion_keys(self, body: Body) -> Message:
         survey = self._survey

@@ -164,7 +164,7 @@ class Survey:
     def _sort(self, prim: Usd.Prim, scope: Scope, body: Body | None) -> Body | None:
         """Gives the body that its children belong to."""
         is_joint = joint_kind(prim) is not None
-        if "Physics" in prim.GetTypeName() or any("Physics" in each for each in prim.GetAppliedSchemas()):
+        if "Phys" in prim.GetTypeName() or any("Physics" in each for each in prim.GetAppliedSchemas()):
             self.physical.append(prim)
         if is_joint:
             self.joints.append((prim, scope))

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import tomllib
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ _FILE_KEYS = ("file", "clip", "name", "path")
 _SECTIONS = ("clips", "bodies", "constraints", "parts")
 
 
+@lru_cache(4096)
 def _quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
@@ -33,6 +35,8 @@ def _key_text(key: str) -> str:
 
 
 def _value_text(value: Any) -> str:
+    if isinstance(value, str):
+        return _quoted(value)
     if isinstance(value, dict):
         entries = ", ".join(f"{_key_text(key)} = {_value_text(each)}" for key, each in value.items())
         return f"{{ {entries} }}" if value else "{}"

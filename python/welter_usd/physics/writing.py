@@ -10,7 +10,7 @@ from pxr import Gf, Sdf
 from welter_usd import names
 from welter_usd.export.objects import Looks, Mesh
 from welter_usd.export.specs import Prim, matrices
-from welter_usd.physics import frames, meshes, tables
+from welter_usd.physics import frames, tables
 from welter_usd.physics.models import write_model
 from welter_usd.stage import Space
 from welter_usd.wire import Message, Numbers
@@ -134,7 +134,7 @@ class Writer:
 
     def _add_mesh(self, prim: Prim, mesh: Message, size: float) -> None:
         written = Mesh(prim, self._looks, self._unit)
-        written.add(meshes.as_sample(mesh, size), None)
+        written.add(mesh | {key: (mesh[key] * size).astype("f") for key in ("positions", "extent")}, None)
         written.finish()
 
     def _add_shape(self, shape: Message, body: Prim, size: float) -> Prim:
@@ -145,7 +145,7 @@ class Writer:
         _place(prim, pose @ frames.frame(self._turn.T), np.array(shape["size"]) * size if kind == "Cube" else None)
         _apply(prim, "PhysicsCollisionAPI")
         if kind == "Mesh":
-            self._add_mesh(prim, shape["mesh"] | {"uv": None}, size)
+            self._add_mesh(prim, shape["mesh"] | {"attributes": []}, size)
             _apply(prim, "PhysicsMeshCollisionAPI")
             prim.fix(
                 "physics:approximation", "token", "convexHull" if shape["kind"] == "hull" else "convexDecomposition"

@@ -119,7 +119,7 @@ Value AssetCache::unpacked(const Value& name, const std::filesystem::path& path)
 const Value& AssetCache::asset_file(const Value& name) {
     const std::filesystem::path path = path_of(name);
     return cached(asset_files_, path, [&] {
-        if (has_usd_extension(path)) return unpacked(name, path);
+        if (is_usd(path)) return unpacked(name, path);
         if (is_rig_format(path)) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/text.h"
 #include "shot/values/keys.h"
 #include "shot/values/quantities.h"
@@ -112,27 +114,44 @@ AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes)
     return body;
 }
 
+/// What the names under `ignore` may stand for, in lower case.
+struct Ignorable {
+    std::multimap<std::string, int> own_bodies;
+    std::set<std::string> groups;
+
+    Ignorable(const PartFinder& finder, int part_count) {
+        for (int part = 0; part <= part_count; ++part) {
+            for (const AssetBody& body : finder.asset_of(part).bodies) {
+                if (part == 0) own_bodies.emplace(lower_case(body.name), int(own_bodies.size()));
+                groups.insert(body.groups.begin(), body.groups.end());
+            }
+        }
+    }
+};
+
 /// A name may be that of a part, of a body, or of a group that bodies anywhere are in.
-void add_ignored(const Value& name, const PartFinder& finder, LoadedAsset& loaded, AssetBody& body) {
+void add_ignored(const Value& name, const PartFinder& finder, const Ignorable& known, LoadedAsset& loaded,
+                 AssetBody& body) {
     const std::string group = lower_case(name.text());
-    const std::optional<PartFinder::Lead> lead = finder.follow(name.text());
+    const bool has_parts = !loaded.parts.empty() || !loaded.removed.empty();
+    const std::optional<PartFinder::Lead> lead = has_parts ? finder.follow(name.text()) : PartFinder::Lead{};
     if (!lead) return;
     if (lead->part > 0 && !lead->rest.empty()) {
         body.ignored_in_parts.push_back(finder.body(name).value());
         return;
     }
-    bool is_found = false, is_group = false;
-    for (int part = 0; part <= std::ssize(loaded.parts); ++part) {
-        const bool is_whole = part > 0 && (lower_case(loaded.parts[part - 1].path) + "/").starts_with(group + "/");
-        const std::vector<AssetBody>& others = finder.asset_of(part).bodies;
-        for (int i = 0; i < std::ssize(others); ++i) {
-            const bool is_own = part == 0 && same_word(others[i].name, group);
-            if (is_own && &others[i] != &body) body.ignored_bodies.push_back(i);
-            if (is_whole) body.ignored_in_parts.push_back({part, i});
-            is_found = is_found || is_own || is_whole;
-            is_group = is_group || std::ranges::count(others[i].groups, group) > 0;
+    bool is_found = known.own_bodies.contains(group);
+    for (auto [own, end] = known.own_bodies.equal_range(group); own != end; ++own) {
+        if (&finder.asset_of(0).bodies[own->second] != &body) body.ignored_bodies.push_back(own->second);
+    }
+    for (int part = 1; part <= std::ssize(loaded.parts); ++part) {
+        if (!(lower_case(loaded.parts[part - 1].path) + "/").starts_with(group + "/")) continue;
+        for (int i = 0; i < std::ssize(finder.asset_of(part).bodies); ++i) {
+            body.ignored_in_parts.push_back({part, i});
+            is_found = true;
         }
     }
+    const bool is_group = known.groups.contains(group);
     if (is_group || !is_found) body.ignored_groups.push_back(group);
     if (!is_group && !is_found) loaded.foreign_groups.push_back(name);
 }
@@ -156,10 +175,11 @@ void read_bodies(const Value& table, BodyMeshes& meshes, Asset& asset) {
 }
 
 void read_ignored(const Value& table, const PartFinder& finder, LoadedAsset& loaded, Asset& asset) {
+    const Ignorable known(finder, int(loaded.parts.size()));
     for (std::size_t i = 0; i < asset.bodies.size(); ++i) {
         const Value* names = table.entries()[i].find("ignore");
         if (names == nullptr) continue;
-        for (const Value& name : names->items()) add_ignored(name, finder, loaded, asset.bodies[i]);
+        for (const Value& name : names->items()) add_ignored(name, finder, known, loaded, asset.bodies[i]);
     }
 }
 

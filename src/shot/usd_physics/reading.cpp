@@ -1,5 +1,4 @@
 #include "core/files.h"
-#include "core/text.h"
 #include "scene/memory_scene.h"
 #include "shot/inputs/inputs.h"
 #include "shot/inputs/key.h"
@@ -51,14 +50,9 @@ Value without_lines(const Value& value) {
 
 }  // namespace
 
-bool has_usd_extension(const std::filesystem::path& path) {
-    const std::string extension = lower_case(path.extension().native());
-    return extension == ".usd" || extension == ".usda" || extension == ".usdc" || extension == ".usdz";
-}
-
 bool holds_usd_physics(const std::filesystem::path& path, Reporter& reporter) {
     std::error_code ignored;
-    return has_usd_extension(path) && std::filesystem::is_regular_file(path, ignored) &&
+    return is_usd(path) && std::filesystem::is_regular_file(path, ignored) &&
            ask_of_file(path, "has_bodies", {}, reporter).get<bool>();
 }
 
@@ -117,9 +111,9 @@ std::size_t convert_usd_asset(const std::filesystem::path& input, const std::fil
             scene.add_mesh(no_object, path.stem(), {usd_physics::mesh_from(file["mesh"])});
             write_scene(scene, path, {}, reporter);
         } else {
+            const Message model = usd_physics::message_of(usd_physics::model_from(file.at("model")));
             usd::Helper helper(path, reporter);
-            helper.ask("physics.verbs.write_model", {{"draft", helper.draft().string()}, {"model", file.at("model")}},
-                       reporter);
+            helper.ask("physics.verbs.write_model", {{"draft", helper.draft().string()}, {"model", model}}, reporter);
             helper.commit();
         }
     }

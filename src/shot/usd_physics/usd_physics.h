@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/formats.h"
+#include "formats/usd/usd.h"
 #include "shot/assets/loaded_asset.h"
 
 /// Assets as UsdPhysics. The program welter-usd maps between that and asset files, in python/welter_usd/physics.
@@ -9,7 +9,6 @@ namespace welter {
 
 class Inputs;
 
-[[nodiscard]] bool has_usd_extension(const std::filesystem::path& path);
 /// Whether it is a USD file with a rigid body.
 [[nodiscard]] bool holds_usd_physics(const std::filesystem::path& path, Reporter& reporter);
 

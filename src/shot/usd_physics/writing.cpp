@@ -1,3 +1,4 @@
+#include "formats/usd/shapes_out.h"
 #include "shot/assets/agent_keys.h"
 #include "shot/usd_physics/messages.h"
 #include "shot/usd_physics/usd_physics.h"
@@ -7,7 +8,9 @@ namespace welter {
 namespace {
 
 using usd::Message;
-using usd_physics::message_of;
+
+Message listed_xyz(const Vec3d& v) { return {v.x, v.y, v.z}; }
+Message packed_pose(const Rigidd& pose) { return usd::packed<double>(std::array{Affine::from(pose)}); }
 
 /// Any file that it names is given by its whole path.
 Message message_of_value(const Value& value) {
@@ -33,14 +36,14 @@ Message message_of_value(const Value& value) {
 Message message_of_shape(const Shape& shape) {
     constexpr std::array kinds{"sphere", "capsule", "box", "cylinder", "hull", "concave"};
     Message message{{"kind", kinds[std::size_t(shape.kind)]},
-                    {"pose", message_of(Affine::from(shape.pose))},
+                    {"pose", packed_pose(shape.pose)},
                     {"radius", shape.radius},
                     {"length", shape.length},
-                    {"size", message_of(shape.size)}};
+                    {"size", listed_xyz(shape.size)}};
     if (!shape.mesh) return message;
     Shape unplaced = shape;
     unplaced.pose = {};
-    message["mesh"] = message_of(mesh_of(std::span(&unplaced, 1)));
+    message["mesh"] = usd::message_of(mesh_of(std::span(&unplaced, 1)));
     return message;
 }
 
@@ -54,20 +57,20 @@ std::string path_of_body(const LoadedAsset& loaded, int part, int body) {
 
 Message message_of_body(const AssetBody& body, const Rigidd& space, const LoadedAsset& loaded) {
     Message message{{"name", body.name},
-                    {"pose", message_of(Affine::from(space))},
+                    {"pose", packed_pose(space)},
                     {"mass", body.mass},
                     {"friction", body.friction},
                     {"restitution", body.restitution},
                     {"rolling_friction", body.rolling_friction},
                     {"static", body.is_static},
-                    {"velocity", message_of(body.velocity)},
-                    {"spin", message_of(body.spin)},
+                    {"velocity", listed_xyz(body.velocity)},
+                    {"spin", listed_xyz(body.spin)},
                     {"groups", body.groups},
                     {"ignored_groups", body.ignored_groups}};
     for (const Shape& shape : body.shapes) message["shapes"].push_back(message_of_shape(shape));
-    if (body.mesh) message["mesh"] = message_of(*body.mesh);
-    if (body.center_of_mass) message["center_of_mass"] = message_of(*body.center_of_mass);
-    if (body.inertia) message["inertia"] = message_of(*body.inertia);
+    if (body.mesh) message["mesh"] = usd::message_of(*body.mesh);
+    if (body.center_of_mass) message["center_of_mass"] = listed_xyz(*body.center_of_mass);
+    if (body.inertia) message["inertia"] = listed_xyz(*body.inertia);
     const auto joint_name = [&](int joint) { return loaded.asset->model->skeleton.joints[joint].name; };
     if (body.joint >= 0) message["joint"] = joint_name(body.joint);
     for (const int joint : body.carried_joints) message["joints"].push_back(joint_name(joint));
@@ -81,10 +84,10 @@ Message message_of_constraint(const AssetConstraint& constraint, const LoadedAss
     constexpr std::array kinds{"fixed", "ball", "hinge", "slider", "rope"};
     Message message{{"name", constraint.name},
                     {"kind", kinds[std::size_t(constraint.kind)]},
-                    {"anchor", message_of(constraint.anchor)},
-                    {"far_anchor", message_of(constraint.far_anchor)},
-                    {"axis", message_of(constraint.axis)},
-                    {"swing_center", message_of(constraint.swing_center.value_or(constraint.axis))},
+                    {"anchor", listed_xyz(constraint.anchor)},
+                    {"far_anchor", listed_xyz(constraint.far_anchor)},
+                    {"axis", listed_xyz(constraint.axis)},
+                    {"swing_center", listed_xyz(constraint.swing_center.value_or(constraint.axis))},
                     {"friction", constraint.friction}};
     for (std::size_t side = 0; side < 2; ++side)
         message["bodies"].push_back(path_of_body(loaded, constraint.parts[side], constraint.bodies[side]));
@@ -119,7 +122,7 @@ Message message_of_asset(const LoadedAsset& loaded) {
                     {"bodies", Message::array()},
                     {"constraints", Message::array()},
                     {"parts", Message::array()}};
-    if (asset.model) message["model"] = message_of(*asset.model);
+    if (asset.model) message["model"] = usd_physics::message_of(*asset.model);
     if (loaded.joint_map) message["joint_map"] = message_of_value(*loaded.joint_map);
     const std::vector<Rigidd> spaces = rest_spaces(asset);
     for (std::size_t i = 0; i < spaces.size(); ++i)
@@ -132,7 +135,7 @@ Message message_of_asset(const LoadedAsset& loaded) {
     for (const LoadedPart& part : loaded.parts) {
         if (part.mount.parent != 0) continue;
         message["parts"].push_back({{"name", part.path},
-                                    {"pose", message_of(Affine::from(Rigidd{part.position, part.mount.rotation}))},
+                                    {"pose", packed_pose(Rigidd{part.position, part.mount.rotation})},
                                     {"scale", part.scale},
                                     {"keys", message_of_value(part.table.without(applied.known))},
                                     {"asset", message_of_asset(*part.loaded)}});

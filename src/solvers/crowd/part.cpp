@@ -192,7 +192,7 @@ void Part::tense(const Moment& moment) {
     Muscles::Effort effort{muscle_.at(frame, state_.trigger_frame), {}, moment.duration, pieces_};
     if (walker_) effort.clip_times = {walker_->clip_time(departure_.play_time), clip_time()};
     muscles_.pull(*assembly_, *physique_, share(), *role_, effort);
-    set_drives();
+    set_drives(settings_->muscle ? effort.strength : 1);
 }
 
 void Part::arrive(const Vec3f& pull, double duration, double gravity) {

@@ -163,7 +163,8 @@ private:
     /// Hands one of its bodies to physics; a static one stops where it is.
     void release(std::size_t body);
     void give_first_velocities();
-    void set_drives();
+    /// `strength` multiplies their torques.
+    void set_drives(double strength);
 
     /// These are in part_changes.cpp.
     [[nodiscard]] Walker::Bodies kept_bodies() const;

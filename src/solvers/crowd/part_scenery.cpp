@@ -25,7 +25,7 @@ void Part::give_first_velocities() {
     }
 }
 
-void Part::set_drives() {
+void Part::set_drives(double strength) {
     // A damper alone is a spring that is too weak to matter within a step, and is anchored anew for each. Seconds.
     constexpr double longest_damping_time = 100;
     constexpr Vec3f x_axis{1, 0, 0};
@@ -42,7 +42,7 @@ void Part::set_drives() {
         const Quatf rest = relative_turn(joint, at_rest(link.parent), at_rest(link.child));
         const bool has_spring = drive->stiffness > 0;
         const double stiffness = has_spring ? drive->stiffness : drive->damping / longest_damping_time;
-        joint.stiffness = float(stiffness * squared(squared(scale_)));
+        joint.stiffness = float(strength * stiffness * squared(squared(scale_)));
         joint.damping_time = float(drive->damping / stiffness);
         joint.target = has_spring ? rest * Quatf::about(x_axis, float(drive->angle)) : present_turn(*assembly_, index);
         joint.target_spin = rest * x_axis * float(drive->speed);
