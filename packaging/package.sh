@@ -24,7 +24,7 @@ build_conda() {
         echo "c_compiler_version: ['$(pinned gxx)']"
         echo "cxx_compiler_version: ['$(pinned gxx)']"
         echo "c_stdlib: [sysroot]"
-        echo "c_stdlib_version: ['2.28']"
+        echo "c_stdlib_version: ['2.34']"
     } >"$scratch/pins.yaml"
     # Outside the checkout, which it copies.
     WELTER_VERSION=$(sed -n 's/^project(welter VERSION \([^ ]*\).*/\1/p' "$root/CMakeLists.txt") \
