@@ -40,6 +40,7 @@ dependencies:
   - numpy=2.5.4
   - nanobind=2.12.0
   - distributed=2026.8.0
+  - cryptography=50.0.2
   - dask-jobqueue=0.9.0
   # Packages
   - scikit-build-core=1.1.1

@@ -59,6 +59,7 @@ requirements:
     - python
     - numpy >=1.24
     - distributed >=2024.1
+    - cryptography
     - ffmpeg >=6
     - openusd >=25.5
     # Its package does not ask for itself.

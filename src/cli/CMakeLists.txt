@@ -1,6 +1,6 @@
 find_package(CLI11 REQUIRED)
 # The commands and their reports, which the Python module shares.
-welter_module(LIGHT PUBLIC welter_shot welter_fit welter_playblast welter_bake welter_view nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
+welter_module(LIGHT PUBLIC welter_shot welter_farm welter_fit welter_playblast welter_bake welter_view nlohmann_json::nlohmann_json PRIVATE CLI11::CLI11)
 set(schemas "${PROJECT_SOURCE_DIR}/schema")
 set_source_files_properties(schemas.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS WELTER_SCHEMA_FOLDER="${schemas}"

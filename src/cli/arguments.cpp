@@ -50,6 +50,8 @@ void refuse_leftovers(const CLI::App& app) {
 }  // namespace
 
 Arguments parse_arguments(std::span<const std::string> words) {
+    // No user types this.
+    if (words.size() == 1 && words[0] == "farm-worker") return {.command = Command::farm_worker};
     Arguments arguments;
     CLI::App app("welter simulates the physics between animation and rendering.", "welter");
     app.allow_extras()->require_subcommand(0, 1);

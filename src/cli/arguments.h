@@ -13,6 +13,8 @@ enum class Command {
     help,
     version,
     run,
+    farm,
+    farm_worker,
     export_take,
     info,
     diff,
@@ -62,6 +64,11 @@ struct Arguments {
     std::string comment;
     bool dry_run = false;
     bool no_reuse = false;
+
+    /// Of a farm, as in `ClusterSettings` and `FarmSettings`.
+    std::string scheduler;
+    int workers = 0;
+    std::vector<std::string> wedges;
 
     /// For a take that is kept.
     std::string name;

@@ -97,7 +97,7 @@ Tried test_asset(const Arguments& arguments, Reporter& reporter) {
         const int last = trial.last_frame;
         rows.push_back({trial.scene, {1, last / 8, last / 5, last / 3, last}});
     }
-    draw_rows(rows, {}, picture, reporter);
+    draw_rows(rows, RowCamera::own, picture, reporter);
     return tried;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "cli/input.h"
+#include "farm/worker.h"
 #include "shot/diff/marking.h"
 #include "store/loads.h"
 
@@ -24,8 +25,10 @@ Written write(const Footage& footage, const Arguments& arguments, Reporter& repo
 
 Ran run(const Arguments& arguments, Reporter& reporter, bool may_mend = true) {
     if (!arguments.output.empty()) check_geometry_output(arguments.output);
-    Ran ran{arguments.input, run_shot(read_shot(arguments.input, overrides_of(arguments), reporter),
-                                      {arguments.comment, arguments.dry_run}, reporter)};
+    Ran ran{arguments.input, arguments.command == Command::farm
+                                 ? run_on_farm(arguments, reporter).front().result
+                                 : run_shot(read_shot(arguments.input, overrides_of(arguments), reporter),
+                                            {arguments.comment, arguments.dry_run}, reporter)};
     if (arguments.dry_run || arguments.output.empty()) return ran;
     const Take take(Store(arguments.input, arguments.store), ran.result.take);
     try {
@@ -133,6 +136,12 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
     switch (arguments.command) {
         case Command::run:
             return run(arguments, reporter);
+        case Command::farm:
+            if (arguments.wedges.empty()) return run(arguments, reporter);
+            return run_wedges(arguments, reporter);
+        case Command::farm_worker:
+            farm::serve_jobs(reporter);
+            return Worked{};
         case Command::export_take:
             return export_take(arguments, reporter);
         case Command::info:

@@ -21,6 +21,30 @@ void declare_run(CLI::App& app, Arguments& into) {
             "  welter run ledge.toml --frames 1001-1040 --set layers.army.substeps=32");
 }
 
+void declare_farm(CLI::App& app, Arguments& into) {
+    Flags(app, "farm", Command::farm, "Run on a Dask cluster, by default one on this machine", into)
+        .input("SHOT", "A shot file")
+        .output("-o,--output", "Export the take to this file too; with --wedge, the contact sheet", false)
+        .value("--scheduler", "ADDRESS", "Join a running cluster, by its scheduler's address or file",
+               [](auto& to, auto& flag, auto& text) {
+                   if (text.empty()) throw InputError(flag, "is empty; give an address such as tcp://head:8786");
+                   to.scheduler = text;
+               })
+        .value("--workers", "N", "Workers to start here, or to share a crowd among",
+               [](auto& to, auto& flag, auto& text) { to.workers = count_value(flag, text, 1024); })
+        .value("--wedge", "KEY=A,B,C", "Make a take for each value, and a contact sheet; may be repeated",
+               [](auto& to, auto&, auto& text) { to.wedges.push_back(text); })
+        .layer("Only this layer and those it needs")
+        .frames("In place of the shot's frames")
+        .set()
+        .comment("Kept with each take")
+        .store()
+        .library()
+        .examples(
+            "  welter farm ledge.toml -o ledge.abc\n"
+            "  welter farm ledge.toml --scheduler tcp://head:8786 --wedge army.friction=0.3,0.6,0.9");
+}
+
 void declare_check(CLI::App& app, Arguments& into) {
     Flags(app, "check", Command::check, "Find problems before the simulation does", into)
         .input("INPUT", "A shot, an asset or a geometry file")
@@ -92,6 +116,7 @@ void declare_takes(CLI::App& app, Arguments& into) {
 
 void declare_shot_commands(CLI::App& app, Arguments& into) {
     declare_run(app, into);
+    declare_farm(app, into);
     declare_check(app, into);
     declare_export(app, into);
     declare_info(app, into);

@@ -48,6 +48,18 @@ Json json_of(const Ran& ran) {
             {"parsed_files", json_of(ran.result.parsed_files)}};
 }
 
+Json json_of(const Wedged& wedged) {
+    const auto wedge = [&](const farm::FarmedTake& each) {
+        Json json = json_of(Ran{wedged.shot, each.result});
+        json.erase("output");
+        json["set"] = each.set;
+        return json;
+    };
+    return {{"output", wedged.sheet.string()}, {"wedges", list_of(wedged.takes, wedge)}};
+}
+
+Json json_of(const Worked& /*worked*/) { return Json::object(); }
+
 Json json_of(const PuppetAgent& agent, std::span<const PeakLoad> loads) {
     Json attributes = Json::object();
     for (const Attribute& attribute : agent.attributes) attributes[attribute.name] = value_of(attribute);

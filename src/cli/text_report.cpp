@@ -70,6 +70,16 @@ void add(Lines& lines, const Ran& ran) {
     if (ran.exported) add(lines, *ran.exported);
 }
 
+void add(Lines& lines, const Wedged& wedged) {
+    for (const auto& [set, result] : wedged.takes) {
+        add(lines, Ran{wedged.shot, result});
+        lines.add("  with {}", fmt::join(set, ", "));
+    }
+    lines.add("wrote {}: a row for each take", wedged.sheet.string());
+}
+
+void add(Lines& /*lines*/, const Worked& /*worked*/) {}
+
 void add_events(Lines& lines, const std::vector<Event>& events, const FrameRate& rate) {
     if (events.empty()) return;
     std::map<std::string, std::size_t> counts;

@@ -54,6 +54,8 @@ struct Layout {
     int columns = 1, rows = 1;
     /// Of the file.
     int width = 0, height = 0;
+    /// Above each row.
+    int caption_height = 0;
 };
 
 Layout layout_of(Product product, const PlayblastSettings& settings, int frame_count, double proportion) {
@@ -105,6 +107,9 @@ public:
         stage_.emplace(scene, cast.drawables, distance / 250);
     }
 
+    /// The other must outlive it.
+    void look_as(const Photographer& other) { std::tie(view_at_, look_) = std::tie(other.view_at_, other.look_); }
+
     Rendered draw(int frame) {
         const View view = view_at_(rate_.time_of(frame));
         stage_->set(rate_.time_of(frame), view.eye);
@@ -138,11 +143,17 @@ public:
         if (product_ == Product::movie) movie_->add(image);
         if (product_ == Product::sequence) write_file(NumberedPath::from(path_)->at(frame), encode_png(image));
         if (product_ == Product::sheet) {
-            label(image, frame);
+            label(image, std::to_string(frame), 1 + image.width / 400);
             page_.paste(image, sheet_gap + index % layout_.columns * (image.width + sheet_gap),
-                        sheet_gap + index / layout_.columns * (image.height + sheet_gap));
+                        top_of(index / layout_.columns) + layout_.caption_height);
         }
         if (product_ == Product::picture) page_ = std::move(image);
+    }
+
+    void add_caption(int row, const std::string& text) {
+        Image strip = Image::filled(layout_.width, layout_.caption_height, sheet_color);
+        label(strip, text, 2);
+        page_.paste(strip, 0, top_of(row));
     }
 
     void finish() {
@@ -153,6 +164,10 @@ public:
     }
 
 private:
+    [[nodiscard]] int top_of(int row) const {
+        return sheet_gap + row * (layout_.caption_height + layout_.frame.height + sheet_gap);
+    }
+
     Product product_;
     std::filesystem::path path_;
     Layout layout_;
@@ -204,18 +219,24 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
             camera == no_object ? "auto" : cameras.path(camera)};
 }
 
-void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output,
+void draw_rows(std::span<const SheetRow> rows, RowCamera camera, const std::filesystem::path& output,
                Reporter& reporter) {
-    Layout layout{{400, 300, 2}, 1, int(rows.size())};
+    Layout layout{{400, camera == RowCamera::own ? 300 : 225, 2}, 1, int(rows.size())};
     for (const SheetRow& row : rows) layout.columns = std::max(layout.columns, int(row.frames.size()));
+    layout.caption_height = rows.front().caption.empty() ? 0 : 22;
     layout.width = layout.columns * (layout.frame.width + sheet_gap) + sheet_gap;
-    layout.height = layout.rows * (layout.frame.height + sheet_gap) + sheet_gap;
-    Output out(Product::sheet, output, layout, rate);
+    layout.height = layout.rows * (layout.caption_height + layout.frame.height + sheet_gap) + sheet_gap;
+    Output out(Product::sheet, output, layout, {});
+    std::optional<Photographer> first, later;
     for (int row = 0; row < layout.rows; ++row) {
-        const auto& [scene, frames] = rows[row];
+        const auto& [scene, frames, rate, caption] = rows[row];
         PlayblastSettings settings{.frames = {}, .rate = rate};
         for (int frame = frames.front(); frame <= frames.back(); ++frame) settings.frames.push_back(frame);
-        Photographer photographer(*scene, settings, *scene, no_object, layout.frame, std::nullopt);
+        const ObjectId own = camera == RowCamera::own ? no_object : find_camera(*scene, "");
+        Photographer& photographer =
+            (row == 0 ? first : later).emplace(*scene, settings, *scene, own, layout.frame, std::nullopt);
+        if (camera == RowCamera::alike && own == no_object) photographer.look_as(*first);
+        if (layout.caption_height > 0) out.add_caption(row, caption);
         for (int column = 0; column < std::ssize(frames); ++column)
             out.add(row * layout.columns + column, frames[column], photographer.draw(frames[column]).image);
         reporter.progress("drawing", row + 1, layout.rows);

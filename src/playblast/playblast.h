@@ -58,10 +58,20 @@ PlayblastResult playblast(const Scene& scene, const PlayblastSettings& settings,
 struct SheetRow {
     ScenePtr scene;
     std::vector<int> frames;
+    FrameRate rate;
+    /// Goes above the row, if the first has one.
+    std::string caption;
 };
 
-/// Writes a PNG file atomically with a row of pictures for each scene, whose camera frames its action.
-void draw_rows(std::span<const SheetRow> rows, const FrameRate& rate, const std::filesystem::path& output,
+enum class RowCamera {
+    /// Each row's action is framed by itself.
+    own,
+    /// Each scene's first camera, or with none what frames the first row's action.
+    alike
+};
+
+/// Writes a PNG file atomically with a row of pictures for each scene.
+void draw_rows(std::span<const SheetRow> rows, RowCamera camera, const std::filesystem::path& output,
                Reporter& reporter);
 
 }  // namespace welter

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <thread>
 
 #include "store/compression.h"
 
@@ -42,7 +43,8 @@ bool Chunks::has_whole(const Hash& hash) const {
 }
 
 ChunkSink::ChunkSink(const Store& store, const Chunks& old, bool is_wary)
-    : packs_(std::make_shared<PackWriter>(store.pack_folder())),
+    : folder_(store.pack_folder()),
+      packs_(std::make_shared<PackWriter>(folder_)),
       chunks_(std::make_shared<Chunks>(old, packs_)),
       is_wary_(is_wary) {}
 
@@ -64,6 +66,28 @@ void ChunkSink::in_parallel(std::size_t count, const std::function<void(std::siz
         std::vector<PackedChunk> chunks;
         for (Batch& batch : batches) std::ranges::move(batch.chunks_, std::back_inserter(chunks));
         if (packs_) packs_->add(chunks);
+    }
+}
+
+void ChunkSink::await(std::span<const Hash> wanted, const std::function<void()>& while_waiting) {
+    using namespace std::chrono_literals;
+    std::set<std::filesystem::path> old;
+    for (const Pack& pack : chunks_->shelf().packs()) old.insert(pack.path());
+    const auto start = std::chrono::steady_clock::now();
+    for (bool has_looked = false;; has_looked = true) {
+        while (!wanted.empty() && (wanted.front() == Hash{} || chunks_->has(wanted.front())))
+            wanted = wanted.subspan(1);
+        if (wanted.empty()) return;
+        if (std::chrono::steady_clock::now() - start > 2min) {
+            throw DamagedChunk(chunks_->place(),
+                               "what another machine wrote here has not appeared; all of a farm must "
+                               "see one store at one path");
+        }
+        if (has_looked) std::this_thread::sleep_for(200ms);
+        while_waiting();
+        for (const std::filesystem::path& path : files_in(folder_, pack_extension)) {
+            if (!old.contains(path) && !chunks_->shelf().faults().contains(path)) packs_->adopt(path);
+        }
     }
 }
 

@@ -71,11 +71,15 @@ public:
     Hash write(const std::function<Hash(Batch&)>& work);
     /// Makes all that was written so far part of the store.
     void commit() { packs_->commit(); }
+    /// Takes in the packs that other programs have committed since it was made, until it has all of `wanted`. A network
+    /// may be slow to show them, so it waits for up to two minutes, calling `while_waiting`. Then throws DamagedChunk.
+    void await(std::span<const Hash> wanted, const std::function<void()>& while_waiting);
 
     /// The store's chunks, with all that have been written here.
     [[nodiscard]] const ChunksPtr& chunks() const { return chunks_; }
 
 private:
+    std::filesystem::path folder_;
     std::shared_ptr<PackWriter> packs_;
     ChunksPtr chunks_;
     bool is_wary_ = false;

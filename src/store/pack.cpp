@@ -109,6 +109,7 @@ std::optional<Bytes> PackWriter::read(const Hash& hash) const {
     std::shared_lock lock(mutex_);
     const auto found = written_.find(hash);
     if (found == written_.end()) return std::nullopt;
+    if (found->second.place) return adopted_[found->second.pack].read(*found->second.place);
     const PackEntry entry = found->second.entry;
     const std::shared_ptr<const InputFile> input = inputs_[found->second.pack];
     lock.unlock();
@@ -124,7 +125,7 @@ void PackWriter::add(std::span<const PackedChunk> chunks) {
     }
     for (const PackedChunk& chunk : chunks) {
         const PackEntry entry{chunk.hash, output_->size(), std::uint32_t(chunk.stored.size()), chunk.size};
-        if (!written_.try_emplace(chunk.hash, entry, inputs_.size() - 1).second) continue;
+        if (!written_.try_emplace(chunk.hash, entry, std::uint32_t(inputs_.size() - 1)).second) continue;
         index_.push_back(entry);
         output_->write(chunk.stored);
     }
@@ -146,7 +147,16 @@ std::filesystem::path PackWriter::commit() {
     output_.reset();
     index_.clear();
     seal(path, footer.index_hash);
+    names_.insert(path.filename());
     return path;
+}
+
+void PackWriter::adopt(const std::filesystem::path& path) {
+    const std::unique_lock lock(mutex_);
+    if (!names_.insert(path.filename()).second) return;
+    const std::vector<PackEntry>& entries = adopted_.emplace_back(path).entries();
+    for (std::uint32_t i = 0; i < entries.size(); ++i)
+        written_.try_emplace(entries[i].hash, entries[i], std::uint32_t(adopted_.size() - 1), i);
 }
 
 }  // namespace welter

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <shared_mutex>
 #include <unordered_map>
 
@@ -83,12 +85,16 @@ public:
     void add(std::span<const PackedChunk> chunks);
     /// Makes a sealed pack of all that was added since the last, and gives its path; empty if nothing was added.
     std::filesystem::path commit();
+    /// Takes the chunks of another's pack as if they had been added here, unless it has done so or made that pack.
+    void adopt(const std::filesystem::path& path);
 
 private:
     struct Written {
         PackEntry entry;
-        /// Its place in `inputs_`.
-        std::size_t pack = 0;
+        /// Its place in `inputs_`, or in `adopted_`.
+        std::uint32_t pack = 0;
+        /// For an adopted one, its place in that pack.
+        std::optional<std::uint32_t> place;
     };
 
     std::filesystem::path folder_;
@@ -97,6 +103,9 @@ private:
     bool is_spoiled_ = false;
     mutable std::shared_mutex mutex_;
     std::vector<std::shared_ptr<const InputFile>> inputs_;
+    std::deque<Pack> adopted_;
+    /// Of the packs that it has made or adopted.
+    std::set<std::filesystem::path> names_;
     std::unordered_map<Hash, Written, HashOfHash> written_;
 };
 

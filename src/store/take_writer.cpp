@@ -126,6 +126,8 @@ void TakeWriter::save_draft() {
     state_->last_draft = Clock::now();
 }
 
+void TakeWriter::spare_drafts() { state_->old_drafts.clear(); }
+
 int TakeWriter::commit(bool complete) {
     const Store& store = state_->store;
     state_->manifest.info.complete = complete;

@@ -33,6 +33,8 @@ public:
     /// Makes the take appear, whole, and gives its number. `complete` is false for a run that stopped early.
     /// Removes this run's draft, and those of its past that have no other layers.
     int commit(bool complete = true);
+    /// Makes `commit` leave the drafts of its past, which other runs still need.
+    void spare_drafts();
 
 private:
     struct State;

@@ -122,13 +122,8 @@ protected:
     Coverage seen;
 };
 
-/// WELTER_SEEDS=A-B tries other seeds.
 TEST_F(RandomNotes, GiveTheBitsOfAFullRunAndChangeOnlyWhatTheyReach) {
-    unsigned first = 1, last = 24;
-    if (const char* seeds = std::getenv("WELTER_SEEDS")) {
-        first = std::stoul(seeds);
-        last = std::stoul(std::string(seeds).substr(std::string(seeds).find('-') + 1));
-    }
+    const auto [first, last] = seeds_to_try(1, 24);
     for (unsigned seed = first; seed <= last && !HasFailure(); ++seed) try_seed(seed);
     for (const int count :
          {seen.partial_reuses, seen.agents_spared, seen.chains_of_three, seen.causes[CauseKind::ground],

@@ -42,15 +42,20 @@ protected:
     /// Runs with reuse and then without, checks that both give the same chunks, and keeps only the first take.
     Take checked_run(const std::string& text, ShotOverrides overrides = {}) {
         const Take take = run(text, overrides);
+        SCOPED_TRACE(text);
+        expect_bits_of_full_run(take, std::move(overrides));
+        return take;
+    }
+
+    void expect_bits_of_full_run(const Take& take, ShotOverrides overrides) {
         overrides.reuse = false;
         Reporter quiet;
         const Take full(store(), run_shot(read_shot(store().shot(), overrides, quiet), {}, quiet).take);
         for (std::size_t i = 0; i < take.layers().size(); ++i) {
-            EXPECT_EQ(take.root(i).chunk, full.root(i).chunk) << take.layers()[i].name << " in\n" << text;
-            EXPECT_EQ(take.root(i).history, full.root(i).history) << take.layers()[i].name << " in\n" << text;
+            EXPECT_EQ(take.root(i).chunk, full.root(i).chunk) << take.layers()[i].name;
+            EXPECT_EQ(take.root(i).history, full.root(i).history) << take.layers()[i].name;
         }
         std::filesystem::remove(store().manifest_path(full.number()));
-        return take;
     }
 
     [[nodiscard]] const LayerResult& layer(const std::string& name = "army") const {
@@ -64,6 +69,14 @@ protected:
 
     RunResult result;
 };
+
+/// The first and the last seed of a property test, unless WELTER_SEEDS=A-B gives others.
+inline std::pair<unsigned, unsigned> seeds_to_try(unsigned first, unsigned last) {
+    const char* given = std::getenv("WELTER_SEEDS");
+    if (given == nullptr) return {first, last};
+    const std::string seeds = given;
+    return {std::stoul(seeds), std::stoul(seeds.substr(seeds.find('-') + 1))};
+}
 
 /// `text` with its first `old` replaced.
 inline std::string edited(std::string text, const std::string& old, const std::string& now) {

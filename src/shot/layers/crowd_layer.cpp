@@ -13,6 +13,7 @@
 #include "shot/layers/locks.h"
 #include "shot/layers/surroundings.h"
 #include "shot/reuse/staging.h"
+#include "shot/share/workshop.h"
 #include "shot/values/quantities.h"
 #include "solvers/crowd/puppet_maker.h"
 #include "solvers/crowd/treads.h"
@@ -83,7 +84,7 @@ public:
         followed_[part] = find_followed_joint(leader, joint, where);
     }
 
-    [[nodiscard]] LayerResult plan() const override { return {.frames = recorded_}; }
+    [[nodiscard]] LayerResult plan() const override { return {.agents = agents_.size(), .frames = recorded_}; }
 
     [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
         const Around ground = resolve(run);
@@ -102,6 +103,10 @@ public:
                 fmt::format("agents near what changes in {} run too", listed(ground.unknown, 5)));
         }
         return unknown_output();
+    }
+
+    [[nodiscard]] Workshop workshop(LayerRun& run) const override {
+        return open_workshop(produce(resolve(run), run), run.take->sink(), run.reporter);
     }
 
     void inspect(LayerRun& run, Findings& findings) const override {

@@ -127,6 +127,8 @@ TimeSpan LayerGraph::span_of(const FrameRange& frames) const {
 
 std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& where) {
     const std::size_t index = index_of_name(name, names_, "layer", where);
+    if (!chain_.empty()) needs_[chain_.back()].insert(names_[index]);
+    if (chain_.empty() && linker_) linker_->links.insert(names_[index]);
     if (layers_[index]) return layers_[index];
     if (!chain_.empty() && chain_.back() == names_[index]) {
         where.fail(
@@ -147,6 +149,7 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
     chain_.pop_back();
     warn_if_outside(table, settings_.frames, reporter_);
     layer->info = {.name = names_[index], .kind = kind.name, .exported = read_flag(table, "export", true)};
+    layer->needs = std::move(needs_[names_[index]]);
     order_.push_back(layer);
     return layers_[index] = layer;
 }
@@ -154,8 +157,12 @@ std::shared_ptr<Layer> LayerGraph::layer(const std::string& name, const Value& w
 std::vector<std::shared_ptr<const Layer>> LayerGraph::finish() {
     std::vector<std::shared_ptr<const Layer>> order = order_;
     while (!links_.empty()) {
-        for (const std::function<void()>& link : std::exchange(links_, {})) link();
+        for (const auto& [name, link] : std::exchange(links_, {})) {
+            linker_ = layers_[std::ranges::find(names_, name) - names_.begin()];
+            link();
+        }
     }
+    linker_ = nullptr;
     return order;
 }
 

@@ -50,7 +50,7 @@ public:
     /// Throws InputError at `where` if there is no such layer, or if it needs the one that is asking.
     std::shared_ptr<Layer> layer(const std::string& name, const Value& where);
     /// For what names a layer that need not run first, or at all: `link` is called by `finish`.
-    void link_later(std::function<void()> link) { links_.push_back(std::move(link)); }
+    void link_later(std::function<void()> link) { links_.emplace_back(chain_.back(), std::move(link)); }
     /// Gives the layers that are to run, each after those it needs. The links may read more, which are not among them.
     [[nodiscard]] std::vector<std::shared_ptr<const Layer>> finish();
     /// Reads and checks a source, whose keys the caller has checked, for use during `frames`.
@@ -74,7 +74,12 @@ private:
     /// The layers that are being read, each waiting for the next.
     std::vector<std::string> chain_;
     std::vector<std::shared_ptr<const Layer>> order_;
-    std::vector<std::function<void()>> links_;
+    /// With the layer that asked for each.
+    std::vector<std::pair<std::string, std::function<void()>>> links_;
+    /// The layer whose link is being called.
+    std::shared_ptr<Layer> linker_;
+    /// What each layer of the chain has named.
+    std::map<std::string, std::set<std::string>> needs_;
 };
 
 /// "army/captain/Neck" as "army" and "captain/Neck".

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "geometry/region.h"
 #include "geometry/tread.h"
 #include "shot/check/check.h"
+#include "shot/reuse/crew.h"
 #include "shot/run.h"
 #include "shot/values/keys.h"
 #include "store/take_writer.h"
@@ -35,6 +37,8 @@ struct LayerRun {
     LayerOutputs outputs;
     /// Set by a layer whose solver has failed after it recorded frames that are worth keeping.
     bool keep_unfinished = false;
+    /// Null unless there are workers to share crowds with.
+    Crew* crew = nullptr;
 };
 
 /// How a layer meets what collides with it.
@@ -75,8 +79,14 @@ public:
     /// Looks for what would spoil a run, in a dry one.
     virtual void inspect(LayerRun& /*run*/, Findings& /*findings*/) const {}
 
+    /// For a crowd, what a worker needs to simulate shares of it; else nothing. `run` must outlive it.
+    [[nodiscard]] virtual Workshop workshop(LayerRun& /*run*/) const { return {}; }
+
     LayerInfo info;
     Surface surface;
+    /// The layers that must run before it, and those whose settings it reads though they need not.
+    std::set<std::string> needs;
+    std::set<std::string> links;
 };
 
 /// The keys that layers of every kind take, and that the graph reads.

@@ -17,7 +17,7 @@ Hash put_poses(const PoseChunk& poses, ChunkSink::Batch& batch) {
 }  // namespace
 
 Troupe ChapterRun::muster(std::span<const std::size_t> agents) const {
-    std::vector<Bytes> checkpoints(starts.front() == Hash{} ? 0 : agents.size());
+    std::vector<Bytes> checkpoints(agents.empty() || starts[agents.front()] == Hash{} ? 0 : agents.size());
     tbb::parallel_for(std::size_t(0), checkpoints.size(),
                       [&](std::size_t i) { checkpoints[i] = sink.chunks()->read(starts[agents[i]]); });
     return {production, venue, chapter, agents, std::move(checkpoints)};
@@ -34,14 +34,18 @@ void ChapterRun::run_to_end(Troupe& troupe) const {
 ChapterResult ChapterRun::from_scratch() const {
     std::vector<std::size_t> all(production.cast.size());
     std::iota(all.begin(), all.end(), 0);
-    Troupe troupe = muster(all);
+    return {completed(apart(all), nullptr)};
+}
+
+Pages ChapterRun::apart(std::span<const std::size_t> agents) const {
+    Troupe troupe = muster(agents);
     run_to_end(troupe);
-    return {write(troupe.take_logs(), nullptr)};
+    return write(troupe.take_logs());
 }
 
 ChapterResult ChapterRun::from(const Precedent& precedent, std::vector<Seed> seeds) const {
     const int old_end = precedent.chapter.frames.last;
-    if (seeds.empty() && old_end == chapter.frames.last) return {write({}, &precedent)};
+    if (seeds.empty() && old_end == chapter.frames.last) return {completed(write({}), &precedent)};
 
     Spread spread(production, precedent, std::move(seeds), [&](auto agents) { return muster(agents); });
     Troupe& troupe = spread.troupe();
@@ -55,7 +59,7 @@ ChapterResult ChapterRun::from(const Precedent& precedent, std::vector<Seed> see
         troupe.join(old_logs(precedent, troupe));
         run_to_end(troupe);
     }
-    result.pages = write(troupe.take_logs(), &precedent);
+    result.pages = completed(write(troupe.take_logs()), &precedent);
     return result;
 }
 
@@ -89,7 +93,7 @@ std::vector<Log> ChapterRun::old_logs(const Precedent& precedent, const Troupe& 
     return logs;
 }
 
-Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent) const {
+Pages ChapterRun::write(const std::vector<Log>& logs) const {
     Pages pages{std::vector<Passage>(production.cast.size())};
     sink.in_parallel(logs.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
         const Log& log = logs[i];
@@ -100,7 +104,10 @@ Pages ChapterRun::write(const std::vector<Log>& logs, const Precedent* precedent
         passage.trace = put_trace(batch, log.trace);
     });
     for (const Log& log : logs) pages.events.insert(pages.events.end(), log.events.begin(), log.events.end());
+    return pages;
+}
 
+Pages ChapterRun::completed(Pages pages, const Precedent* precedent) const {
     if (precedent != nullptr) {
         const auto is_kept = [&](std::size_t agent) { return pages.passages[agent].end == Hash{}; };
         for (const Event& event : precedent->pages->events) {

@@ -30,6 +30,10 @@ struct ChapterRun {
     [[nodiscard]] ChapterResult from_scratch() const;
     /// Gives the same pages, simulating only what the seeds reach, and then all agents beyond the precedent's end.
     [[nodiscard]] ChapterResult from(const Precedent& precedent, std::vector<Seed> seeds) const;
+    /// Simulates some agents as if there were no others, whose passages are left empty and whose starts are not read.
+    [[nodiscard]] Pages apart(std::span<const std::size_t> agents) const;
+    /// Takes the agents that `pages` lack from the precedent, which may be null if there are none.
+    [[nodiscard]] Pages completed(Pages pages, const Precedent* precedent) const;
 
 private:
     [[nodiscard]] Troupe muster(std::span<const std::size_t> agents) const;
@@ -38,8 +42,8 @@ private:
     [[nodiscard]] PoseChunk old_poses(const Precedent& precedent, std::size_t agent) const;
     /// All agents that a troupe lacks, as the precedent left them.
     [[nodiscard]] std::vector<Log> old_logs(const Precedent& precedent, const Troupe& troupe) const;
-    /// Stores what is logged, and takes all other agents from the precedent.
-    [[nodiscard]] Pages write(const std::vector<Log>& logs, const Precedent* precedent) const;
+    /// Stores what is logged.
+    [[nodiscard]] Pages write(const std::vector<Log>& logs) const;
 };
 
 }  // namespace welter

@@ -8,7 +8,8 @@ namespace {
 
 /// Older ones are not looked at, unless agents are locked to them.
 constexpr std::size_t most_takes = 32;
-constexpr std::size_t most_drafts = 8;
+/// A farm leaves a draft for each layer of each wedge.
+constexpr std::size_t most_drafts = 1024;
 
 /// For each take, the share of the cast that is locked to it.
 std::map<int, double> locked_shares(const Production& production) {

@@ -4,6 +4,7 @@
 
 #include "shot/reuse/ground.h"
 #include "shot/reuse/tally.h"
+#include "shot/share/foreman.h"
 #include "solvers/crowd/venue.h"
 #include "store/puppet_writer.h"
 #include "store/reach.h"
@@ -73,6 +74,7 @@ public:
         take_.sink().in_parallel(parts.size(), [&](std::size_t i, ChunkSink::Batch& batch) {
             std::ignore = batch.put(production.parts.bytes(parts[i]));
         });
+        if (run.crew != nullptr) foreman_.emplace(production, layer_.name, *run.crew, take_);
     }
 
     Hash run(LayerResult& result) {
@@ -99,9 +101,17 @@ private:
         if (last > first) run_.reporter.progress("simulating " + layer_.name, frame - first, last - first);
     }
 
+    ChapterResult simulate(const ChapterRun& run, const Precedent* precedent) {
+        std::vector<Seed> seeds = precedent != nullptr ? survey_.seeds(*precedent) : std::vector<Seed>{};
+        if (foreman_) {
+            if (std::optional<ChapterResult> shared = foreman_->make(run, precedent, seeds)) return std::move(*shared);
+        }
+        return precedent != nullptr ? run.from(*precedent, std::move(seeds)) : run.from_scratch();
+    }
+
     void make(Chapter& chapter, const std::optional<Precedent>& precedent) {
         const ChapterRun run{production_, venue_, chapter, survey_.starts, take_.sink(), [&](int f) { report(f); }};
-        const ChapterResult made = precedent ? run.from(*precedent, survey_.seeds(*precedent)) : run.from_scratch();
+        const ChapterResult made = simulate(run, precedent ? &*precedent : nullptr);
         chapter.ground = survey_.ground.store(chapter, precedent ? &*precedent : nullptr, take_.sink());
         history_.add_chapter(chapter, made.pages);
         has_news_ = has_news_ || !precedent || !made.simulated.empty() || precedent->chapter.frames != chapter.frames;
@@ -131,6 +141,7 @@ private:
         if (production_.samples.front() > frame) return;
         chapter.frames.last = frame;
         std::erase_if(chapter.samples, [&](double sample) { return sample > frame; });
+        foreman_.reset();
         make(chapter, std::nullopt);
         put_layer(puppets_.write_root());
         run_.keep_unfinished = true;
@@ -145,6 +156,7 @@ private:
     std::shared_ptr<Venue> venue_;
     HistoryWriter history_;
     PuppetWriter puppets_;
+    std::optional<Foreman> foreman_;
     /// Whether a finished chapter holds anything that was simulated in this run.
     bool has_news_ = false;
 };

@@ -1,0 +1,1 @@
+welter_module(LIGHT PUBLIC welter_shot)
