@@ -45,7 +45,7 @@ TEST(Playblast, ASheetShowsEvenlySpacedFramesWithTheirNumbers) {
         const Image tile = part_of(sheet, 4 + i % 4 * 164, 4 + i / 4 * 94, 160, 90);
         EXPECT_NEAR(extent_of(tile, red).center().x, 32 + 2 * result.frames[i], 1);
         Image number = Image::filled(160, 90);
-        label(number, result.frames[i]);
+        label(number, std::to_string(result.frames[i]), 1 + number.width / 400);
         const Pixel white{255, 255, 255};
         EXPECT_TRUE(std::ranges::equal(tile.pixels, number.pixels,
                                        [&](auto a, auto b) { return (a == white) == (b == white); }));
@@ -56,7 +56,7 @@ TEST(Playblast, EveryNumberHasItsOwnLabel) {
     std::set<std::vector<Pixel>> labels;
     for (int number = -20; number <= 20; ++number) {
         Image image = Image::filled(24, 12);
-        label(image, number);
+        label(image, std::to_string(number), 1 + image.width / 400);
         labels.insert(image.pixels);
     }
     EXPECT_EQ(labels.size(), 41U);

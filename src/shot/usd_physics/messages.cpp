@@ -3,6 +3,8 @@
 #include "formats/usd/shapes_in.h"
 #include "formats/usd/shapes_out.h"
 
+#include "core/error.h"
+
 namespace welter::usd_physics {
 namespace {
 
