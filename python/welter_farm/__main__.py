@@ -26,10 +26,10 @@ def main() -> None:
     try:
         import cryptography  # noqa: F401
 
-        from welter_farm.relay import serve
+        from welter_farm.relay import Relay
     except ImportError as error:
         sys.exit(f"{sys.executable} has no module {error.name}; install distributed and cryptography for it")
-    serve(link, arguments)
+    Relay(link, arguments).serve()
 
 
 if __name__ == "__main__":

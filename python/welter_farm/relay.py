@@ -3,19 +3,25 @@
 import functools
 import os
 import pickle
+import queue
 import socket
-import sys
 import threading
 import uuid
 from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import NoReturn
 
 import cloudpickle
 from distributed import Client, Future, KilledWorker, LocalCluster
 
 from welter_farm import message, worker
+
+# Seconds in which a scheduler must answer.
+PATIENCE = 10
+LOST = "the scheduler has gone, or has dropped the farm's jobs; run again to carry on"
 
 
 class ByValue:
@@ -40,11 +46,29 @@ class Relay:
         self.arguments = arguments
         self.sending = threading.Lock()
         self.is_over = threading.Event()
+        self.is_connected = False
+        # None ends them.
+        self.jobs: queue.SimpleQueue[tuple[int, int, bytes] | None] = queue.SimpleQueue()
         self.futures: dict[int, Future] = {}
 
     def send(self, kind: int, number: int, body: bytes = b"") -> None:
         with self.sending, suppress(OSError):
             self.link.sendall(message.packed(kind, number, body))
+
+    def give_up(self, reason: str) -> NoReturn:
+        """At once: closing a client in good order would wait for a scheduler that is not there."""
+        self.send(message.FAILED, 0, os.fsencode(reason))
+        os._exit(1)
+
+    def listen(self) -> None:
+        """Until welter sends anything but a job, or goes."""
+        with suppress(EOFError, ConnectionError):
+            while (job := message.receive(self.link.recv))[0] in (message.LAYER, message.SHARE):
+                self.jobs.put(job)
+        if self.arguments.scheduler and not self.is_connected:
+            os._exit(0)
+        self.is_over.set()
+        self.jobs.put(None)
 
     def connect(self, stack: ExitStack, local_workers: int) -> Client:
         address = self.arguments.scheduler
@@ -63,13 +87,17 @@ class Relay:
             client: Client = Client(stack.enter_context(cluster))
             return client
         try:
-            is_file = "://" not in address and Path(address).is_file()
-            client = Client(scheduler_file=address) if is_file else Client(address)
+            if "://" not in address and Path(address).is_file():
+                client = Client(scheduler_file=address, timeout=PATIENCE)
+            elif ":" in address:
+                client = Client(address, timeout=PATIENCE)
+            else:
+                raise ValueError("it has no port, and is no file")
         except (OSError, ValueError, TypeError) as error:
-            raise worker.JobError(
+            self.give_up(
                 f"--scheduler: {address} does not answer ({error}); give the address that `dask scheduler` prints, or "
                 "its --scheduler-file"
-            ) from None
+            )
         return client
 
     def count_workers(self, client: Client) -> None:
@@ -88,13 +116,23 @@ class Relay:
             kind, body = future.result()
         except KilledWorker:
             kind, body = message.FAILED, b"one job has ended several workers; give them more memory or more time"
+        except CancelledError:
+            kind, body = message.FAILED, LOST.encode()
         except BaseException as error:
             kind, body = message.FAILED, f"the cluster has failed ({error!r}); run again to carry on".encode()
         self.send(kind, number, body)
         self.futures.pop(number, None)
 
+    def next_job(self, client: Client) -> tuple[int, int, bytes] | None:
+        while client.status == "running":
+            if self.is_over.is_set():
+                return None
+            with suppress(queue.Empty):
+                return self.jobs.get(timeout=0.5)
+        self.give_up(LOST)
+
     def serve(self) -> None:
-        """Until welter sends anything but a job, or goes."""
+        threading.Thread(target=self.listen, daemon=True).start()
         given = self.arguments
         local_workers = given.workers or max(2, len(os.sched_getaffinity(0)) // (given.threads or 4))
         if not given.scheduler:
@@ -110,24 +148,13 @@ class Relay:
         perform = ByValue(functools.partial(worker.perform, session))
         with ExitStack() as stack:
             client = stack.enter_context(self.connect(stack, local_workers))
+            self.is_connected = True
             client.subscribe_topic(session.name, lambda event: self.send(*event[1]))
             if given.scheduler:
                 threading.Thread(target=self.count_workers, args=[client], daemon=True).start()
-            with suppress(EOFError, ConnectionError):
-                while (job := message.receive(self.link.recv))[0] in (message.LAYER, message.SHARE):
-                    key = f"{session.name}-{job[1]}"
-                    future = self.futures[job[1]] = client.submit(perform, *job, key=key)
-                    future.add_done_callback(lambda done, number=job[1]: self.report(number, done))
-            self.is_over.set()
+            while job := self.next_job(client):
+                future = self.futures[job[1]] = client.submit(perform, *job, key=f"{session.name}-{job[1]}")
+                future.add_done_callback(functools.partial(self.report, job[1]))
             with suppress(Exception):
                 client.cancel(list(self.futures.values()))
                 client.run(ByValue(worker.dismiss), session.name, on_error="ignore")
-
-
-def serve(link: socket.socket, arguments: Namespace) -> None:
-    relay = Relay(link, arguments)
-    try:
-        relay.serve()
-    except worker.JobError as error:
-        relay.send(message.FAILED, 0, os.fsencode(str(error)))
-        sys.exit(1)

@@ -10,9 +10,17 @@ namespace {
 
 using namespace std::chrono_literals;
 
+/// This very program, by whatever name, unless this is the Python module.
+std::filesystem::path worker_program() {
+    std::error_code ignored;
+    return std::filesystem::equivalent(own_file(), "/proc/self/exe", ignored)
+               ? own_file()
+               : find_helper("welter", "do a farm's jobs");
+}
+
 std::vector<std::string> helper_arguments(const ClusterSettings& settings, const std::vector<std::string>& variables) {
-    std::vector<std::string> words{"--program=" + find_helper("welter", "do a farm's jobs").string(),
-                                   "--scheduler=" + settings.scheduler, fmt::format("--workers={}", settings.workers),
+    std::vector<std::string> words{"--program=" + worker_program().string(), "--scheduler=" + settings.scheduler,
+                                   fmt::format("--workers={}", settings.workers),
                                    fmt::format("--threads={}", settings.threads)};
     for (const std::string& name : variables) words.push_back("--variable=" + name);
     return words;

@@ -11,7 +11,9 @@
 #include "farm/plan.h"
 #include "farm/wedge.h"
 #include "shot/layers/layer.h"
+#include "shot/library/library.h"
 #include "shot/piecework.h"
+#include "store/draft_hold.h"
 
 namespace welter::farm {
 namespace {
@@ -60,16 +62,36 @@ private:
     const std::atomic<bool>& is_stopped_;
 };
 
-/// The names in each ${NAME} of a shot, and those that tell where released assets are.
+/// The names in each ${NAME} of a shot.
 std::vector<std::string> variables_of(const Shot& shot, const FarmSettings& settings) {
     const std::string text =
         fmt::format("{} {} {}", shot.text, fmt::join(shot.overrides.set, " "), fmt::join(settings.wedges, " "));
-    std::set<std::string> names{"WELTER_LIBRARY"};
+    std::set<std::string> names;
     for (std::size_t start = 0; (start = text.find("${", start)) != std::string::npos;) {
         const std::size_t end = text.find_first_of("}\n$", start += 2);
         if (end != std::string::npos && text[end] == '}') names.insert(text.substr(start, end - start));
     }
     return {names.begin(), names.end()};
+}
+
+std::string comment_on(const std::string& given, const std::vector<std::string>& wedged) {
+    if (wedged.empty()) return given;
+    return fmt::format("{}{}wedge {}", given, given.empty() ? "" : "; ", fmt::join(wedged, ", "));
+}
+
+/// The failure that is being handled, with the values of the wedge that met it.
+std::exception_ptr failure_with(const std::vector<std::string>& wedged) {
+    if (wedged.empty()) return std::current_exception();
+    const std::string lead = fmt::format("with {}: ", fmt::join(wedged, ", "));
+    try {
+        throw;
+    } catch (const InputError& error) {
+        return std::make_exception_ptr(InputError({}, lead + error.what()));
+    } catch (const std::runtime_error& error) {
+        return std::make_exception_ptr(std::runtime_error(lead + error.what()));
+    } catch (...) {
+        return std::current_exception();
+    }
 }
 
 class Farm {
@@ -79,6 +101,9 @@ public:
         : settings_(settings), reporter_(reporter) {
         for (std::vector<std::string>& wedged : combinations(settings.wedges)) {
             Job& job = jobs_.emplace_back(Job{path, overrides});
+            job.comment = comment_on(settings.comment, wedged);
+            // A worker's own default may be elsewhere.
+            job.overrides.library = Library(overrides.library).folder();
             job.overrides.set.insert(job.overrides.set.end(), wedged.begin(), wedged.end());
             shot_ = read_shot(path, job.overrides, reporter);
             plan_.add(*shot_, wedged);
@@ -129,6 +154,7 @@ private:
             }
             takes_[take].result = run_piece(shot, {}, {.layers = imports}, reporter_);
         }
+        hold_.emplace(shot_->past->store());
         shot_.reset();
     }
 
@@ -144,7 +170,7 @@ private:
         reporter.progress("reading", 0, 1);
         ClusterCrew crew(*cluster_, job, reporter);
         const Piecework piece{.layers = std::set{task.layer}, .crew = &crew, .spares_drafts = true};
-        const LayerResult own = run_piece(read(task.take, reporter), {}, piece, reporter).layers.back();
+        const LayerResult own = run_piece(read(task.take, reporter), {job.comment}, piece, reporter).layers.back();
         return {.reuse = own.reuse, .seconds = own.seconds};
     }
 
@@ -152,8 +178,8 @@ private:
     void run_tasks(std::size_t count) {
         std::atomic<bool> is_stopped = false;
         std::exception_ptr failure;
-        const auto fail = [&] {
-            if (!is_stopped.exchange(true)) failure = std::current_exception();
+        const auto fail = [&](const std::vector<std::string>& wedged) {
+            if (!is_stopped.exchange(true)) failure = failure_with(wedged);
         };
         outcomes_.resize(count);
         std::deque<TaskReporter> reporters;
@@ -169,7 +195,7 @@ private:
                         if (!is_stopped) outcomes_[i] = perform(plan_.tasks()[i], *own);
                         own->done = 1;
                     } catch (...) {
-                        fail();
+                        fail(takes_[plan_.tasks()[i].take].set);
                     }
                 });
             }
@@ -182,21 +208,20 @@ private:
                 }
             }
         } catch (...) {
-            fail();
+            fail({});
         }
         futures.clear();
         if (failure) std::rethrow_exception(failure);
     }
 
     void record(std::size_t take) {
-        const std::vector<std::string>& wedged = takes_[take].set;
-        std::string comment = settings_.comment;
-        if (!wedged.empty()) comment += fmt::format("{}wedge {}", comment.empty() ? "" : "; ", fmt::join(wedged, ", "));
+        const Shot shot = shot_ ? *shot_ : read(take, reporter_);
+        if (take + 1 == takes_.size()) hold_.reset();
         std::optional<ClusterCrew> crew;
         if (workers_ > 1) crew.emplace(*cluster_, jobs_[take], reporter_);
         const Piecework piece{.crew = crew ? &*crew : nullptr, .spares_drafts = take + 1 < takes_.size()};
-        const RunResult imports = std::exchange(
-            takes_[take].result, run_piece(shot_ ? *shot_ : read(take, reporter_), {comment}, piece, reporter_));
+        const RunResult imports =
+            std::exchange(takes_[take].result, run_piece(shot, {jobs_[take].comment}, piece, reporter_));
 
         // That run found all in the drafts, and the user is told who made them.
         RunResult& result = takes_[take].result;
@@ -205,7 +230,13 @@ private:
             const std::optional<std::size_t> task = plan_.find(take, layer.name);
             const auto imported = std::ranges::find(imports.layers, layer.name, &LayerResult::name);
             if (imported != imports.layers.end() && take == 0) layer = *imported;
-            if (!task || *task >= outcomes_.size() || plan_.tasks()[*task].take != take) continue;
+            if (!task || *task >= outcomes_.size()) continue;
+            if (!layer.reuse.is_total) {
+                reporter_.note(
+                    fmt::format("what the workers made of {} did not all serve take {}, so it was simulated again",
+                                layer.name, result.take));
+            }
+            if (plan_.tasks()[*task].take != take) continue;
             layer.seconds += outcomes_[*task].seconds;
             if (layer.reuse.is_total) layer.reuse = outcomes_[*task].reuse;
         }
@@ -218,6 +249,8 @@ private:
     std::vector<FarmedTake> takes_;
     /// The last take's, until drafts are made that it knows nothing of.
     std::optional<Shot> shot_;
+    /// From when the shot is let go until the last take has read the drafts.
+    std::optional<DraftHold> hold_;
     Plan plan_;
     std::optional<Cluster> cluster_;
     std::size_t workers_ = 0;

@@ -13,7 +13,7 @@ auto fields_of(Is<ShotOverrides> auto& from) {
     auto& [set, frames, layers, store, reuse, library] = from;
     return std::tie(set, frames, layers, store, reuse, library);
 }
-auto fields_of(Is<Job> auto& job) { return std::tie(job.shot, job.overrides, job.layer, job.order); }
+auto fields_of(Is<Job> auto& job) { return std::tie(job.shot, job.overrides, job.layer, job.order, job.comment); }
 auto fields_of(Is<StaleAgent> auto& agent) { return std::tie(agent.name, agent.frame, agent.reason, agent.by); }
 auto fields_of(Is<Reuse> auto& from) {
     auto& [is_total, takes, reasons, agent_frames, simulated, agents, frames, stale, removed] = from;

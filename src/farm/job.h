@@ -13,6 +13,8 @@ struct Job {
     std::string layer;
     /// For a share of a crowd.
     Hash order;
+    /// For the take that a failing solver leaves.
+    std::string comment;
 };
 
 /// What came of a job.

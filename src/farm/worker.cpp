@@ -79,7 +79,8 @@ private:
     Outcome layer(const Job& job) {
         workshop_ = {};
         const Shot shot = read_shot(job.shot, job.overrides, *this);
-        const RunResult result = run_piece(shot, {}, {.layers = std::set{job.layer}, .spares_drafts = true}, *this);
+        const RunResult result =
+            run_piece(shot, {job.comment}, {.layers = std::set{job.layer}, .spares_drafts = true}, *this);
         const auto own = std::ranges::find(result.layers, job.layer, &LayerResult::name);
         if (own == result.layers.end())
             throw InputError({job.shot}, "no longer has " + job.layer + "; leave it alone while it runs");

@@ -1,5 +1,6 @@
 #include "store/pack.h"
 
+#include <sys/resource.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -38,6 +39,24 @@ std::optional<Bytes> read_chunk(const InputFile& file, const PackEntry& entry) {
     return bytes;
 }
 
+/// A pack that stays open. A farm leaves more packs than a program may have open files, so they are counted.
+class KeptFile : public InputFile {
+public:
+    explicit KeptFile(const std::filesystem::path& path) : InputFile(path) { ++count(); }
+    ~KeptFile() { --count(); }
+
+    static bool are_too_many() {
+        rlimit limit{};
+        return getrlimit(RLIMIT_NOFILE, &limit) == 0 && count() >= limit.rlim_cur / 4;
+    }
+
+private:
+    static std::atomic<rlim_t>& count() {
+        static std::atomic<rlim_t> kept = 0;
+        return kept;
+    }
+};
+
 }  // namespace
 
 Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
@@ -67,8 +86,8 @@ std::shared_ptr<const InputFile> Pack::file() const {
     constexpr std::uint64_t large = 1 << 20;
     if (file_size_ < large) return std::make_shared<InputFile>(path_);
     const std::scoped_lock lock(opening_);
-    if (!file_) file_ = std::make_shared<InputFile>(path_);
-    return file_;
+    if (!file_ && !KeptFile::are_too_many()) file_ = std::make_shared<KeptFile>(path_);
+    return file_ ? file_ : std::make_shared<InputFile>(path_);
 }
 
 std::optional<Bytes> Pack::read(std::size_t entry) const {
@@ -130,7 +149,7 @@ void PackWriter::add(std::span<const PackedChunk> chunks) {
         output_->write(chunk.stored);
     }
     output_->flush();
-    inputs_.back() = std::make_shared<InputFile>(output_->path_for_child());
+    inputs_.back() = std::make_shared<KeptFile>(output_->path_for_child());
 }
 
 std::filesystem::path PackWriter::commit() {
@@ -148,6 +167,13 @@ std::filesystem::path PackWriter::commit() {
     index_.clear();
     seal(path, footer.index_hash);
     names_.insert(path.filename());
+    if (KeptFile::are_too_many()) {
+        const std::unique_lock lock(mutex_);
+        const std::vector<PackEntry>& entries = adopted_.emplace_back(path).entries();
+        for (std::uint32_t i = 0; i < entries.size(); ++i)
+            written_.at(entries[i].hash) = {entries[i], std::uint32_t(adopted_.size() - 1), i};
+        inputs_.back().reset();
+    }
     return path;
 }
 

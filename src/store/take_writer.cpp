@@ -7,6 +7,7 @@
 
 #include <random>
 
+#include "store/draft_hold.h"
 #include "store/scene_layer.h"
 
 namespace welter {
@@ -54,6 +55,7 @@ struct TakeWriter::State {
     void remove_drafts() const {
         std::error_code ignored;
         fs::remove(draft, ignored);
+        if (old_drafts.empty() || DraftHold::is_on(store)) return;
         const auto is_here = [&](const LayerInfo& layer) { return place_of(layer) < manifest.layers.size(); };
         for (const auto& [path, layers] : old_drafts) {
             if (std::ranges::all_of(layers, is_here)) fs::remove(path, ignored);

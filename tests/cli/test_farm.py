@@ -1,7 +1,7 @@
 """`welter farm` on real Dask clusters, all on this machine's loopback address."""
 
 import json
-import os
+import shlex
 import signal
 import struct
 import subprocess
@@ -10,9 +10,7 @@ import time
 
 import psutil
 import pytest
-
-# Long enough for a worker to be killed at its job.
-SLOW = ("--set", "crates.substeps=200")
+from project import PROGRAM
 
 WATER = """
 [layers.water]
@@ -65,44 +63,63 @@ def run_alone(project, shot, *flags):
     return project.read("alone.abc")
 
 
-def busy_worker(farm, below):
-    """The first welter that does jobs for a process and has simulated for a while."""
-    while farm.poll() is None:
-        for process in below.children(recursive=True):
-            try:
-                if process.cmdline()[1:] == ["farm-worker"] and sum(process.cpu_times()[:2]) > 0.03:
-                    return process
-            except psutil.Error:
-                pass
-        time.sleep(0.03)
-    raise AssertionError(farm.stderr.read())
+def farm_with_a_death(project, victims, *words):
+    """The first welter to tell of its progress is killed before Dask hears of it, so its job cannot have ended.
+
+    Gives the answer, and the processes that did jobs with their parents.
+    """
+    program, helper = shlex.quote(str(PROGRAM)), shlex.quote(str(PROGRAM.with_name("welter-farm")))
+    project.write("helper", f'#!/bin/sh\nexec {helper} "$@" "--program=$PWD/mortal"\n')
+    project.write(
+        "mortal",
+        f"""#!/bin/bash
+        echo $$ $PPID >> processes
+        mkdir killed 2> /dev/null || exec {program} "$@"
+        exec {program} "$@" > >(read -rn 1; kill -KILL {victims})
+        """,
+    )
+    for name in ("helper", "mortal"):
+        (project.folder / name).chmod(0o755)
+    environment = {"WELTER_FARM": project.folder / "helper"}
+    farm = subprocess.run(
+        [PROGRAM, "farm", *words, "--json"], cwd=project.folder, env=environment, capture_output=True, check=False
+    )
+    assert farm.returncode == 0, farm.stderr
+    assert "killed" in project.listing()
+    return json.loads(farm.stdout), {int(word) for word in project.read("processes").split()}
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+def drafts(project):
+    return [name for name in project.listing() if name.endswith(".draft")]
+
+
+def was_simulated_twice(answer):
+    return any("simulated again" in note for note in answer["notes"])
 
 
 def test_a_local_cluster_has_the_bits_of_a_run_even_if_a_worker_is_killed(yard):
-    with yard.start("farm", "wet.toml", "--workers", "2", "-o", "farm.abc", "--json", *SLOW) as farm:
-        program = busy_worker(farm, psutil.Process(farm.pid))
-        family = psutil.Process(farm.pid).children(recursive=True)
-        os.kill(program.ppid(), signal.SIGKILL)
-        program.kill()
-        stdout, stderr = farm.communicate()
-    assert farm.returncode == 0, stderr
-    assert yard.read("farm.abc") == run_alone(yard, "wet.toml", *SLOW)
-    answer = json.loads(stdout)
+    answer, processes = farm_with_a_death(yard, "$PPID $$", "wet.toml", "--workers", "2", "-o", "farm.abc")
+    assert yard.read("farm.abc") == run_alone(yard, "wet.toml")
     assert answer["take"] == 1
-    assert not any(layer["reuse"]["simulated_frames"] is None for layer in answer["layers"][1:])
-    assert not [name for name in yard.listing() if name.endswith(".draft")]
-    assert psutil.wait_procs(family, timeout=10)[1] == []
+    assert [layer["reuse"]["simulated_frames"] for layer in answer["layers"][1:]] == [[1, 40], [1, 40]]
+    assert not was_simulated_twice(answer)
+    assert not drafts(yard)
+    assert not any(map(is_running, processes))
 
 
 def test_a_running_cluster_shares_a_crowd_and_then_a_note(yard, scheduler):
-    cluster, file = scheduler
-    with yard.start("farm", "shot.toml", "--scheduler", file, "--workers", "4", *SLOW) as farm:
-        busy_worker(farm, cluster).kill()
-        stderr = farm.communicate()[1]
-    assert farm.returncode == 0, stderr
-    assert exported(yard, "shot.toml") == run_alone(yard, "shot.toml", *SLOW)
+    file = scheduler[1]
+    farm_with_a_death(yard, "$$", "shot.toml", "--scheduler", file, "--workers", "4")
+    assert exported(yard, "shot.toml") == run_alone(yard, "shot.toml")
 
-    note = (*SLOW, "--set", 'crates.agents."crate_1*".heading=20')
+    note = ("--set", 'crates.agents."crate_1*".heading=20')
     reuse = yard.json("farm", "shot.toml", "--scheduler", file, *note)["layers"][1]["reuse"]
     assert reuse["takes"] == [1]
     assert exported(yard, "shot.toml") == run_alone(yard, "shot.toml", *note)
@@ -112,6 +129,8 @@ def test_a_running_cluster_shares_a_crowd_and_then_a_note(yard, scheduler):
 
 
 def test_wedges_give_a_take_for_each_combination_and_one_sheet(yard, scheduler):
+    # The sky is quick to draw.
+    yard.edit("wet.toml", "look_at = [1, 1, 0]", "look_at = [0, 30, 20]")
     sweeps = ("--wedge", "crates.velocity=[0, 0, 0],[3, 0, 0]", "--wedge", "crates.friction=0.1, 0.9")
     answer = yard.json("farm", "wet.toml", "--scheduler", scheduler[1], "--frames", "1-12", *sweeps)
     assert [(each["take"], each["set"]) for each in answer["wedges"]] == [
@@ -125,17 +144,27 @@ def test_wedges_give_a_take_for_each_combination_and_one_sheet(yard, scheduler):
     third = [word for each in answer["wedges"][2]["set"] for word in ("--set", each)]
     assert exported(yard, "wet.toml@3") == run_alone(yard, "wet.toml", "--frames", "1-12", *third)
     assert struct.unpack(">II", yard.read(answer["output"])[16:24]) == (5 * 404 + 4, 4 * 251 + 4)
-    assert not [name for name in yard.listing() if name.endswith(".draft")]
+    assert not was_simulated_twice(answer)
+    assert not drafts(yard)
+
+
+def test_a_solver_that_fails_names_its_wedge(yard, scheduler):
+    sweep = ("--layer", "water", "--frames", "1-3", "--wedge", "water.gravity=[0,-9,0],[0,-1e9,0]")
+    said = yard.run("farm", "wet.toml", "--scheduler", scheduler[1], *sweep, status=1).stderr
+    assert "kept as take 1, marked incomplete" in said
+    assert "error: with water.gravity=[0,-1e9,0]: water stopped" in said
 
 
 def test_an_interrupted_farm_stops_its_workers(yard, scheduler):
     cluster, file = scheduler
-    with yard.start("farm", "shot.toml", "--scheduler", file, "--set", "crates.steps=1000") as farm:
-        worker = busy_worker(farm, cluster)
+    with yard.start("farm", "wet.toml", "--scheduler", file, "--layer", "water", "--frames", "1-100000") as farm:
+        while not (workers := cluster.children()):
+            assert farm.poll() is None, farm.stderr.read()
+            time.sleep(0.05)
         farm.send_signal(signal.SIGINT)
         farm.communicate()
     assert farm.returncode == -signal.SIGINT
-    assert psutil.wait_procs([worker], timeout=20)[1] == []
+    assert psutil.wait_procs(workers, timeout=60)[1] == []
     assert not [name for name in yard.listing() if name.endswith(".take")]
 
 

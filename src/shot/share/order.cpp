@@ -11,6 +11,8 @@ Hash key_of_production(const Production& production) {
     out.put(key_of(premise.rules, premise.ground, WELTER_VERSION));
     out.put_list(cast_hashes(production.members()));
     out.put_list(production.samples);
+    // A recipe has neither a region's mesh nor its motion.
+    out.put_list(production.regions_in({production.rules.first_frame, production.chapters().back().frames.last}));
     return hash_of(out.bytes());
 }
 
