@@ -26,10 +26,13 @@ install(TARGETS welter_python LIBRARY DESTINATION "${site}/welter" COMPONENT pro
 
 function(install_sources destination)
   list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
-  install(DIRECTORY ${ARGN} DESTINATION "${destination}" COMPONENT program OPTIONAL PATTERN __pycache__ EXCLUDE)
+  install(DIRECTORY ${ARGN} DESTINATION "${destination}" COMPONENT program OPTIONAL PATTERN __pycache__ EXCLUDE
+          REGEX "/welter_blender/_toml$" EXCLUDE)
 endfunction()
 install_sources("${site}" python/welter python/welter_usd python/welter_farm)
 install_sources("${data}" schema blender)
+# In the checkout the add-on has only a link to this.
+install_sources("${data}/blender/welter_blender" python/welter/_toml)
 install(FILES ../LICENSE DESTINATION "${data}" COMPONENT program)
 
 # The program and the module each look for the helpers beside themselves.

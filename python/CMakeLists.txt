@@ -14,7 +14,7 @@ set(WELTER_PYTHON_VERSION "${Python_VERSION_MAJOR}.${Python_VERSION_MINOR}" PARE
 set(site "${CMAKE_CURRENT_BINARY_DIR}")
 file(GLOB files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" welter/*.py welter/*.pyi welter/py.typed)
 file(MAKE_DIRECTORY "${site}/welter")
-foreach(file IN LISTS files ITEMS welter_usd welter_farm)
+foreach(file IN LISTS files ITEMS welter/_toml welter_usd welter_farm)
   file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/${file}" "${site}/${file}" SYMBOLIC)
 endforeach()
 file(CREATE_LINK ../../bin "${site}/welter/bin" SYMBOLIC)

@@ -7,9 +7,9 @@ from typing import Any
 import bpy
 from mathutils import Matrix, Vector
 
+from ._toml import KeyPath
 from .asset_objects import without_mesh
 from .program import Json, WelterError
-from .toml_spans import KeyPath
 from .toml_text import TomlText
 
 # Metres, radians, or a share of a size: what Blender's floats may be off by.

@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 
 from ._errors import InputError, warn
-from ._toml_values import plain, value_text
+from ._plain import plain
+from ._toml import value_text
 
 PathName = str | os.PathLike[str]
 Report = dict[str, Any]
@@ -79,12 +80,17 @@ def named(source: Source) -> str | Take:
     return f"./{name}" if name.startswith("-") else name
 
 
+def assigned(flag: str, value: object) -> str:
+    """What follows "KEY=". A wedge sweeps the items of a list."""
+    return ",".join(map(value_text, value)) if flag == "wedge" and isinstance(value, list) else value_text(value)
+
+
 def flag_values(name: str, value: object) -> list[str]:
     """One for each time that the flag is to be given."""
     if isinstance(value, str | os.PathLike):
         return [os.fspath(value)]
     if isinstance(value, Mapping):
-        return [f"{key}={value_text(plain(each, f'{name}: {key}'))}" for key, each in value.items()]
+        return [f"{key}={assigned(name, plain(each, f'{name}: {key}'))}" for key, each in value.items()]
     if isinstance(value, range) and name == "frames":
         if value.step != 1 or not value:
             raise InputError(f"frames: {value} will not do; give consecutive frames, such as (1001, 1120)")

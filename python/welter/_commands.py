@@ -18,7 +18,7 @@ def command(*words: Source | int, progress: Progress | None = None, **flags: obj
         welter.command("playblast", take, output="look.png", frames=1060)
 
     Flags are keywords, with `_` for `-`: True for one that takes no value, a list for one that is repeated, and a pair
-    for `frames`, `size` and `channel_range`.
+    for `frames`, `size` and `channel_range`. `set` takes a dict of values, and a farm's `wedge` one of lists.
 
     `progress(task, done, total)` is called on this thread at each new task and each whole percent. If it raises, or on
     Ctrl-C, the job stops at its next step, leaves no half-written file, and the exception goes on.

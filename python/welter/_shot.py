@@ -3,14 +3,15 @@
 import re
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from . import _core
 from ._call import PathName, encoded
 from ._errors import InputError
-from ._toml_edit import edited
-from ._toml_values import plain, same
+from ._plain import plain
+from ._toml import edited, same
 
 
 def parsed(text: str, path: Path) -> dict[str, Any]:
@@ -22,6 +23,18 @@ def parsed(text: str, path: Path) -> dict[str, Any]:
         raise InputError(f"{place}: {fault}; mend its TOML") from None
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply; check that it is the file you meant") from None
+
+
+def rewrite(path: Path, text: str) -> None:
+    """A file that is there keeps its permissions and its line endings."""
+    mode = path.stat().st_mode if path.is_file() else None
+    if mode is not None and b"\r\n" in path.read_bytes():
+        text = text.replace("\n", "\r\n")
+    _core.write_text(encoded(path), text.encode())
+    # Some shared file systems have none to set.
+    with suppress(OSError):
+        if mode is not None:
+            path.chmod(mode)
 
 
 class Shot(dict[str, Any]):
@@ -54,8 +67,8 @@ class Shot(dict[str, Any]):
 
     def to_toml(self) -> str:
         """The text that `save` writes. Lines whose values are unchanged stay as they were, and so do comments."""
-        data = plain(self, str(self.path))
-        return edited(self._text or "", data)
+        text = self._text or ""
+        return edited(text, tomllib.loads(text), plain(self, str(self.path)))
 
     def save(self, path: PathName | None = None) -> None:
         """Writes the file atomically, or another file that it is from then on. Paths in it are not rewritten.
@@ -69,7 +82,7 @@ class Shot(dict[str, Any]):
                 raise InputError(f"{target}: has changed since it was read; load it again, or save under another name")
             if text == self._text:
                 return
-        _core.write_text(encoded(target), text.encode())
+        rewrite(target.resolve(), text)
         self.path, self._text = target, text
 
     def __fspath__(self) -> str:

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import tomllib
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -46,7 +47,7 @@ def notes(studio):
         fan = "".join(f"v {i} {step} 1\nv {i + 1} 0 1\nv {i} 0 2\nf -3 -2 -1\n" for i in range(step + 1))
         studio.write(f"sea.{1001 + step}.obj", fan)
         studio.write(f"hair.{1001 + step}.obj", f"v 0 0 0\nv 0 1 {step}\nv 1 1 0\nl 1 2 3\n")
-    shutil.make_archive(studio.folder / "welter_blender", "zip", HERE.parents[1] / "blender", "welter_blender")
+    zipfile.main(["-c", str(studio.folder / "welter_blender.zip"), str(HERE.parents[1] / "blender/welter_blender")])
     command = [blender, "--background", "--factory-startup", "--threads", "1", "--python-exit-code", "1"]
     command += ["--python", HERE / "in_blender.py", "--", PROGRAM, studio.folder]
     # Debian's Blender takes its Python from the PATH.

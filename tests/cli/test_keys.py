@@ -260,6 +260,8 @@ def test_the_sample_blocks_are_valid():
     [
         (crowd("scale = { random = [0.9, 1.1] }"), True),
         (crowd('clip = { choose = ["walk.bvh", { file = "walk.bvh", speed = { random = [1, 2] } }] }'), True),
+        (crowd("friction = { random = [0.2, 0.8] }, restitution = { choose = [0, 0.5] }"), True),
+        (crowd('colliders = { file = "ground.obj", friction = { random = [0.2, 0.8] } }'), False),
         (crowd("velocity = [0, { random = [0, 1] }, 0]"), True),
         (crowd("muscle = { random = [0.5, 1], after = [[0, 1], [12, 0]] }"), True),
         (crowd("bodies.Head.shape.radius = 0.2"), True),

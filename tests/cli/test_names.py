@@ -66,6 +66,16 @@ agents.{army}.attributes.{army} = 2
     assert [path.name for path in tmp_path.iterdir()] == [NAME]
 
 
+def test_an_agent_that_differs_from_a_placement_only_in_letter_case_warns(project):
+    project.write(
+        "shot.toml",
+        project.read("shot.toml").decode()
+        + "agents.Crate_1.scale = 2\nagents.crate_2.scale = 2\nagents.New.scale = 2\n",
+    )
+    (warning,) = project.json("run", "shot.toml", "--dry-run")["warnings"]
+    assert warning.startswith("shot.toml:16: 'Crate_1' is another agent than 'crate_1';")
+
+
 @pytest.mark.parametrize("name", ["../out", "a/b", "..", ".", "/tmp", "a\\\\b"])
 def test_a_name_is_never_taken_for_a_path(project, name):
     project.edit("crate.toml", '"crate"', f'"{name}"')

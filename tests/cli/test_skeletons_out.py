@@ -1,10 +1,11 @@
 """glTF and BVH, written and read again."""
 
+import json
 import re
 
 import numpy as np
 import pytest
-from project import GROUND, Project
+from project import GROUND, Project, walk_bvh
 from samples import Samples, gap, gltf_json, write_troop
 
 QUAD = "v 0 0 0\nv 1 0 0\nv 1 1 {}\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 0.25\nvt 0 0.75\nusemtl silk\nf 1/1 2/2 3/3 4/4\n"
@@ -152,3 +153,20 @@ def test_bvh_says_how_to_pick_one_agent(troop):
     assert re.search(r"--objects '/army/\w+'", message)
     troop.run("export", "troop.toml", "-o", "rider.bvh", "--objects", "army/bearer/rider")
     assert b"rider_" not in troop.read("rider.bvh")
+
+
+def test_odd_names_come_through_and_a_twin_in_bvh_takes_no_joints_name(project):
+    name = '群衆 Ёж\'s "a", {0} \\ é'
+    project.write("odd.bvh", walk_bvh().replace("LeftArm", "頭 b").replace("RightArm", "頭_b"))
+    project.run("asset", "fit", "odd.bvh", "-o", "odd.toml")
+    key = json.dumps(name, ensure_ascii=False)
+    agent = f'agents.{key} = {{ asset = "odd.toml", clip = "odd.bvh", attributes.{key} = {key} }}'
+    project.write("shot.toml", f'shot.frames = [1, 2]\n[layers.{key}]\nkind = "crowd"\n{agent}')
+    project.run("run", "shot.toml", "-o", "out.glb")
+    nodes = gltf_json(project.read("out.glb"))["nodes"]
+    assert [node.get("extras") for node in nodes if node["name"] == name] == [None, {name: name}]
+    ours = Samples.of(project, "export", "shot.toml")
+    assert ours.field(f"/{name}/{name}", f"attributes/object/{name}").item() == name
+    project.run("export", "shot.toml", "-o", "out.bvh", "--unit", "cm")
+    places = Samples.of(project, "convert", "out.bvh", "--input-unit", "cm").places(0)
+    assert [places[joint][0] for joint in ("頭_b", "頭_b_2")] == pytest.approx([-0.2, 0.2], abs=0.01)

@@ -53,6 +53,12 @@ def test_the_program_and_the_module_run_the_main_job_beside_another_libstdcxx(pr
     assert str(site) in printed and "module.usdc" in printed
 
 
+def test_the_add_on_is_whole(prefix):
+    add_on = prefix / "share/welter/blender/welter_blender"
+    assert not any(path.is_symlink() for path in add_on.rglob("*"))
+    run(sys.executable, "-BSc", "import welter_blender.toml_text", cwd=add_on.parent, env={})
+
+
 def test_a_game_in_c_finds_the_runtime(prefix, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(GAME)
     shutil.copy(ROOT / "runtime/example/play.c", tmp_path)

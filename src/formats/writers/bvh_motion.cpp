@@ -107,6 +107,20 @@ std::vector<JointGroup> groups_of(const Scene& scene, double time, const Place& 
     return groups;
 }
 
+/// Makes each one word, and unlike the others. Those that are words already come first, so none loses its name.
+SiblingNames mend_names(std::span<MovingJoint> joints) {
+    const auto parts_words = [](unsigned char c) { return c <= ' ' || c == '{' || c == '}'; };
+    SiblingNames names;
+    for (const bool is_word : {true, false}) {
+        for (MovingJoint& joint : joints) {
+            if (std::ranges::none_of(joint.name, parts_words) != is_word) continue;
+            std::ranges::replace_if(joint.name, parts_words, '_');
+            joint.name = names.claim(no_object, joint.name);
+        }
+    }
+    return names;
+}
+
 void check_size(const std::vector<MovingJoint>& joints, std::size_t frames, const Place& place) {
     if (joints.empty()) throw InputError(place, "there are no joints or transforms to write; use a format for meshes");
     if (double(joints.size()) * double(frames) > most_written_poses) {
@@ -130,15 +144,12 @@ std::vector<MovingJoint> moving_joints(const Scene& scene, std::span<const doubl
     for (const JointGroup& group : groups) roots += std::ranges::count(group.joints, -1, &MovingJoint::parent);
     const int above = roots > 1 ? 0 : -1;
     std::vector<MovingJoint> joints(above + 1);
-    SiblingNames names;
     for (const JointGroup& group : groups) {
         const auto first = int(joints.size());
-        for (MovingJoint joint : group.joints) {
-            std::ranges::replace_if(joint.name, [](unsigned char c) { return c <= ' ' || c == '{' || c == '}'; }, '_');
-            joints.push_back(
-                {names.claim(no_object, joint.name), joint.parent < 0 ? above : first + joint.parent, joint.offset});
-        }
+        for (const MovingJoint& joint : group.joints)
+            joints.push_back({joint.name, joint.parent < 0 ? above : first + joint.parent, joint.offset});
     }
+    SiblingNames names = mend_names(std::span(joints).subspan(above + 1));
     if (above == 0) joints.front().name = names.claim(no_object, "reference");
     check_size(joints, times.size(), place);
 

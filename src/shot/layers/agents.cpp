@@ -16,6 +16,9 @@ struct Named {
     const Value* skeleton = nullptr;
     const Value* placement = nullptr;
     const Value* table = nullptr;
+
+    /// Null for an agent that only its table makes.
+    [[nodiscard]] const Value* placed() const { return skeleton != nullptr ? skeleton : placement; }
 };
 
 /// Adds the layer's named agents to `named`, and gives its globs.
@@ -39,6 +42,22 @@ std::vector<Value> sort_out_tables(const Value& layer, std::map<std::string_view
 void warn_of_no_match(const Value& table, Reporter& reporter) {
     reporter.warn(fmt::format("{}: no agent fits '{}', so this has no effect; check the name", table.place().text(),
                               table.key()));
+}
+
+/// Keys may be in any letter case, so users expect the same of agents' names.
+void warn_of_other_case(const std::map<std::string_view, Named>& named, Reporter& reporter) {
+    std::multimap<std::string, const Value*> unplaced;
+    for (const auto& [name, tables] : named) {
+        if (tables.placed() == nullptr) unplaced.emplace(lower_case(name), tables.table);
+    }
+    for (const auto& [name, tables] : named) {
+        if (unplaced.empty()) return;
+        if (tables.placed() == nullptr) continue;
+        while (const auto twin = unplaced.extract(lower_case(name))) {
+            reporter.warn(fmt::format("{}: '{}' is another agent than '{}'; to change that one, match its letter case",
+                                      twin.mapped()->place().text(), twin.mapped()->key(), name));
+        }
+    }
 }
 
 }  // namespace
@@ -69,6 +88,7 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
         std::vector<std::string>{"clip", "clip_offset", "position", "heading", "scale", "snap", "travel", "path"});
     const std::vector<Value> globs = sort_out_tables(layer, named);
     std::vector<bool> glob_used(globs.size());
+    warn_of_other_case(named, graph.reporter());
 
     AgentReader reader(frames, regions, graph, read_number(layer, "seed", {-1e18, 1e18}, 0));
     std::vector<PlannedAgent> agents;
@@ -84,7 +104,7 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
             glob_used[i] = true;
         }
         if (tables.table != nullptr) levels.push_back(*tables.table);
-        const Value* placed = tables.skeleton != nullptr ? tables.skeleton : tables.placement;
+        const Value* placed = tables.placed();
         if (auto agent = reader.read(placed != nullptr ? *placed : *tables.table, levels,
                                      tables.skeleton != nullptr ? &*animation : nullptr)) {
             agents.push_back(std::move(*agent));

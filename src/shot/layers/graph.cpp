@@ -8,6 +8,7 @@
 #include "shot/inputs/inputs.h"
 #include "shot/inputs/key.h"
 #include "shot/values/quantities.h"
+#include "shot/values/variety.h"
 
 namespace welter {
 namespace {
@@ -59,8 +60,15 @@ const Keys& common_layer_keys() {
 }
 
 Surface read_surface(const Value& table, Surface surface) {
-    surface.friction = read_number(table, "friction", not_negative, surface.friction);
-    surface.restitution = read_number(table, "restitution", fraction, surface.restitution);
+    // A crowd's may be drawn for each agent, and then say nothing of the crowd as a collider.
+    const Value* kind = table.find("kind");
+    const bool is_crowd = kind != nullptr && same_word(kind->text(), "crowd");
+    const auto read = [&](std::string_view key, const Limits& limits, double& number) {
+        if (const Value* value = table.find(key); value != nullptr && !(is_crowd && has_variety(*value)))
+            number = read_number(*value, limits);
+    };
+    read("friction", not_negative, surface.friction);
+    read("restitution", fraction, surface.restitution);
     return surface;
 }
 

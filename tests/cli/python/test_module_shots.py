@@ -44,12 +44,14 @@ def test_only_changed_lines_are_rewritten(project):
     shot["shot"]["frames"][1] = 48
     shot["layers"]["army"]["agents"]["rider *"]["heading"] = 90
     shot["layers"]["army"]["kicks"][0]["frame"] = 4
+    shot["layers"]["army"]["colliders"].insert(0, "wall")
     del shot["layers"]["ground"]
     shot["layers"]["wave"] = {"kind": "liquid", "spray": {"amount": 1}}
     shot.save()
     ground = ANNOTATED[ANNOTATED.index("# The ground") : ANNOTATED.index("[layers.army]")]
-    expected = ANNOTATED.replace("[1,   24]", "[1, 48]").replace(ground, "").replace("frame = 3", "frame = 4")
+    expected = ANNOTATED.replace("24]", "48]").replace(ground, "").replace("frame = 3", "frame = 4")
     expected = expected.replace("this\n]\n", 'this\n]\nagents."rider *".heading = 90\n')
+    expected = expected.replace('    "ground",', '    "wall",\n    "ground",')
     assert project.read("a.toml").decode() == expected + '\n[layers.wave]\nkind = "liquid"\nspray = { amount = 1 }\n'
 
 
@@ -116,6 +118,18 @@ def test_saving_loses_nothing(project):
         shot.save()
     shot.save("other.toml")
     assert [welter.Shot.load(name)["shot"]["fps"] for name in ("shot.toml", "other.toml")] == [30, 25]
+
+
+def test_saving_keeps_a_link_permissions_and_line_endings():
+    Path("real.toml").write_bytes(b"[shot]\r\nfps = 24\r\n")
+    Path("real.toml").chmod(0o660)
+    Path("link.toml").symlink_to("real.toml")
+    shot = welter.Shot.load("link.toml")
+    for fps in (25, 30):
+        shot["shot"]["fps"] = fps
+        shot.save()
+    assert Path("real.toml").read_bytes() == b"[shot]\r\nfps = 30\r\n"
+    assert Path("link.toml").stat().st_mode & 0o777 == 0o660
 
 
 def test_files_load_as_the_program_reads_them(project):

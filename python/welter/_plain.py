@@ -1,10 +1,8 @@
-"""Values as TOML spells them."""
+"""Python's values as those that TOML can hold."""
 
 import datetime
-import json
 import os
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -36,33 +34,3 @@ def plain(value: object, place: str, depth: int = 0) -> Any:
         return value
     remedy = "delete the key instead" if value is None else "use a number, text, a list or a dict"
     raise InputError(f"{place}: TOML cannot hold {value!r}; {remedy}")
-
-
-def same(a: object, b: object) -> bool:
-    """Equality for which 1, 1.0 and True all differ, and a NaN is itself."""
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
-    if isinstance(a, list) and isinstance(b, list):
-        return len(a) == len(b) and all(map(same, a, b))
-    return value_text(a) == value_text(b)
-
-
-def key_text(keys: Iterable[str | int]) -> str:
-    """A dotted key. Places in arrays of tables are not spelt."""
-    return ".".join(
-        key if re.fullmatch(r"[\w-]+", key, re.ASCII) else value_text(key) for key in keys if isinstance(key, str)
-    )
-
-
-def value_text(value: object) -> str:
-    """A plain value on one line."""
-    if isinstance(value, dict):
-        pairs = ", ".join(f"{key_text([key])} = {value_text(each)}" for key, each in value.items())
-        return f"{{ {pairs} }}" if pairs else "{}"
-    if isinstance(value, list):
-        return f"[{', '.join(map(value_text, value))}]"
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    if isinstance(value, float):
-        return repr(float(value))
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
