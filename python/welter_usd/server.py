@@ -27,8 +27,16 @@ def _end_with_welter(link: socket.socket, session: Session) -> None:
     os._exit(0)
 
 
+def _check_path(path: str) -> None:
+    """Bytes that are no UTF-8 have been replaced on their way here."""
+    before, mark, after = path.rpartition("\ufffd")
+    if mark and not os.path.lexists(before + mark + after.partition("/")[0]):
+        raise BadInput("has a path that is not UTF-8, which OpenUSD cannot take; rename the file or its folder")
+
+
 def _outcome(request: Message, session: Session) -> Message:
     try:
+        _check_path(request["path"])
         module, verb = request["verb"].rsplit(".", 1)
         return {"result": importlib.import_module("welter_usd." + module).VERBS[verb](request, session)}
     except BadInput as error:

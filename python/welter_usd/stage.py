@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from pxr import Pcp, Tf, Usd, UsdGeom
+from pxr import Pcp, Sdf, Tf, Usd, UsdGeom
 
 from welter_usd.session import BadInput
 from welter_usd.wire import Message, Numbers
@@ -23,6 +23,17 @@ def complaint(error: Any) -> str:
     """The first thing that went wrong in a Tf.ErrorException."""
     first = error.args[0] if error.args else error
     return plain(first.commentary if isinstance(first, Tf.Error) else str(first))
+
+
+def shared(prim: Usd.Prim) -> Usd.Prim:
+    """The same for its copies in all instances. Of a copy, OpenUSD neither lists nor queries what value clips hold."""
+    return prim.GetPrimInPrototype() if prim.IsInstanceProxy() else prim
+
+
+def value_at(attribute: Any, code: float) -> Any:
+    """Of an attribute or its query; None if it has none then. Between samples OpenUSD may give the block itself."""
+    value = attribute.Get(code) if attribute else None
+    return None if isinstance(value, Sdf.ValueBlock) else value
 
 
 def open_stage(path: str) -> Usd.Stage:

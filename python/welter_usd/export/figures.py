@@ -51,9 +51,10 @@ class Prototype:
                 spec.SetInfo("interpolation", "vertex")
                 spec.SetInfo("elementSize", skin["influence_count"])
 
-    def drift(self, changes: Numbers) -> float:
-        """At most how far any joint moves by any of several changes to their translations."""
-        return float((np.sqrt(np.einsum("nij,nij->ni", changes, changes)) @ self._lineages.T).max())
+    def drift(self, changes: Numbers, axes: Numbers) -> float:
+        """The farthest that any joint moves by any of several changes to their translations, each along its `axes`."""
+        moves = self._lineages @ np.einsum("nji,njik->njk", changes, axes)
+        return float(np.sqrt(np.einsum("njk,njk->nj", moves, moves).max()))
 
 
 class Translations:
@@ -64,21 +65,24 @@ class Translations:
         #: The last that was written, and all since.
         self._codes: list[float] = []
         self._samples: list[Numbers] = []
+        self._axes: list[Numbers] = []
 
-    def put(self, sample: Numbers, code: float) -> int:
+    def put(self, sample: Numbers, axes: Numbers, code: float) -> int:
+        """`axes` are those of each joint's parent."""
         added = self._track.put(sample, code) if not self._codes else 0
         if len(self._codes) > MOST_LEFT_OUT or (len(self._codes) > 1 and not self._is_on_the_way(sample, code)):
             added = self._track.put(self._samples[-1], self._codes[-1])
-            del self._codes[:-1], self._samples[:-1]
+            del self._codes[:-1], self._samples[:-1], self._axes[:-1]
         self._codes.append(code)
         self._samples.append(sample.copy())
+        self._axes.append(axes.copy())
         return added
 
     def _is_on_the_way(self, sample: Numbers, code: float) -> bool:
         first, start = self._samples[0], self._codes[0]
         shares = (np.array(self._codes[1:]) - start) / (code - start)
         errors = first + (sample - first) * shares[:, None, None] - self._samples[1:]
-        return self._prototype.drift(errors) <= self._tolerance
+        return self._prototype.drift(errors, np.array(self._axes[1:])) <= self._tolerance
 
     def finish(self) -> None:
         self._track.put(self._samples[-1], self._codes[-1])
@@ -108,14 +112,15 @@ class Figure:
         count, time = len(self._prototype.joints), code or 0.0
         offsets, travel = numbers[: 3 * count].reshape(count, 3), numbers[:3].copy()
         offsets[self._prototype.is_top] -= travel
-        box = (numbers[10 * count :].reshape(2, 3) - travel).reshape(6)
+        axes = numbers[10 * count + 6 :].reshape(count, 3, 3)
+        box = (numbers[10 * count : 10 * count + 6].reshape(2, 3) - travel).reshape(6)
         margin, room = MARGIN * float((box[3:] - box[:3]).max()), (self._box - box) * _OUTWARD
         if room.min() < 0 or room.max() > 2 * margin:
             self._box = box + margin * _OUTWARD
         return (
             self._travel.put(travel, time)
             + self._extent.put(self._box, time)
-            + self._translations.put(offsets, time)
+            + self._translations.put(offsets, axes, time)
             + self._rotations.put(numbers[3 * count : 7 * count], time)
             + self._scales.put(numbers[7 * count : 10 * count].astype(np.float16), time)
         )

@@ -118,12 +118,19 @@ class Mesh(Points):
         self._subsets: dict[str, Prim] = {}
         self._materials: set[str] = set()
         self._previous: float | None = None
+        #: Whether any sample has had faces that are more than the bounds of tetrahedra.
+        self._is_surface = False
 
     def _put(self, sample: Message) -> None:
         prim = self.prim
         self._put_points(sample)
         prim.put("faceVertexCounts", "int[]", sample["face_sizes"])
         prim.put("faceVertexIndices", "int[]", sample["corners"])
+        if "tetrahedra" in sample:
+            prim.put("tetVertexIndices", "int4[]", sample["tetrahedra"])
+            prim.put("surfaceFaceVertexIndices", "int3[]", sample["corners"])
+        elif len(sample["corners"]):
+            self._is_surface = True
         if rules := sample.get("subdivision"):
             schemes = {ours: theirs for theirs, ours in words.SCHEMES.items()}
             prim.fix("subdivisionScheme", "token", schemes.get(rules["scheme"], "catmullClark"))
@@ -166,7 +173,12 @@ class Mesh(Points):
 
     def finish(self) -> None:
         super().finish()
-        self.prim.fix("subdivisionScheme", "token", "none")
+        if "tetVertexIndices" in self.prim.tracks and not self._is_surface:
+            self.prim.spec.typeName = "TetMesh"
+            self.prim.remove("faceVertexCounts", "faceVertexIndices")
+        else:
+            self.prim.remove("tetVertexIndices", "surfaceFaceVertexIndices")
+            self.prim.fix("subdivisionScheme", "token", "none")
         for subset in self._subsets.values():
             subset.finish()
 

@@ -100,6 +100,10 @@ class Prim:
         if name not in self.spec.attributes:
             Track(self.spec, name, type_name, is_uniform=True).set(value)
 
+    def remove(self, *names: str) -> None:
+        for name in self.tracks.keys() & names:
+            self.spec.RemoveProperty(self.tracks.pop(name).spec)
+
     def relate(self, name: str, target: "Prim", schema: str) -> None:
         self.spec.SetInfo("apiSchemas", Sdf.TokenListOp.Create(sorted({*self._schemas(), schema})))
         Sdf.RelationshipSpec(self.spec, name, custom=False).targetPathList.explicitItems = [target.spec.path]

@@ -6,7 +6,7 @@ from pxr import Sdf, Usd, UsdPhysics
 from welter_usd.physics.survey import Body, Survey
 from welter_usd.wire import Numbers
 
-type Pair = tuple[Body, Body]
+Pair = tuple[Body, Body]
 
 
 def _by_groups(survey: Survey, paths: list[Sdf.Path]) -> Numbers:

@@ -10,7 +10,7 @@ from welter_usd.physics.survey import Body, Scope, Survey, joint_kind
 from welter_usd.session import BadInput
 from welter_usd.wire import Message, Numbers
 
-type Span = tuple[float, float]
+Span = tuple[float, float]
 
 #: Files write the largest float for no limit, as well as infinity.
 ENDLESS = 1e30

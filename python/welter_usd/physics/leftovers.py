@@ -36,7 +36,7 @@ def _check_attributes(survey: Survey, prim: Usd.Prim) -> None:
             continue
         elif attribute.ValueMightBeTimeVarying():
             survey.fault(prim, f"{name} is animated, and keeps its first value; key it in the shot")
-        elif name not in known and not is_old_joint and np.any(np.array(attribute.Get(survey.code), object)):
+        elif name not in known and not is_old_joint and np.any(np.array(survey.value(prim, name), object)):
             survey.fault(prim, f"{name} is in none of its schemas, and is left out")
 
 

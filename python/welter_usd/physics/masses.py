@@ -13,7 +13,7 @@ from welter_usd.wire import Message, Numbers
 #: kg/m³.
 USUAL_DENSITY = 1000.0
 
-type Colliders = list[tuple[Usd.Prim, list[Solid]]]
+Colliders = list[tuple[Usd.Prim, list[Solid]]]
 
 
 @dataclass

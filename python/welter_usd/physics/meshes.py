@@ -8,6 +8,7 @@ from pxr import Usd, UsdGeom, UsdShade
 from welter_usd import vocabulary as words
 from welter_usd.physics import frames
 from welter_usd.scene import shapes
+from welter_usd.scene.primvars import Primvar
 from welter_usd.session import BadInput
 from welter_usd.wire import Message, Numbers
 
@@ -23,7 +24,7 @@ def has_faces(prim: Usd.Prim) -> bool:
 def has_look(prim: Usd.Prim) -> bool:
     """Whether it has a primvar, such as a colour, or a material to render with."""
     material = UsdShade.MaterialBindingAPI(prim).ComputeBoundMaterial()[0]
-    return bool(material or UsdGeom.PrimvarsAPI(prim).GetPrimvarsWithAuthoredValues())
+    return bool(material or UsdGeom.PrimvarsAPI(prim).FindPrimvarsWithInheritance())
 
 
 def _at_corners(attribute: Message, width: int, sizes: Numbers, corners: Numbers) -> Numbers | None:
@@ -49,6 +50,10 @@ def read_mesh(prim: Usd.Prim, code: float) -> Message:
         raise BadInput(f"{prim.GetPath()} has faces that do not fit its points, or points that are not finite; mend it")
     mesh = {"points": points, "face_sizes": sizes, "corners": corners, "face_sets": sample["face_sets"]}
     attributes = {each["name"]: each for each in sample["attributes"]}
+    color = UsdGeom.PrimvarsAPI(prim).FindPrimvarWithInheritance("displayColor")
+    if "Cd" not in attributes and color and color.HasAuthoredValue():
+        inherited = Primvar("Cd", color.GetAttr(), color.GetIndicesAttr(), "constant").sample(code, "mesh")
+        attributes |= {"Cd": inherited} if inherited else {}
     for key, (name, width, _) in _AT_CORNERS.items():
         mesh[key] = _at_corners(attributes[name], width, sizes, corners) if name in attributes else None
     return mesh

@@ -9,7 +9,7 @@ from pxr import Sdf, Usd, UsdGeom, UsdPhysics, UsdSkel
 from welter_usd.physics import frames
 from welter_usd.physics.tables import PART
 from welter_usd.session import BadInput, Session
-from welter_usd.stage import Space
+from welter_usd.stage import Space, value_at
 from welter_usd.wire import Numbers
 
 EVERY_PRIM = Usd.TraverseInstanceProxies(Usd.PrimDefaultPredicate)
@@ -86,8 +86,7 @@ class Survey:
         self._walk()
 
     def value(self, prim: Usd.Prim, name: str, fallback: Any = None) -> Any:
-        attribute = prim.GetAttribute(name)
-        value = attribute.Get(self.code) if attribute else None
+        value = value_at(prim.GetAttribute(name), self.code)
         return fallback if value is None else value
 
     def number(self, prim: Usd.Prim, name: str, fallback: float = 0) -> float:

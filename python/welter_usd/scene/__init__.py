@@ -5,7 +5,6 @@ from typing import Any
 from pxr import Sdf
 
 from welter_usd.scene.layers import side_files
-from welter_usd.scene.primvars import constant_primvars
 from welter_usd.scene.tree import Tree
 from welter_usd.session import BadInput, Session, Verb
 from welter_usd.stage import Space, open_stage
@@ -44,7 +43,7 @@ def _block(request: Message, session: Session) -> Any:
 
 
 def _attributes(request: Message, session: Session) -> list[Message]:
-    return constant_primvars(_tree(session).holders[request["index"]], request["code"])
+    return _tree(session).holders[request["index"]].sample(request["code"])
 
 
 def _rate(request: Message, _: Session) -> float | None:

@@ -7,6 +7,7 @@ import numpy as np
 from pxr import Usd
 
 from welter_usd.session import BadInput
+from welter_usd.stage import shared, value_at
 from welter_usd.wire import Numbers
 
 MOST_SAMPLES = 10_000_000
@@ -21,8 +22,12 @@ def united(lists: Iterable[Any]) -> Numbers:
     return np.unique(np.concatenate(moving))
 
 
+def samples_of(attribute: Usd.Attribute) -> list[float]:
+    return list(shared(attribute.GetPrim()).GetAttribute(attribute.GetName()).GetTimeSamples())
+
+
 def _keys_of(attribute: Usd.Attribute) -> Any:
-    codes = attribute.GetTimeSamples()
+    codes = samples_of(attribute)
     if not codes and hasattr(attribute, "HasSpline") and attribute.HasSpline():
         return filled(np.array(list(attribute.GetSpline().GetKnots().keys()), float), attribute.GetPrim().GetStage())
     return codes
@@ -48,12 +53,12 @@ def filled(codes: Numbers, stage: Usd.Stage) -> Numbers:
 
 def ever_differs(attribute: Usd.Attribute, *, in_size: bool = False) -> bool:
     """Many programs write the same array on every frame."""
-    codes = attribute.GetTimeSamples() if attribute else []
+    codes = samples_of(attribute) if attribute else []
     if len(codes) < 2:
         return False
 
     def look(code: float) -> Any:
-        value = attribute.Get(code)
+        value = value_at(attribute, code)
         return value if not in_size else 0 if value is None else len(value)
 
     first = look(codes[0])

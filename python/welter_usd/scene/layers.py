@@ -22,6 +22,19 @@ def clip_files(prim: Usd.Prim) -> Iterator[Sdf.AssetPath]:
                 yield asset
 
 
+def clip_gaps(prim: Usd.Prim) -> Iterator[str]:
+    """Each template of value clips that finds fewer files than it has frames, which USD allows in silence."""
+    if not prim.HasAuthoredMetadata("clips"):
+        return
+    api = Usd.ClipsAPI(prim)
+    for name, keys in api.GetClips().items():
+        start, end, stride = (keys.get("template" + key, 0) for key in ("StartTime", "EndTime", "Stride"))
+        if "templateAssetPath" in keys and "assetPaths" not in keys and stride > 0:
+            found, wanted = len(api.ComputeClipAssetPaths(name)), (end - start) / stride + 1
+            if found + 1 <= wanted + 1e-6:
+                yield f"{prim.GetPath()} finds {found} of the {wanted + 1e-6:.0f} files of {keys['templateAssetPath']}"
+
+
 def _file_of(path: str) -> str:
     """What lies in a package is in the package's file."""
     return os.path.normpath(str(Ar.SplitPackageRelativePathOuter(path)[0]))

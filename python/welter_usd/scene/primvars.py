@@ -7,8 +7,10 @@ import numpy as np
 from pxr import Sdf, Usd, UsdGeom
 
 from welter_usd import names
-from welter_usd.scene.clocks import codes_of
-from welter_usd.vocabulary import INTERPOLATIONS, MEANINGS, OBJECT, POINT, PRIMVARS
+from welter_usd.scene.clocks import codes_of, united
+from welter_usd.scene.tracks import Instances
+from welter_usd.stage import value_at
+from welter_usd.vocabulary import INTERPOLATIONS, MEANINGS, POINT, PRIMVARS
 from welter_usd.wire import Message, Numbers
 
 _TEXT = (Sdf.ValueTypeNames.String, Sdf.ValueTypeNames.Token, Sdf.ValueTypeNames.Asset)
@@ -35,7 +37,7 @@ class Primvar:
         return MEANINGS.index(role) if role in MEANINGS and self.element_size == 1 else 0
 
     def sample(self, code: float, kind: str) -> Message | None:
-        value, type_name = self.values.Get(code), self.values.GetTypeName()
+        value, type_name = value_at(self.values, code), self.values.GetTypeName()
         if value is None:
             return None
         items: Any = value if type_name.isArray else [value]
@@ -51,7 +53,7 @@ class Primvar:
             if MEANINGS[self.meaning()] == "Quaternion":
                 items = np.roll(items, 1, axis=1)
         scopes = INTERPOLATIONS[kind]
-        indices = self.indices.Get(code) if self.indices else None
+        indices = value_at(self.indices, code)
         if indices is not None and len(indices) == 0 and len(items) > 0:
             indices = None
         return {
@@ -86,18 +88,52 @@ def primvars_of(prim: Usd.Prim) -> list[Primvar]:
     return list(found.values())
 
 
-def constant_primvars(primvars: list[Primvar], code: float) -> list[Message]:
-    samples = (primvar.sample(code, "mesh") for primvar in primvars)
-    return [sample for sample in samples if sample is not None and sample["scope"] == OBJECT]
+class Holder:
+    """The constant primvars of a transform or a camera."""
+
+    #: How many instances share it, each with an element of every attribute.
+    count = 0
+
+    def __init__(self, primvars: list[Primvar]) -> None:
+        self._primvars = primvars
+        self.codes = united(each.codes for each in primvars)
+
+    def sample(self, code: float) -> list[Message]:
+        samples = (primvar.sample(code, "mesh") for primvar in self._primvars)
+        return [sample for sample in samples if sample is not None]
+
+
+class InstanceHolder(Holder):
+    """The primvars that a PointInstancer has for each instance, in the order of its track."""
+
+    def __init__(self, primvars: list[Primvar], instances: Instances) -> None:
+        super().__init__(primvars)
+        self._instances, self.count = instances, len(instances.ids)
+        if not instances.is_steady:
+            self.codes = united([self.codes, instances.track.codes])
+
+    def sample(self, code: float) -> list[Message]:
+        slots = self._instances.slots_at(code)
+        # One that is absent is hidden, and borrows the first element.
+        order = np.zeros(self.count, int)
+        order[slots] = np.arange(len(slots))
+        fitting = [each for each in super().sample(code) if _has_count(each, len(slots))] if len(slots) else []
+        return [reordered(each, order, len(slots)) | {"scope": POINT} for each in fitting]
+
+
+def _has_count(attribute: Message, count: int) -> bool:
+    if attribute["indices"] is not None:
+        return len(attribute["indices"]) == count
+    return bool(np.size(attribute["values"]) == count * attribute["width"])
 
 
 def reordered(attribute: Message, order: Numbers, count: int) -> Message:
     """With element `order[i]` in place i, if it has `count` of them."""
-    if attribute["indices"] is not None:
-        return attribute | {"indices": attribute["indices"][order]} if len(attribute["indices"]) == count else attribute
-    values = attribute["values"]
-    if np.size(values) != count * attribute["width"]:
+    if not _has_count(attribute, count):
         return attribute
+    if attribute["indices"] is not None:
+        return attribute | {"indices": attribute["indices"][order]}
+    values = attribute["values"]
     if isinstance(values, list):
         return attribute | {"indices": order.astype(np.uint32)}
     return attribute | {"values": values.reshape(count, attribute["width"])[order]}

@@ -10,6 +10,7 @@ from welter_usd.scene.clocks import NO_CODES
 from welter_usd.scene.skeletons import Binding, Pose, Rig, joints_of
 from welter_usd.scene.tracks import Track, animation_track
 from welter_usd.session import BadInput, Session
+from welter_usd.stage import shared
 from welter_usd.wire import Message
 
 #: What is drawn, even in a PointInstancer's prototypes, which often lie under an `over` or a `class`.
@@ -17,8 +18,7 @@ IN_PROTOTYPES = Usd.TraverseInstanceProxies(Usd.PrimIsActive & Usd.PrimHasDefini
 
 
 def shared_path(prim: Usd.Prim) -> Sdf.Path:
-    """The same for its copies in all instances."""
-    return (prim.GetPrimInPrototype() if prim.IsInstanceProxy() else prim).GetPath()
+    return shared(prim).GetPath()
 
 
 def _prims(stage: Usd.Stage) -> Iterator[Usd.Prim]:

@@ -10,6 +10,7 @@ from welter_usd import vocabulary as words
 from welter_usd.scene.clocks import NO_CODES, codes_of, ever_differs, united
 from welter_usd.scene.primvars import Primvar, primvars_of, reordered
 from welter_usd.scene.skeletons import Binding
+from welter_usd.stage import value_at
 from welter_usd.wire import Message, Numbers
 
 STILL, VALUES, TOPOLOGY = range(3)
@@ -46,8 +47,7 @@ class Shape:
         return []
 
     def _value(self, name: str, code: float) -> Any:
-        attribute = self.prim.GetAttribute(name)
-        return attribute.Get(code) if attribute else None
+        return value_at(self.prim.GetAttribute(name), code)
 
     def _array(self, name: str, code: float, dtype: str) -> Numbers:
         value = self._value(name, code)
@@ -131,7 +131,7 @@ class Mesh(Shape):
             sets[name] = np.union1d(sets[name], faces) if name in sets else faces
 
         for subset in self._subsets():
-            faces = np.asarray(subset.GetIndicesAttr().Get(code) or [], np.int32)
+            faces = np.asarray(value_at(subset.GetIndicesAttr(), code) or [], np.int32)
             faces, material = faces[(faces >= 0) & (faces < count)], _material_of(subset.GetPrim())
             if material is not None and (material != whole or subset.GetFamilyNameAttr().Get() == "materialBind"):
                 is_bare[faces] = False

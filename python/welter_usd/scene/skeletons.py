@@ -10,6 +10,7 @@ from pxr import Usd, UsdSkel, Vt
 from welter_usd.scene.clocks import NO_CODES, codes_of, filled, united
 from welter_usd.scene.tracks import affine
 from welter_usd.session import BadInput
+from welter_usd.stage import value_at
 from welter_usd.wire import Message, Numbers
 
 DEEPEST = 1000
@@ -95,7 +96,7 @@ class Binding:
             self.weight_codes = codes_of([weights])
             order = {name: i for i, name in enumerate(pose.animation.GetBlendShapeOrder())}
             targets = [order.get(name, -1) for name in query.GetBlendShapeOrder() or []]
-            if max(targets, default=-1) >= 0 and (len(self.weight_codes) or any(weights.Get(0) or [])):
+            if max(targets, default=-1) >= 0 and (len(self.weight_codes) or any(value_at(weights, 0) or [])):
                 self._targets = targets
         self.has_blend_shapes = bool(self._targets)
 

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from pxr import Usd, UsdGeom
 
-from welter_usd.scene.clocks import codes_of, ever_differs, filled, united
+from welter_usd.scene.clocks import codes_of, ever_differs, filled, samples_of, united
 from welter_usd.session import BadInput
+from welter_usd.stage import shared, value_at
 from welter_usd.wire import Numbers
 
 #: The numbers of a matrix: the images of three axes and the origin, and then 1 if it is hidden.
@@ -77,13 +78,13 @@ def transform_track(prim: Usd.Prim) -> Track | None:
 
 def animation_track(prim: Usd.Prim, joint_count: int) -> Track | None:
     """None if it lacks one of its three arrays, in which case USD leaves all joints at rest."""
-    arrays = [prim.GetAttribute(name) for name in ("translations", "rotations", "scales")]
+    arrays = [shared(prim).GetAttribute(name) for name in ("translations", "rotations", "scales")]
     if joint_count == 0 or not all(each.HasAuthoredValue() for each in arrays):
         return None
     queries = [Usd.AttributeQuery(each) for each in arrays]
 
     def sample(code: float) -> Numbers:
-        values = [query.Get(code) for query in queries]
+        values = [value_at(query, code) for query in queries]
         return np.hstack(values) if all(v is not None and len(v) == joint_count for v in values) else np.zeros(0)
 
     codes = filled(codes_of(arrays), prim.GetStage())
@@ -101,23 +102,27 @@ class Instances:
         codes = codes_of(attributes)
         if not len(codes):
             # At any other time a lone sample would be carried along its velocities.
-            codes = np.array(attributes[2].GetTimeSamples() or [0.0])
-        self._is_steady = not any(ever_differs(each) for each in attributes[:2])
+            codes = np.array(samples_of(attributes[2]) or [0.0])
+        self.is_steady = not any(ever_differs(each) for each in attributes[:2])
         self._keys = self._keys_at(codes[0])
-        if not self._is_steady:
+        if not self.is_steady:
             self._survey(codes)
         self.ids, self.prototypes = self._keys["id"], self._keys["prototype"]
         self.track = Track(str(prim.GetPath()), codes, MATRIX * len(self._keys), self._sample, may_hide=True)
 
     def _keys_at(self, code: float) -> Numbers:
-        prototypes = np.asarray(self._instancer.GetProtoIndicesAttr().Get(code) or [], np.int64)
-        ids = np.asarray(self._instancer.GetIdsAttr().Get(code) or [], np.int64)
+        prototypes = np.asarray(value_at(self._instancer.GetProtoIndicesAttr(), code) or [], np.int64)
+        ids = np.asarray(value_at(self._instancer.GetIdsAttr(), code) or [], np.int64)
         if ((prototypes < 0) | (prototypes >= self._prototype_count)).any():
             raise BadInput(self._fault("an instance of a prototype that it lacks", code))
         keys = np.empty(len(prototypes), [("id", np.int64), ("prototype", np.int64)])
         keys["id"] = ids if len(np.unique(ids)) == len(ids) == len(keys) else np.arange(len(keys))
         keys["prototype"] = prototypes
         return keys
+
+    def slots_at(self, code: float) -> Numbers:
+        """Where in the track each instance of that time is."""
+        return np.arange(len(self._keys)) if self.is_steady else np.searchsorted(self._keys, self._keys_at(code))
 
     def _fault(self, what: str, code: float) -> str:
         return f"{self._instancer.GetPath()} has {what} at time code {code:g}; export it again"
@@ -139,16 +144,16 @@ class Instances:
         self._births = np.full(len(self._keys), np.inf)
         self._first, self._last = np.zeros((2, len(self._keys), MATRIX))
         for code in codes:
-            slots = np.searchsorted(self._keys, self._keys_at(code))
+            slots = self.slots_at(code)
             self._last[slots] = self._matrices_at(code, len(slots))
             born = slots[np.isinf(self._births[slots])]
             self._births[born], self._first[born] = code, self._last[born]
         self._first[:, -1] = self._last[:, -1] = 1
 
     def _sample(self, code: float) -> Numbers:
-        if self._is_steady:
+        if self.is_steady:
             return self._matrices_at(code, len(self._keys))
         matrices = np.where((code < self._births)[:, None], self._first, self._last)
-        slots = np.searchsorted(self._keys, self._keys_at(code))
+        slots = self.slots_at(code)
         matrices[slots] = self._matrices_at(code, len(slots))
         return matrices

@@ -7,9 +7,9 @@ import numpy as np
 from pxr import Sdf, Usd, UsdGeom, UsdSkel
 
 from welter_usd import names
-from welter_usd.scene.clocks import Clocks, codes_of, united
-from welter_usd.scene.layers import clip_files
-from welter_usd.scene.primvars import Primvar, constant_primvars, primvars_of
+from welter_usd.scene.clocks import Clocks, codes_of
+from welter_usd.scene.layers import clip_files, clip_gaps
+from welter_usd.scene.primvars import Holder, InstanceHolder, primvars_of
 from welter_usd.scene.rigging import IN_PROTOTYPES, Rigging, shared_path
 from welter_usd.scene.shapes import BareInstancer, Camera, Shape, class_of
 from welter_usd.scene.skeletons import DEEPEST
@@ -61,6 +61,10 @@ def _purpose_of(prim: Usd.Prim) -> str | None:
     return attribute.Get() if attribute and attribute.HasAuthoredValue() else None
 
 
+def _lacks_points(mesh: UsdGeom.Mesh) -> bool:
+    return bool(not mesh.GetPointsAttr().HasAuthoredValue() and mesh.GetFaceVertexCountsAttr().HasAuthoredValue())
+
+
 def _check_count(count: int) -> None:
     if count > MOST_OBJECTS:
         raise BadInput(f"has more than {MOST_OBJECTS:,} objects, counting instances; export only what the shot needs")
@@ -81,8 +85,7 @@ class Tree:
         self.stage, self._space, self._session = stage, space, session
         self.tracks: list[Track] = []
         self.shapes: list[Shape] = []
-        #: The primvars of each transform or camera that has some.
-        self.holders: list[list[Primvar]] = []
+        self.holders: list[Holder] = []
         self._clocks = Clocks()
         self._names: dict[str, int] = {}
         self._matrices: list[Numbers] = []
@@ -123,6 +126,8 @@ class Tree:
         prim, rows = visit.prim, branch.rows
         for _ in clip_files(prim):
             pass
+        for gap in clip_gaps(prim):
+            self._session.warn(f"{gap}; if the others are lost, restore them")
         is_skeleton = prim.IsA(UsdSkel.Skeleton) or prim == self._rigging.lone
         is_imageable = prim.IsA(UsdGeom.Imageable)
         if not is_imageable and not is_skeleton and prim.IsA(Usd.Typed):
@@ -195,11 +200,11 @@ class Tree:
         self._visibilities.append({"clock": self._clocks.number_of(codes), "is_shown": is_shown})
         return len(self._visibilities) - 1
 
-    def _holder(self, prim: Usd.Prim) -> int:
-        primvars = [each for each in primvars_of(prim) if each.interpolation == "constant"]
+    def _holder(self, prim: Usd.Prim, instances: Instances | None = None) -> int:
+        primvars = [each for each in primvars_of(prim) if (each.interpolation == "constant") == (instances is None)]
         if not primvars:
             return -1
-        self.holders.append(primvars)
+        self.holders.append(Holder(primvars) if instances is None else InstanceHolder(primvars, instances))
         return len(self.holders) - 1
 
     def _is_left_out(self, visit: Visit) -> bool:
@@ -235,6 +240,8 @@ class Tree:
         number = self._known_shapes.get(key, len(self.shapes))
         if number == len(self.shapes):
             self.shapes.append(kind(prim, binding))
+            if prim.IsA(UsdGeom.Mesh) and _lacks_points(UsdGeom.Mesh(prim)):
+                self._session.warn(f"{prim.GetPath()} has faces but no points; check its value clips and references")
             if binding is None or self.shapes[-1].is_plain:
                 self._known_shapes[key] = number
         return number, skeleton.GetPath() if skeleton is not None and binding and binding.has_joints else None
@@ -264,9 +271,10 @@ class Tree:
         instances = Instances(visit.prim, len(paths))
         _check_count(len(rows) + int(np.array([len(each) + 1 for each in prototypes])[instances.prototypes].sum()))
         tops = [[row._replace(parent=1) for row in each[:1]] for each in prototypes]
-        stems = [path.name for path in paths]
+        stems, holder = [path.name for path in paths], self._holder(visit.prim, instances)
         for slot, (number, which) in enumerate(zip(instances.ids.tolist(), instances.prototypes.tolist(), strict=True)):
-            rows.append(Row(len(rows) - own, self._name(f"{stems[which]}_{number}"), MOVING, len(self.tracks), slot))
+            name = self._name(f"{stems[which]}_{number}")
+            rows.append(Row(len(rows) - own, name, MOVING, len(self.tracks), slot, attributes=holder))
             rows += tops[which]
             rows += prototypes[which][1:]
         self.tracks.append(instances.track)
@@ -274,10 +282,10 @@ class Tree:
     def description(self) -> Message:
         clock = self._clocks.number_of
         shapes = [[KINDS.index(s.kind), s.change, clock(s.codes), s.is_plain] for s in self.shapes]
-        holders = []
-        for primvars in self.holders:
-            codes = united(each.codes for each in primvars)
-            holders.append({"clock": clock(codes), "first": constant_primvars(primvars, codes[0] if len(codes) else 0)})
+        holders = [
+            {"clock": clock(each.codes), "count": each.count, "first": each.sample(next(iter(each.codes), 0))}
+            for each in self.holders
+        ]
         return self._rigging.description() | {
             "unit": self._space.unit,
             "up": self._space.up,

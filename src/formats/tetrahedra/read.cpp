@@ -51,6 +51,10 @@ tetrahedra::Lists read_lists(const std::filesystem::path& path) {
 
 }  // namespace
 
+Attribute burial_of(const Mesh& solid) {
+    return {.name = buried_attribute, .scope = Scope::face, .values = Array(buried_faces(solid))};
+}
+
 FarContent read_tetrahedra(const std::filesystem::path& path, std::optional<Vec3d> origin, Reporter& /*reporter*/) {
     tetrahedra::Lists lists = read_lists(path);
     if (lists.corners.empty())
@@ -59,7 +63,7 @@ FarContent read_tetrahedra(const std::filesystem::path& path, std::optional<Vec3
             "has no tetrahedra, or is cut short; mesh its volume and export it again, or give the surface as OBJ");
     if (!origin) origin = origin_for(lists.nodes);
     Mesh mesh = solid_mesh(offsets_from(*origin, lists.nodes), std::move(lists.corners));
-    mesh.attributes = {{.name = buried_attribute, .scope = Scope::face, .values = Array(buried_faces(mesh))}};
+    mesh.attributes = {burial_of(mesh)};
     auto scene = std::make_shared<MemoryScene>();
     scene->add_mesh(no_object, path.stem(), {std::move(mesh)});
     return {scene, *origin};

@@ -10,6 +10,9 @@ namespace welter {
 [[nodiscard]] FarContent read_tetrahedra(const std::filesystem::path& path, std::optional<Vec3d> origin,
                                          Reporter& reporter);
 
+/// The `buried_attribute` of a mesh of triangles, by which of them lie against each other.
+[[nodiscard]] Attribute burial_of(const Mesh& solid);
+
 /// The .ele of a .node, or the other way about. Throws InputError if it is missing.
 [[nodiscard]] std::filesystem::path tetgen_partner(const std::filesystem::path& path);
 

@@ -41,7 +41,7 @@ Outline::Outline(const Message& description)
         visibilities.push_back({each.at("clock"), each.at("is_shown")});
     }
     for (const Message& each : description.at("holders")) {
-        holders.push_back({each.at("clock"), constant_attributes(each.at("first"))});
+        holders.push_back({each.at("clock"), each.at("count"), held_attributes(each.at("first"), each.at("count"))});
     }
     for (const Message& each : description.at("rigs")) rigs.push_back(rig_from(each));
     for (const Message& each : description.at("poses")) {

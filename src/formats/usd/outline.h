@@ -51,9 +51,11 @@ struct Outline {
         int clock = 0;
         std::vector<bool> is_shown;
     };
-    /// The attributes of a transform.
+    /// The attributes of a transform, or of all instances of an instancer by their slots.
     struct Holder {
         int clock = 0;
+        /// Of instances; else 0.
+        std::size_t count = 0;
         std::vector<Attribute> first;
     };
     struct Rig {

@@ -84,7 +84,7 @@ Message Prototype::sample(std::vector<Affine> pose) const {
     pose = converted(std::move(pose));
     const std::vector<Trs> locals = local_pose(*outfit_.armature, pose);
     std::vector<float> numbers;
-    numbers.reserve(10 * pose.size() + 6);
+    numbers.reserve(19 * pose.size() + 6);
     const auto add = [&](const Vec3d& v) { numbers.insert(numbers.end(), {float(v.x), float(v.y), float(v.z)}); };
     for (const Trs& joint : locals) add(joint.translation);
     for (const Trs& joint : locals) {
@@ -96,6 +96,10 @@ Message Prototype::sample(std::vector<Affine> pose) const {
     for (std::size_t i = 0; i < pose.size(); ++i) box.add(transformed(pose[i], boxes_[i]));
     add(box.empty() ? Vec3d{} : box.low);
     add(box.empty() ? Vec3d{} : box.high);
+    for (const Armature::Bone& joint : outfit_.armature->joints) {
+        const Mat3d axes = joint.parent < 0 ? Mat3d{} : pose[joint.parent].linear;
+        for (const Vec3d& axis : {axes.x, axes.y, axes.z}) add(axis);
+    }
     return packed<float>(numbers);
 }
 

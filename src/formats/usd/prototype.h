@@ -14,7 +14,8 @@ public:
 
     /// `skin_names` has one for each skin.
     [[nodiscard]] Message message(std::span<const std::string> skin_names) const;
-    /// For a pose in the model's space: all translations, all rotations, all scales, and a box around the skins.
+    /// For a pose in the model's space: all translations, all rotations, all scales, a box around the skins, and the
+    /// axes of each joint's parent.
     [[nodiscard]] Message sample(std::vector<Affine> pose) const;
     /// At most how far a point strays from its place because joints can neither shear nor scale exactly.
     [[nodiscard]] double error_of(std::vector<Affine> pose) const;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/tetrahedra/tetrahedra.h"
 #include "scene/solid.h"
 
 namespace welter::usd {
@@ -162,6 +163,7 @@ void read_mesh(const Message& message, const Points& points, ShapeSample& sample
     };
     const ScopeCounts counts{1, no_elements, points.positions.size(), no_elements};
     mesh.attributes = attributes_from(message.at("attributes"), counts, mesh.attributes, keep_outer);
+    if (find_attribute(mesh.attributes, buried_attribute) == nullptr) mesh.attributes.push_back(burial_of(mesh));
 }
 
 void read_curves(const Message& message, const Points& points, Curves& curves) {
@@ -247,8 +249,22 @@ SkinnedMesh skin_from(const Message& message) {
     return skin;
 }
 
-std::vector<Attribute> constant_attributes(const Message& list) {
-    return attributes_from(list, {1, no_elements, no_elements, no_elements}, {});
+std::vector<Attribute> held_attributes(const Message& list, std::size_t instances) {
+    return attributes_from(list, {1, no_elements, instances == 0 ? no_elements : instances, no_elements}, {});
+}
+
+std::vector<Attribute> of_instance(std::vector<Attribute> held, std::size_t instance) {
+    for (Attribute& each : held) {
+        if (each.scope != Scope::point) continue;
+        const std::size_t first = (each.indices.empty() ? instance : each.indices[instance]) * std::size_t(each.width);
+        const auto element = [&]<class T>(const Array<T>& all) -> Attribute::Values {
+            return Array<T>(std::vector<T>(all.begin() + first, all.begin() + first + each.width));
+        };
+        each.values = std::visit(element, each.values);
+        each.indices = {};
+        each.scope = Scope::object;
+    }
+    return held;
 }
 
 }  // namespace welter::usd

@@ -32,6 +32,10 @@ struct ShapeSample {
 
 [[nodiscard]] SkinnedMesh skin_from(const Message& message);
 
-[[nodiscard]] std::vector<Attribute> constant_attributes(const Message& list);
+/// Those of a transform; or of several `instances`, each of which is a point to them.
+[[nodiscard]] std::vector<Attribute> held_attributes(const Message& list, std::size_t instances);
+
+/// One instance's share of those.
+[[nodiscard]] std::vector<Attribute> of_instance(std::vector<Attribute> held, std::size_t instance);
 
 }  // namespace welter::usd

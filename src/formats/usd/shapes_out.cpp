@@ -78,6 +78,26 @@ Message message_of(const Camera& camera, const WriteOptions& options) {
     return message;
 }
 
+/// Tetrahedra and no more. A surface that has been dressed for a render stays a Mesh, which every renderer draws.
+bool is_bare_solid(const Mesh& mesh) {
+    const auto is_bare = [](const Attribute& each) {
+        return each.scope == Scope::object || each.name == buried_attribute;
+    };
+    return !mesh.tetrahedra.empty() && mesh.face_sets.empty() && !mesh.subdivision &&
+           mesh.corners.size() == 3 * mesh.face_sizes.size() && std::ranges::all_of(mesh.attributes, is_bare);
+}
+
+Message message_of_solid(Mesh mesh) {
+    std::vector<Vec3f> nodes = mesh.positions.copy();
+    nodes.insert(nodes.end(), mesh.inner_points.begin(), mesh.inner_points.end());
+    mesh.positions = std::move(nodes);
+    if (!mesh.inner_points.empty()) mesh.velocities = {};
+    std::erase_if(mesh.attributes, [](const Attribute& each) { return each.name == buried_attribute; });
+    Message message = usd::message_of(mesh);
+    message["tetrahedra"] = packed<std::int32_t>(mesh.tetrahedra);
+    return message;
+}
+
 /// A translation, a rotation, and whatever stretch is left.
 Message message_of_moving(const Affine& matrix) {
     constexpr double rounding = 5e-7;
@@ -124,7 +144,10 @@ Message message_of(const Mesh& mesh) {
 
 Message sample_of(const Scene& scene, ObjectId id, double time, double scale, const WriteOptions& options) {
     const Object& object = scene.objects()[id];
-    if (object.kind == ObjectKind::mesh) return message_of(scene.mesh(id, time));
+    if (object.kind == ObjectKind::mesh) {
+        const Mesh mesh = scene.mesh(id, time);
+        return is_bare_solid(mesh) ? message_of_solid(mesh) : message_of(mesh);
+    }
     if (object.kind == ObjectKind::curves) return message_of(scene.curves(id, time));
     Message message;
     if (object.kind == ObjectKind::points) {

@@ -30,17 +30,24 @@ StageScene::StageScene(std::shared_ptr<Helper> helper, const ReadOptions& option
       outline_(helper_->ask("scene.open", request_to_open(options), reporter)),
       skins_(outline_.shapes.size()),
       blocks_(bytes_of_samples_kept, 2 * outline_.tracks.size()),
-      shapes_(bytes_of_samples_kept, 8) {
+      shapes_(bytes_of_samples_kept, 8),
+      held_(0, 2 * outline_.holders.size()) {
     SiblingNames names;
     for (const Outline::Row& row : outline_.rows) {
         const ObjectId parent = row.parent == 0 ? no_object : ObjectId(objects_.size()) - row.parent;
         objects_.push_back({names.claim(parent, outline_.names[row.name]), parent});
+        const bool is_bare = parent != no_object && outline_.rows[parent].holder < 0;
+        donors_.push_back(is_bare ? donors_[parent] : parent);
         if (row.role == Role::shape) objects_.back().kind = outline_.shapes[row.source].kind;
     }
     std::map<std::vector<int>, Array<double>> known;
     for (ObjectId id = 0; id < std::ssize(objects_); ++id) {
         const Outline::Row& row = outline_.rows[id];
         std::vector<int> clocks = clocks_of(id);
+        if (row.role == Role::shape && objects_[id].kind != ObjectKind::camera) {
+            for (ObjectId above = donors_[id]; above != no_object; above = donors_[above])
+                clocks.push_back(outline_.holders[outline_.rows[above].holder].clock);
+        }
         if (std::ranges::max(clocks) > 0) objects_[id].change = Change::values;
         if (row.role == Role::shape)
             objects_[id].change = std::max(objects_[id].change, outline_.shapes[row.source].change);
@@ -195,22 +202,34 @@ Shape StageScene::in_own_space(ObjectId id, double time, Shape shape) const {
     return shape;
 }
 
+template <class Shape>
+Shape StageScene::with_inherited(ObjectId id, double time, Shape shape) const {
+    for (ObjectId above = donors_[id]; above != no_object; above = donors_[above]) {
+        for (Attribute& each : attributes_at(above, time)) {
+            if (find_attribute(shape.attributes, each.name) == nullptr) shape.attributes.push_back(std::move(each));
+        }
+    }
+    return shape;
+}
+
 Mesh StageScene::mesh(ObjectId id, double time) const {
     if (objects_[id].kind != ObjectKind::mesh) return {};
     const Skinning blend = skinning(id, time);
-    if (blend.skin == nullptr) return in_own_space(id, time, shape_at(id, time)->mesh);
+    if (blend.skin == nullptr) return with_inherited(id, time, in_own_space(id, time, shape_at(id, time)->mesh));
     Mesh mesh = blend.skin->mesh;
     mesh.positions = blend.skin->blended(blend.matrices);
     std::erase_if(mesh.attributes, [](const Attribute& attribute) { return attribute.name == "N"; });
-    return mesh;
+    return with_inherited(id, time, std::move(mesh));
 }
 
 Points StageScene::points(ObjectId id, double time) const {
-    return objects_[id].kind == ObjectKind::points ? in_own_space(id, time, shape_at(id, time)->points) : Points{};
+    if (objects_[id].kind != ObjectKind::points) return {};
+    return with_inherited(id, time, in_own_space(id, time, shape_at(id, time)->points));
 }
 
 Curves StageScene::curves(ObjectId id, double time) const {
-    return objects_[id].kind == ObjectKind::curves ? in_own_space(id, time, shape_at(id, time)->curves) : Curves{};
+    if (objects_[id].kind != ObjectKind::curves) return {};
+    return with_inherited(id, time, in_own_space(id, time, shape_at(id, time)->curves));
 }
 
 Camera StageScene::camera(ObjectId id, double time) const {
@@ -257,15 +276,20 @@ Skinning StageScene::skinning(ObjectId id, double time) const {
 }
 
 std::vector<Attribute> StageScene::attributes(ObjectId id) const {
-    const int holder = outline_.rows[id].holder;
-    return holder < 0 ? std::vector<Attribute>{} : outline_.holders[holder].first;
+    const Outline::Row& row = outline_.rows[id];
+    return row.holder < 0 ? std::vector<Attribute>{} : of_instance(outline_.holders[row.holder].first, row.slot);
 }
 
 std::vector<Attribute> StageScene::attributes_at(ObjectId id, double time) const {
     if (!objects_[id].attributes_change) return attributes(id);
     const int holder = outline_.rows[id].holder, clock = outline_.holders[holder].clock;
     const double code = outline_.clocks[clock].codes[around(clock, time).before];
-    return constant_attributes(ask("scene.attributes", {{"index", holder}, {"code", code}}));
+    std::optional<std::vector<Attribute>> held = held_.find({holder, code});
+    if (!held) {
+        const Message list = ask("scene.attributes", {{"index", holder}, {"code", code}});
+        held = held_.add({holder, code}, held_attributes(list, outline_.holders[holder].count), 0);
+    }
+    return of_instance(std::move(*held), outline_.rows[id].slot);
 }
 
 }  // namespace welter::usd

@@ -49,17 +49,23 @@ private:
     [[nodiscard]] Shared shape_on(ObjectId id, double code, const Shared& first) const;
     template <class Shape>
     [[nodiscard]] Shape in_own_space(ObjectId id, double time, Shape shape) const;
+    /// With each attribute of the transforms above it that nothing nearer has.
+    template <class Shape>
+    [[nodiscard]] Shape with_inherited(ObjectId id, double time, Shape shape) const;
     [[nodiscard]] Message ask(const char* verb, Message request) const;
 
     std::shared_ptr<Helper> helper_;
     Outline outline_;
     std::vector<Object> objects_;
     std::vector<Array<double>> times_;
+    /// For each object, the nearest above it that has attributes, or `no_object`.
+    std::vector<ObjectId> donors_;
     /// For each shape.
     std::vector<SlotCache<SkinnedMesh, 1>> skins_;
-    /// By track and first sample, and by shape and time code.
+    /// By track and first sample, and by shape or holder and time code.
     mutable Cache<std::pair<int, std::size_t>, Array<double>> blocks_;
     mutable Cache<std::pair<int, double>, Shared> shapes_;
+    mutable Cache<std::pair<int, double>, std::vector<Attribute>> held_;
 };
 
 }  // namespace welter::usd
