@@ -75,6 +75,8 @@ std::optional<Bytes> decompressed(std::span<const std::byte> stored, std::size_t
     if (stored.size() < sizeof(Word)) return std::nullopt;
     const Word lag = word_at(stored.data(), 0);
     stored = stored.subspan(sizeof(lag));
+    // A block takes at least 4 bytes.
+    if (size / ZSTD_BLOCKSIZE_MAX > stored.size() / 4) return std::nullopt;
     Bytes bytes(size);
     if (ZSTD_decompressDCtx(context.get(), bytes.data(), size, stored.data(), stored.size()) != size) {
         return std::nullopt;

@@ -4,6 +4,7 @@
 #include "scene/slot_cache.h"
 #include "store/history_format.h"
 #include "store/puppet_layer.h"
+#include "store/require.h"
 
 namespace welter {
 namespace {
@@ -32,14 +33,24 @@ Pages read_pages(const Chunks& chunks, const std::vector<Hash>& hashes, const Ca
     Buckets<Event> events;
     tbb::parallel_for(std::size_t(0), bucket_count, [&](std::size_t bucket) {
         if (cast.buckets[bucket].empty()) return;
-        Pages page = read_page(chunks, hashes.at(bucket));
+        Pages page = read_page(chunks, hashes[bucket]);
+        require_stored(page.passages.size() == cast.buckets[bucket].size(), chunks, "a history lacks some agents");
         for (std::size_t i = 0; i < page.passages.size(); ++i)
-            pages.passages[cast.buckets[bucket].at(i)] = page.passages[i];
+            pages.passages[cast.buckets[bucket][i]] = page.passages[i];
         events[bucket] = std::move(page.events);
     });
     for (std::vector<Event>& some : events) std::ranges::move(some, std::back_inserter(pages.events));
     sort_events(pages.events);
     return pages;
+}
+
+bool has_every_chapter(const HistoryRoot& root) {
+    if (root.pages.size() != root.chapters.size()) return false;
+    for (std::size_t i = 0; i < root.chapters.size(); ++i) {
+        if (root.chapters[i].block != root.chapters[0].block + std::int64_t(i) || root.pages[i].size() != bucket_count)
+            return false;
+    }
+    return true;
 }
 
 }  // namespace
@@ -59,6 +70,7 @@ struct History::State {
 
 History::History(ChunksPtr chunks, const Hash& root) : state_(std::make_unique<State>(std::move(chunks))) {
     state_->root = read_history_root(*state_->chunks, root);
+    require_stored(has_every_chapter(state_->root), *state_->chunks, "a history lacks a chapter");
 }
 
 History::~History() = default;

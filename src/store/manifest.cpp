@@ -26,6 +26,16 @@ TakeInfo get_info(ByteReader& in) {
             .complete = in.get<std::uint8_t>() != 0};
 }
 
+/// Whether its frames can be counted and turned into times.
+bool has_timing(const TakeInfo& info) {
+    constexpr double farthest_frame = 1e9;
+    const double first = info.frames.first, last = info.frames.last;
+    const auto is_near = [](double frame) { return std::abs(frame) <= farthest_frame; };
+    return is_near(first) && is_near(last) && first <= last && last - first <= most_frames &&
+           !info.sample_offsets.empty() && std::ranges::all_of(info.sample_offsets, is_near) && info.rate.fps() > 0 &&
+           std::isfinite(info.rate.fps()) && std::isfinite(info.rate.time_of(4 * farthest_frame));
+}
+
 void put_layer(ByteWriter& out, const LayerInfo& layer) {
     out.put_list(layer.name);
     out.put_list(layer.kind);
@@ -74,9 +84,11 @@ Bytes manifest_bytes(const Manifest& manifest) {
 }
 
 Manifest read_manifest(const std::filesystem::path& path) {
-    const auto [version, body] = read_checked_file(path, manifest_header, "use another take, or run the shot again");
+    const std::string remedy = "use another take, or run the shot again";
+    const auto [version, body] = read_checked_file(path, manifest_header, remedy);
     ByteReader in(body, {path});
     Manifest manifest{get_info(in), in.get<Hash>(), get_each(in, [&] { return get_layer(in); })};
+    if (!has_timing(manifest.info)) throw InputError({path}, "has frames or a rate that no shot can have; " + remedy);
     manifest.roots.resize(manifest.layers.size());
     for (LayerRoot& root : manifest.roots) root = {in.get<LayerForm>(), in.get<Hash>()};
     manifest.camera = get_optional<Hash>(in);

@@ -22,9 +22,12 @@ std::filesystem::path path_of(const Store& store, const Mark& mark) {
 std::vector<Mark> read_marks(const Store& store) {
     std::vector<Mark> marks;
     for (const std::filesystem::path& path : files_in(store.take_folder(), mark_extension)) {
-        const Bytes body = read_checked_file(path, mark_header, "delete it, and keep its take again").second;
+        const std::string remedy = "delete it, and keep its take again";
+        const Bytes body = read_checked_file(path, mark_header, remedy).second;
         ByteReader in(body, {path});
-        marks.push_back({in.get<Mark::Kind>(), in.get_string(), in.get_list<int>()});
+        const Mark& mark = marks.emplace_back(Mark{in.get<Mark::Kind>(), in.get_string(), in.get_list<int>()});
+        if (mark.kind > Mark::Kind::pin || (mark.kind != Mark::Kind::pin && mark.takes.size() != 1))
+            throw InputError({path}, "is damaged; " + remedy);
     }
     return marks;
 }

@@ -1,6 +1,7 @@
 #include "store/model_memo.h"
 
 #include "store/encoding.h"
+#include "store/require.h"
 
 namespace welter {
 namespace {
@@ -24,7 +25,9 @@ Hash write_model_memo(ChunkSink& sink, const Model& model) {
 
 Model read_model_memo(const Chunks& chunks, const Hash& root) {
     Decoder in(chunks, root);
-    return get_whole_model(in);
+    Model model = get_whole_model(in);
+    require_sound(chunks, model);
+    return model;
 }
 
 void walk_model_memo(const Chunks& chunks, const Hash& root, const ChunkVisitor& visit) {

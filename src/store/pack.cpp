@@ -78,6 +78,9 @@ Pack::Pack(std::filesystem::path path) : path_(std::move(path)) {
     file.read(file_size_ - sizeof(PackFooter) - bytes.size(), bytes);
     index_hash_ = hash_of(bytes);
     if (index_hash_ != footer.index_hash) throw damaged();
+    for (const PackEntry& entry : index_) {
+        if (entry.offset > file_size_ || entry.stored_size > file_size_ - entry.offset) throw damaged();
+    }
     is_damaged_ = std::vector<std::atomic<bool>>(index_.size());
 }
 

@@ -4,6 +4,7 @@
 #include "scene/slot_cache.h"
 #include "store/encoding.h"
 #include "store/pose_chunk.h"
+#include "store/require.h"
 
 namespace welter {
 namespace {
@@ -19,6 +20,10 @@ Root read_root(const Chunks& chunks, const Hash& hash) {
     Root root{in.get_list<double>(), in.get_list<std::uint64_t>()};
     std::ignore = in.get_list<int>();
     root.buckets = in.get_list<Hash>();
+    const std::vector<std::uint64_t>& starts = root.block_starts;
+    require_stored(are_times(root.times) && !starts.empty() && starts.front() == 0 &&
+                       starts.back() == root.times.size() && std::ranges::is_sorted(starts),
+                   chunks, "a crowd's samples are out of order");
     return root;
 }
 
@@ -75,6 +80,7 @@ public:
         if (!model) model = std::make_shared<Model>(Decoder(chunks_, model_hash).get_model());
         puppet = std::make_shared<Puppet>(in.get_puppet());
         puppet->model = model;
+        require_sound(chunks_, *puppet);
         return puppet;
     }
 
@@ -82,6 +88,31 @@ private:
     const Chunks& chunks_;
     std::map<Hash, std::shared_ptr<Puppet>> puppets_;
     std::map<Hash, std::shared_ptr<const Model>> models_;
+};
+
+/// Hands on only poses that suit their agents.
+class SoundPoses : public PoseSource {
+public:
+    SoundPoses(const PuppetCrowd& crowd, ChunksPtr chunks) : poses_(crowd.poses), chunks_(std::move(chunks)) {
+        for (const PuppetAgent& agent : crowd.agents) {
+            require_sound(*chunks_, agent);
+            auto& puppets = puppets_.emplace_back();
+            for (std::size_t i = 0; i <= agent.parts.size(); ++i) puppets.push_back(agent.part(i).puppet);
+        }
+    }
+
+    [[nodiscard]] PuppetPose pose(std::size_t agent, std::size_t sample) const override {
+        PuppetPose pose = poses_->pose(agent, sample);
+        require_stored(pose.parts.size() + 1 == puppets_[agent].size(), *chunks_,
+                       "a pose has other parts than its agent");
+        for (std::size_t i = 0; i <= pose.parts.size(); ++i) require_sound(*chunks_, pose.part(i), *puppets_[agent][i]);
+        return pose;
+    }
+
+private:
+    std::shared_ptr<const PoseSource> poses_;
+    ChunksPtr chunks_;
+    std::vector<std::vector<std::shared_ptr<const Puppet>>> puppets_;
 };
 
 }  // namespace
@@ -109,8 +140,10 @@ struct PuppetLayer::Bucket {
 
     /// The chunk that a page names for the bucket's agent number `member`.
     [[nodiscard]] Bytes read(const Chunks& chunks, std::size_t page, std::size_t member) const {
-        const auto list = cache.get(page, [&] { return Decoder(chunks, pages.at(page)).get_list<Hash>(); });
-        return chunks.read(list->at(member));
+        require_stored(page < pages.size(), chunks, "a crowd lacks a block of poses");
+        const auto list = cache.get(page, [&] { return Decoder(chunks, pages[page]).get_list<Hash>(); });
+        require_stored(member < list->size(), chunks, "an agent lacks a block of poses");
+        return chunks.read((*list)[member]);
     }
 };
 
@@ -158,10 +191,12 @@ PuppetCrowd PuppetLayer::crowd(const std::shared_ptr<const PuppetLayer>& layer) 
             list.emplace_back(look.first).puppet = puppets.read(look.second);
         }
     }
+    crowd.poses = std::make_shared<SoundPoses>(crowd, layer->chunks_);
     return crowd;
 }
 
 PuppetPose PuppetLayer::pose(std::size_t agent, std::size_t sample) const {
+    require_stored(sample < times_.size(), *chunks_, "a crowd lacks a sample");
     const Agent& entry = *agents_[agent];
     const std::size_t block = std::ranges::upper_bound(block_starts_, sample) - block_starts_.begin() - 1;
     const auto bytes = entry.blocks.get(block, [&] { return entry.bucket->read(*chunks_, block, entry.member); });

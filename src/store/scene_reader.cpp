@@ -1,5 +1,6 @@
 #include "scene/slot_cache.h"
 #include "store/encoding.h"
+#include "store/require.h"
 #include "store/sampled_scene.h"
 #include "store/scene_layer.h"
 
@@ -17,7 +18,15 @@ struct SceneRoot {
             objects.push_back({in.get_string(), in.get<ObjectId>(), in.get<ObjectKind>(), in.get<Change>()});
             tracks.push_back(in.get<Hash>());
         }
-        while (in.remaining() > 0) objects.at(in.get<ObjectId>()).attributes_change = true;
+        while (in.remaining() > 0) {
+            const auto id = std::size_t(in.get<ObjectId>());
+            require_stored(id < objects.size(), chunks, "attributes belong to no object");
+            objects[id].attributes_change = true;
+        }
+        require_sound(chunks, objects);
+        const auto is_listed = [&](std::uint32_t list) { return list < time_lists.size(); };
+        require_stored(std::ranges::all_of(time_list_of, is_listed) && std::ranges::all_of(time_lists, are_times),
+                       chunks, "sample times are missing or out of order");
     }
 
     std::vector<Event> events;
@@ -70,12 +79,18 @@ public:
         blocks_ = in.get_list<SampleBlock>();
         visibility_switches_ = in.get_list<double>();
         attributes_ = in.get_attributes();
+        require_sound(chunks, attributes_);
+        require_stored(!blocks_.empty() && blocks_[0].first_sample == 0 &&
+                           std::ranges::is_sorted(blocks_, {}, &SampleBlock::first_sample),
+                       chunks, "an object's samples are out of order");
     }
 
     [[nodiscard]] const std::vector<Attribute>& attributes() const { return attributes_; }
     /// Only where they change.
     [[nodiscard]] std::vector<Attribute> attributes(std::size_t index) const {
-        return Decoder(chunks_, sample_bytes(index)).get_attributes();
+        std::vector<Attribute> attributes = Decoder(chunks_, sample_bytes(index)).get_attributes();
+        require_sound(chunks_, attributes);
+        return attributes;
     }
     [[nodiscard]] bool visible(double time) const {
         const auto next = std::ranges::upper_bound(visibility_switches_, time + time_tolerance);
@@ -86,6 +101,9 @@ public:
             Decoder in(chunks_, sample_bytes(index), std::move(arrays_));
             Sample sample = get_sample(in, object_);
             arrays_ = in.take_arrays();
+            if (const auto* mesh = std::get_if<Mesh>(&sample)) require_sound(chunks_, *mesh);
+            if (const auto* points = std::get_if<Points>(&sample)) require_sound(chunks_, *points);
+            if (const auto* curves = std::get_if<Curves>(&sample)) require_sound(chunks_, *curves);
             return sample;
         });
     }
@@ -95,7 +113,8 @@ private:
         const auto block = std::ranges::upper_bound(blocks_, index, {}, &SampleBlock::first_sample) - 1;
         const auto samples =
             decoded_blocks_.get(block - blocks_.begin(), [&] { return read_block(chunks_, block->chunk); });
-        return samples->at(index - block->first_sample);
+        require_stored(index - block->first_sample < samples->size(), chunks_, "an object lacks a sample");
+        return (*samples)[index - block->first_sample];
     }
 
     const Chunks& chunks_;

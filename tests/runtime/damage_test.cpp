@@ -1,7 +1,6 @@
 #include <span>
 
-#include "game.h"
-#include "runtime/detail/cache.h"
+#include "seals.h"
 
 namespace wlt::testing {
 namespace {
@@ -30,11 +29,6 @@ std::vector<Chunk> sealed_pieces(const File& file) {
     std::vector<Chunk> pieces(opened.cache->chunks, opened.cache->chunks + header.chunks);
     pieces.insert(pieces.end(), {{0, sizeof header}, {sizeof header, header.directory_size}});
     return pieces;
-}
-
-void reseal(File& file, const Chunk& piece) {
-    const std::uint32_t sum = checksum(&file[piece.offset], piece.size - 4);
-    std::memcpy(&file[piece.offset + piece.size - 4], &sum, 4);
 }
 
 class Damage : public ::testing::TestWithParam<const char*> {

@@ -40,6 +40,7 @@ TEST(Value, OverridesTakeTomlOrBareText) {
     EXPECT_FALSE(parse_override("a=FALSE").find("a")->flag());
     EXPECT_CONTAINS(input_error_of([] { std::ignore = parse_override("a"); }), "--set a: has no value");
     EXPECT_CONTAINS(input_error_of([] { std::ignore = parse_override("a=[1,"); }), "is not valid TOML");
+    EXPECT_CONTAINS(input_error_of([] { std::ignore = parse_override("a=[1, }"); }), "is not valid TOML");
 }
 
 TEST(Value, RefusesDeepNestingAndBadSyntax) {

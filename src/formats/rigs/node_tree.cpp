@@ -30,6 +30,11 @@ Array<Vec3f> Shape::morphed(std::span<const double> weights) const {
     return positions;
 }
 
+void check_finite(std::span<const Vec3f> points, const std::string& node, const Place& place) {
+    if (std::ranges::all_of(points, [](const Vec3f& point) { return is_finite(point); })) return;
+    throw damaged(place, "its skin or its morph targets move \"" + node + "\" beyond any number");
+}
+
 int NodeTree::owner(int node) const {
     int above = nodes[node].parent;
     while (above >= 0 && nodes[above].is_pivot) above = nodes[above].parent;

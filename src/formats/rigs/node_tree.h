@@ -79,6 +79,9 @@ struct NodeTree {
     return {place, fault + "; the file is cut short or damaged, so export or copy it again"};
 }
 
+/// Throws that unless all `points` of a node's mesh are finite. Numbers that are each in range may multiply past it.
+void check_finite(std::span<const Vec3f> points, const std::string& node, const Place& place);
+
 /// Plays the animation that `ReadOptions::clip` describes.
 [[nodiscard]] ScenePtr scene_of(NodeTree tree, const std::string& clip, Reporter& reporter);
 [[nodiscard]] Model model_of(const NodeTree& tree, Reporter& reporter);

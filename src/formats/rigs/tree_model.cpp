@@ -132,6 +132,8 @@ public:
 
     [[nodiscard]] Clip clip(const Animation& animation, Reporter& reporter) {
         constexpr double rounding = 0.02;
+        // Without this limit, two keys that are far apart would cost gigabytes.
+        constexpr double free_poses = 4e6, poses_for_key = 1000;
         const double duration = animation.end - animation.start;
         const double intervals = std::max(0.0, std::ceil(duration * sampling_rate(animation) - rounding));
         pose_count_ += (intervals + 1) * double(tree_.nodes.size());
@@ -139,6 +141,14 @@ public:
             throw InputError(tree_.place, fmt::format("its clips hold more than {:.0f} poses of joints by \"{}\"; "
                                                       "export fewer or shorter clips",
                                                       most_poses, animation.name));
+        }
+        for (const auto& [node, movement] : animation.movements)
+            key_count_ += double(movement.position.times.size() + movement.rotation.times.size());
+        if (pose_count_ > free_poses + poses_for_key * key_count_) {
+            throw InputError(tree_.place,
+                             fmt::format("\"{}\" lasts {:g} s with few keys; delete any stray key far from "
+                                         "the others, or export it with the animation baked",
+                                         animation.name, duration));
         }
         Clip clip{animation.name, intervals > 0 ? intervals / duration : 30, nodes_.size()};
         bool stretches = false;
@@ -160,7 +170,7 @@ private:
     std::vector<int> joint_of_;
     std::vector<Affine> rest_;
     Skeleton skeleton_;
-    double pose_count_ = 0;
+    double pose_count_ = 0, key_count_ = 0;
 };
 
 bool is_finite(const Clip& clip) {
@@ -182,6 +192,8 @@ Model model_of(const NodeTree& tree, Reporter& reporter) {
     if (!is_finite(Clip::at_rest(model.skeleton)) || !std::ranges::all_of(model.clips, is_finite)) {
         throw damaged(tree.place, "a joint lies beyond any number");
     }
+    const std::vector<Rigidf> rest = model.skeleton.rest_pose();
+    for (const SkinnedMesh& skin : model.meshes) check_finite(skin.posed(rest), skin.name, tree.place);
     return model;
 }
 

@@ -95,6 +95,7 @@ public:
         Mesh mesh = shape.skin.mesh;
         mesh.positions = shape.morphed(weights);
         if (!shape.skin.bindings.empty()) mesh.positions = skinned(node, mesh.positions, time);
+        check_finite(mesh.positions, tree_.nodes[node].name, tree_.place);
         return mesh;
     }
 

@@ -23,10 +23,25 @@ CacheFile::CacheFile(std::span<const std::byte> bytes, Place place) : place_(std
 }
 
 void CacheFile::open(const wlt_source& source) {
+    // A list of like numbers takes two bytes however long it is, so a small file can ask for any memory.
+    const auto check_claim = [&](double bytes) {
+        if (bytes <= double(1 << 30) + 16384 * double(source.size)) return;
+        throw InputError(place_,
+                         fmt::format("needs {:.1f} GB to play its {} bytes, so it is taken for damaged; bake it "
+                                     "again, or bake its largest object in parts",
+                                     bytes / 1e9, source.size));
+    };
     std::size_t size = 0;
     check(wlt_cache_size(&source, &size));
+    // Each time is copied a few times over by whatever samples the scene.
+    check_claim(8.0 * double(size));
     memory_ = std::make_unique_for_overwrite<std::byte[]>(size);
     check(wlt_open(&source, memory_.get(), size, &cache_));
+    for (std::size_t i = 0; i < info().object_count; ++i) {
+        const wlt_object& each = object(i);
+        const double played = 128.0 * each.most_vertices + 32.0 * each.most_triangles;
+        check_claim(played + double(each.player_size) + double(info().scratch_size));
+    }
 }
 
 float CacheFile::step(std::size_t index) const { return cache_->objects[index].step; }

@@ -1,5 +1,8 @@
 #include "shot/values/parse.h"
 
+// toml++ asserts on some bad input, such as "[1, }", which it then goes on to refuse properly.
+#define TOML_ASSERT(condition) static_assert(true)
+
 #include <fmt/format.h>
 #include <toml++/toml.h>
 

@@ -247,6 +247,16 @@ TEST_F(Gltf, NamesEachFault) {
                     "cut.gltf:3: is not valid JSON");
 }
 
+TEST_F(Gltf, RefusesWhatGrowsPastAllBounds) {
+    primitive()["targets"][0]["POSITION"] = add(Floats(9, 1e30F), "VEC3", 3);
+    json_["meshes"][0]["weights"] = Json::array({1e30});
+    EXPECT_CONTAINS(error_of(write()), "move \"piece\" beyond any number");
+    EXPECT_CONTAINS(input_error_of([&] { (void)scene()->mesh(1, 0); }), "beyond any number");
+    json_["meshes"][0].erase("weights");
+    animate(0, "translation", "LINEAR", {0, 3e6F}, {0, 0, 0, 1, 0, 0});
+    EXPECT_CONTAINS(error_of(write()), "delete any stray key");
+}
+
 TEST_F(Gltf, AnyValueChangedGivesAModelOrAnInputError) {
     add_skin();
     const Json values = Json::parse(R"([null, -1, 1, 1e39, 4000000000])"), flat = json_.flatten();
