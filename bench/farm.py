@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import os
 import subprocess
 import tempfile
 import time
@@ -13,7 +14,6 @@ from pathlib import Path
 import numpy as np
 import psutil
 from kit.march import CYCLE
-from kit.program import find_program
 from kit.soldier import write_soldier
 
 #: Metres between soldiers, and soldiers for each shell.
@@ -95,7 +95,7 @@ def main() -> None:
     parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES))
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2], help="the first is the one to compare with")
     arguments = parser.parse_args()
-    program = find_program(parser)
+    program = Path(os.environ["WELTER_PROGRAM"])
     print("| Scene | Workers | Seconds | As fast | CPU seconds | Of those, not shared |\n|---|--:|--:|--:|--:|--:|")
     for scene in arguments.scenes:
         with tempfile.TemporaryDirectory() as scratch:

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
-#include <spawn.h>
-#include <sys/wait.h>
 #include <tbb/task_arena.h>
-#include <unistd.h>
 
+#include "core/child_process.h"
+#include "core/helper_program.h"
 #include "shot/run.h"
 #include "soft.h"
 #include "support/files.h"
@@ -11,25 +10,16 @@
 namespace welter::bench {
 namespace {
 
-void write_example(const std::filesystem::path& folder) {
-    const std::string examples = WELTER_SOURCE_DIR "/examples";
-    std::array<std::string, 7> words{
-        "env",   "PYTHONPATH=" + examples, "python", examples + "/octopus/octopus.py", "--inputs-only",
-        "--out", folder.string()};
-    std::array<char*, words.size() + 1> arguments{};
-    std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
-    pid_t child = 0;
-    int status = 1;
-    if (posix_spawnp(&child, "env", nullptr, nullptr, arguments.data(), environ) != 0 ||
-        waitpid(child, &status, 0) < 0 || status != 0)
-        throw std::runtime_error("the octopus could not be made; run the bench through ./task");
+void write_octopus(const std::filesystem::path& folder) {
+    ChildProcess helper(find_helper("welter-examples", "write the octopus"), {"octopus", folder.string(), "0"});
+    if (!helper.finish()) throw std::runtime_error("the octopus could not be made: " + helper.cause_of_death());
 }
 
 }  // namespace
 
 void time_octopus() {
     const testing::ScratchFolder folder;
-    write_example(folder.path());
+    write_octopus(folder.path());
     Reporter quiet;
     const auto run_to = [&](int last) {
         const ShotOverrides overrides{{"flesh.cell_size=0.0128", "suckers.mesh=false", "suckers.count=2000"},

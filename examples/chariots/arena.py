@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from kit.gltf import Glb
+from kit.gltf import write_meshes
 from kit.shapes import Floats, Mesh, X, Y, ease, lathed, linear, loft, merged, noise, ring, sheet, turn
 
 #: Metres from the origin to the edge of the ground, and to the edge of what is kept clear; and across a cell.
@@ -93,7 +93,4 @@ def dressing() -> Mesh:
 
 
 def write_arena(path: Path) -> None:
-    glb = Glb()
-    glb.add_mesh("ground", ground())
-    glb.add_mesh("dressing", dressing())
-    glb.write(path)
+    write_meshes(path, {"ground": ground(), "dressing": dressing()})

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from gallop import CYCLE, LEGS, SKELETON, pose
+from chariots.gallop import CYCLE, LEGS, SKELETON, pose
 from kit.rig import SIDES, Clip, Part, following, write_figure
 from kit.shapes import Floats, Mesh, X, Y, Z, loft, ring, tube, unit
 

@@ -1,1 +1,1 @@
-"""What the examples share: meshes, a glTF writer, a soldier, and a way to run the program."""
+"""What the examples share: meshes, a glTF writer and a soldier."""

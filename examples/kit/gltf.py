@@ -105,3 +105,10 @@ class Glb:
             indices = self._accessor(corners.astype(np.uint32))
             primitives.append({"attributes": accessors, "indices": indices, "material": self._material(color)})
         return self._add("meshes", {"name": name, "primitives": primitives})
+
+
+def write_meshes(path: Path, meshes: dict[str, Mesh]) -> None:
+    glb = Glb()
+    for name, mesh in meshes.items():
+        glb.add_mesh(name, mesh)
+    glb.write(path)

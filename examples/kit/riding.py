@@ -1,4 +1,4 @@
-"""The soldier on a jolting floor: driving, and brandishing his sword. Both loop on the spot."""
+"""The soldier on a jolting floor or a horse: driving, brandishing his sword and riding. All loop on the spot."""
 
 import numpy as np
 
@@ -19,7 +19,7 @@ def _length(first: str, second: str) -> float:
     return float(np.linalg.norm(SKELETON[first][1] - SKELETON[second][1]))
 
 
-def _stance(phase: float, lean: float, twist: float) -> Pose:
+def _stance(phase: float, lean: float, twist: float, *, astride: bool = False) -> Pose:
     """All but the arms. The chest leans forward and twists to the left by those degrees."""
     hips = np.array([0, 0.915 + 0.016 * _jolt(phase), -0.03])
     sway, nod = 2 * np.sin(2 * np.pi * phase), -1.5 * _jolt(phase - 0.05)
@@ -32,8 +32,9 @@ def _stance(phase: float, lean: float, twist: float) -> Pose:
     }
     for prefix, side in SIDES.items():
         hip, knee, ankle = (prefix + name for name in ("UpLeg", "Leg", "Foot"))
-        world[ankle] = turn(Y, 8 * side)
-        socket, target = joint_place(SKELETON, (hips, world), hip), np.array([0.15 * side, SKELETON[ankle][1][1], 0])
+        world[ankle] = turn(Y, (42 if astride else 8) * side)
+        socket = joint_place(SKELETON, (hips, world), hip)
+        target = np.array([0.42 * side, 0.3, 0.06] if astride else [0.15 * side, SKELETON[ankle][1][1], 0])
         lengths = _length(hip, knee), _length(knee, ankle)
         world[hip], world[knee] = reaching(socket, target, *lengths, hinge=world[ankle] @ X)
     return hips, world
@@ -59,9 +60,9 @@ def drive(phase: float) -> Pose:
     return pose
 
 
-def brandish(phase: float) -> Pose:
+def brandish(phase: float, *, astride: bool = False) -> Pose:
     stroke = float(np.sin(2 * np.pi * phase))
-    pose = _stance(phase, 7 + 2 * stroke, 8 * stroke - 4)
+    pose = _stance(phase, 7 + 2 * stroke, 8 * stroke - 4, astride=astride)
     chest = pose[1]["Chest"]
     shield = chest @ turn(X, 2 * _jolt(phase - 0.08) - 24) @ turn(Z, 12) @ turn(Y, -22)
     _set_arm(pose, "Left", shield, shield @ turn(X, -88))

@@ -10,11 +10,11 @@ from kit.gltf import Glb
 from kit.shapes import Floats, Mesh, X, Y, ease, merged, turn, unit
 
 #: Each joint's parent and its place at rest, parents first. At rest no joint is turned.
-type Skeleton = dict[str, tuple[str | None, Floats]]
+Skeleton = dict[str, tuple[str | None, Floats]]
 #: Where the root is, and how each joint is turned in the world.
-type Pose = tuple[Floats, dict[str, Floats]]
+Pose = tuple[Floats, dict[str, Floats]]
 #: A piece of the skin, and how much each of its points follows each joint.
-type Part = tuple[Mesh, Floats]
+Part = tuple[Mesh, Floats]
 
 #: Figures face +Z, with their left towards +X.
 SIDES = {"Left": 1, "Right": -1}

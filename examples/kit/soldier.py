@@ -13,7 +13,12 @@ from kit.shapes import X, Y, Z, ease, loft, ring, turn
 
 RED, CREST, STEEL, BRASS, SKIN, LEATHER = 0xB81E1A, 0xE0261C, 0xA9B3BF, 0xE2B04A, 0xD9A07A, 0x4A2E1E
 
-CLIPS = {"march": Clip(CYCLE, pose), "drive": Clip(LOOP, drive), "brandish": Clip(LOOP, brandish)}
+CLIPS = {
+    "march": Clip(CYCLE, pose),
+    "drive": Clip(LOOP, drive),
+    "brandish": Clip(LOOP, brandish),
+    "ride": Clip(LOOP, partial(brandish, astride=True)),
+}
 
 _following = partial(following, SKELETON)
 
@@ -92,7 +97,9 @@ def _arm(prefix: str, side: int, armed: bool) -> list[Part]:
     return [(mesh.placed(shoulder_place(side), turn(Z, ARM_SPREAD * side)), weights) for mesh, weights in parts]
 
 
-def write_soldier(path: Path, *, color: int = RED, armed: bool = True, clips: Sequence[str] = tuple(CLIPS)) -> None:
+def write_soldier(
+    path: Path, *, color: int = RED, armed: bool = True, clips: Sequence[str] = ("march", "drive", "brandish")
+) -> None:
     """Writes the skinned figure, with shield and sword if `armed`. His tunic and shield take `color`.
 
     A fitted ragdoll's joints open wide enough for every clip in the file, so leave out those that a shot does not play.

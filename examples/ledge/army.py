@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.march import CYCLE
-from ravine import bend
+from ledge.ravine import bend
 
 FILES, RANKS_IN_COMPANY = 7, 16
 #: Metres.

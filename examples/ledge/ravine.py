@@ -1,5 +1,7 @@
 """The still ground. The road runs along X at height 0, with the cliff behind it and the ravine towards +Z."""
 
+from collections.abc import Callable
+
 import numpy as np
 from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, sheet, turn, unit
 from numpy.typing import ArrayLike
@@ -75,7 +77,7 @@ def _cover(x: Floats, y: Floats, z: Floats) -> Floats:
     return np.where((np.abs(y) < 0.1)[..., None], linear(ROAD) * 0.85, slope)
 
 
-def ground() -> Mesh:
+def ground(bend: Callable[[ArrayLike], Floats] = bend) -> Mesh:
     knots = np.concatenate([[0], np.cumsum(SECTION[:-1, 4])])
     x, row = np.meshgrid(_stations(), np.arange(knots[-1] + 1), indexing="ij")
     z, y = _smooth_shape(x, row, knots)
@@ -120,7 +122,7 @@ def _pine(place: ArrayLike, height: float) -> Mesh:
     return loft([ring(y, radius, radius, sides=5) * height for y, radius in tiers], PINE).placed(place)
 
 
-def dressing(terrain: Mesh) -> Mesh:
+def dressing(terrain: Mesh, bend: Callable[[ArrayLike], Floats] = bend) -> Mesh:
     """The river, gravel, and pines and boulders that keep clear of where anyone falls."""
     random = np.random.default_rng(2)
     x, y, z = terrain.points.T

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from kit.gltf import Glb
+from kit.gltf import Glb, write_meshes
 from kit.shapes import Floats, Mesh, X, Y, Z, ease, hoop, lathed, linear, loft, merged, noise, ring, turn
 
 ARMS = 8
@@ -135,13 +135,6 @@ def write_rig(path: Path) -> None:
         along = (proxy.points @ heading(arm) @ Z - HUB) / LENGTH * (JOINTS - 1) - 0.5
         weights = np.maximum(0, 1 - np.abs(np.maximum(along, 0)[:, None] - np.arange(JOINTS)))
         glb.add_skinned(f"proxy_{arm + 1}", proxy, weights, joints)
-    glb.write(path)
-
-
-def write_meshes(path: Path, meshes: dict[str, Mesh]) -> None:
-    glb = Glb()
-    for name, mesh in meshes.items():
-        glb.add_mesh(name, mesh)
     glb.write(path)
 
 

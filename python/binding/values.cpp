@@ -3,20 +3,6 @@
 namespace welter::python {
 namespace {
 
-constexpr std::array<std::pair<const char*, double Camera::*>, 12> camera_numbers{
-    {{"focal_length", &Camera::focal_length},
-     {"aperture_width", &Camera::aperture_width},
-     {"aperture_height", &Camera::aperture_height},
-     {"offset_x", &Camera::offset_x},
-     {"offset_y", &Camera::offset_y},
-     {"near_clip", &Camera::near_clip},
-     {"far_clip", &Camera::far_clip},
-     {"squeeze", &Camera::squeeze},
-     {"f_stop", &Camera::f_stop},
-     {"focus_distance", &Camera::focus_distance},
-     {"shutter_open", &Camera::shutter_open},
-     {"shutter_close", &Camera::shutter_close}}};
-
 using AnyArray = nb::ndarray<nb::ro, nb::c_contig, nb::device::cpu>;
 
 template <class T>

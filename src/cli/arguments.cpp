@@ -65,7 +65,7 @@ Arguments parse_arguments(std::span<const std::string> words) {
     declare_shot_commands(app, arguments);
     declare_geometry_commands(app, arguments);
     declare_asset_commands(app, arguments);
-    declare_schema_commands(app, arguments);
+    declare_aid_commands(app, arguments);
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
     } catch (const CLI::CallForVersion&) {

@@ -31,6 +31,7 @@ enum class Command {
     asset_test,
     asset_release,
     asset_list,
+    example,
     shot_schema,
     asset_schema
 };
@@ -80,6 +81,9 @@ struct Arguments {
     BakeSettings baking;
     /// Of a fitted asset. Metres.
     std::optional<double> height;
+
+    /// In an example; 0 for its usual count.
+    int agents = 0;
 
     /// Of the viewer; 0 for any that is free.
     int port = 0;

@@ -175,6 +175,8 @@ Outcome perform(const Arguments& arguments, Reporter& reporter) {
             return release(arguments, reporter);
         case Command::asset_list:
             return list_assets(arguments, reporter);
+        case Command::example:
+            return write_example(arguments);
         case Command::shot_schema:
             return shot_schema();
         case Command::asset_schema:

@@ -4,6 +4,7 @@
 
 #include "cli/asset_commands.h"
 #include "cli/bake_command.h"
+#include "cli/example_command.h"
 #include "cli/farm_command.h"
 #include "cli/schemas.h"
 #include "cli/show_asset.h"
@@ -73,7 +74,7 @@ struct Drawn {
 /// What a command has to tell.
 using Outcome =
     std::variant<Help, Version, Ran, Written, TakeDescription, FileDescription, Drawn, Fitted, Compared, Listed, Kept,
-                 Collected, Checked, Shown, Tried, Released, Shelved, Baked, Serving, Schema, Wedged, Worked>;
+                 Collected, Checked, Shown, Tried, Released, Shelved, Baked, Serving, Example, Schema, Wedged, Worked>;
 
 /// Does what a command line asks, on the threads of the current oneTBB arena.
 [[nodiscard]] Outcome perform(const Arguments& arguments, Reporter& reporter);

@@ -56,6 +56,6 @@ void declare_group(CLI::App& group, const std::string& examples);
 void declare_shot_commands(CLI::App& app, Arguments& into);
 void declare_geometry_commands(CLI::App& app, Arguments& into);
 void declare_asset_commands(CLI::App& app, Arguments& into);
-void declare_schema_commands(CLI::App& app, Arguments& into);
+void declare_aid_commands(CLI::App& app, Arguments& into);
 
 }  // namespace welter::cli

@@ -36,13 +36,4 @@ void declare_asset_commands(CLI::App& app, Arguments& into) {
         .examples("  welter asset list\n  welter asset list 'chariot*' --library /show/assets");
 }
 
-void declare_schema_commands(CLI::App& app, Arguments& into) {
-    const std::string of_shots = "  welter schema shot > shot.schema.json",
-                      of_assets = "  welter schema asset > asset.schema.json";
-    CLI::App& schema = add_group(app, "schema", "Print a JSON Schema, for an editor to complete keys: shot, asset",
-                                 of_shots + "\n" + of_assets);
-    Flags(schema, "shot", Command::shot_schema, "That of shot files", into).examples(of_shots);
-    Flags(schema, "asset", Command::asset_schema, "That of asset files", into).examples(of_assets);
-}
-
 }  // namespace welter::cli

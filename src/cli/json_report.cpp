@@ -14,6 +14,7 @@ Json value_of(const Attribute& attribute) {
 }
 
 Json json_of(const Help& help) { return {{"help", help.text}}; }
+Json json_of(const Example& example) { return {{"output", example.folder.string()}, {"files", example.files}}; }
 Json json_of(const Schema& schema) { return {{"schema", Json::parse(schema.text)}}; }
 Json json_of(const Version& /*version*/) { return {{"version", WELTER_VERSION}}; }
 

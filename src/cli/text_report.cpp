@@ -37,6 +37,10 @@ void add(Lines& lines, const Help& help) { lines.text = help.text; }
 void add(Lines& lines, const Schema& schema) { lines.text = schema.text; }
 void add(Lines& lines, const Version& /*version*/) { lines.add("welter {}", WELTER_VERSION); }
 
+void add(Lines& lines, const Example& example) {
+    lines.add("wrote in {}: {}", example.folder.string(), listed(example.files, example.files.size()));
+}
+
 void add(Lines& lines, const Written& written) {
     lines.add("wrote {}: {}{}", written.file.string(), counted(written.objects, "object"),
               written.take ? fmt::format(" of take {}", *written.take) : "");

@@ -7,6 +7,8 @@
 
 namespace welter {
 
+class Reporter;
+
 /// A file open for reading at any offset, from any thread.
 class InputFile {
 public:
@@ -34,8 +36,10 @@ inline constexpr std::uint64_t largest_whole_file = std::uint64_t(4) << 30;
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::uint64_t limit = largest_whole_file);
 
 /// A text file as UTF-8 with "\n" line ends and no byte order mark, whether it was saved as UTF-8, UTF-16 or
-/// Windows-1252. Throws InputError as `read_file` does, and if the file is not text.
-[[nodiscard]] std::string read_text(const std::filesystem::path& path, std::uint64_t limit = largest_whole_file);
+/// Windows-1252. `reporter` is warned if it seems to be in another code page. Throws InputError as `read_file` does,
+/// and if the file is not text.
+[[nodiscard]] std::string read_text(const std::filesystem::path& path, Reporter* reporter = nullptr,
+                                    std::uint64_t limit = largest_whole_file);
 
 /// A file that takes its name only once it is whole. Unless it is committed it leaves nothing behind, even if the
 /// program is killed, and what had the name stays as it was.

@@ -10,6 +10,7 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/reporter.h"
 
 namespace welter {
 namespace {
@@ -32,7 +33,23 @@ std::optional<std::string> decoded(std::string& bytes, const char* encoding) {
     return valid ? std::optional(std::move(result)) : std::nullopt;
 }
 
-std::optional<std::string> as_utf8(std::string bytes) {
+/// Another code page shows as words that are all accents, which no Western language has. Comments do not count.
+void warn_of_other_scripts(std::string_view bytes, Place place, Reporter& reporter) {
+    int run = 0;
+    bool is_comment = false;
+    for (const unsigned char c : bytes) {
+        place.line += int(c == '\n');
+        is_comment = c == '#' || (is_comment && c != '\n' && c != '\r');
+        run = c >= 0x80 && !is_comment ? run + 1 : 0;
+        if (run < 3) continue;
+        reporter.warn(place.text() +
+                      ": is not UTF-8, and is read as Windows-1252, which seems to garble its names; "
+                      "save it as UTF-8");
+        return;
+    }
+}
+
+std::optional<std::string> as_utf8(std::string bytes, const std::filesystem::path& path, Reporter* reporter) {
     // Without a byte order mark, UTF-16 shows in the zero half of a first character that is ASCII.
     if (bytes.starts_with("\xFF\xFE") || (bytes.size() > 1 && bytes[0] != 0 && bytes[1] == 0)) {
         return decoded(bytes, "UTF-16LE");
@@ -42,6 +59,7 @@ std::optional<std::string> as_utf8(std::string bytes) {
     }
     if (std::ranges::all_of(bytes, [](unsigned char c) { return c < 0x80; })) return bytes;
     if (auto text = decoded(bytes, "UTF-8")) return text;
+    if (reporter != nullptr) warn_of_other_scripts(bytes, {path, 1}, *reporter);
     return decoded(bytes, "WINDOWS-1252");
 }
 
@@ -95,8 +113,8 @@ std::string read_file(const std::filesystem::path& path, std::uint64_t limit) {
     return bytes;
 }
 
-std::string read_text(const std::filesystem::path& path, std::uint64_t limit) {
-    std::optional<std::string> text = as_utf8(read_file(path, limit));
+std::string read_text(const std::filesystem::path& path, Reporter* reporter, std::uint64_t limit) {
+    std::optional<std::string> text = as_utf8(read_file(path, limit), path, reporter);
     if (!text || text->find('\0') != std::string::npos) {
         throw InputError({path}, "is not text, or is damaged; save it again as UTF-8 text");
     }

@@ -175,8 +175,9 @@ std::optional<std::string> read_with_mark(std::string text, char mark) {
 
 }  // namespace
 
-Table::Table(const std::filesystem::path& path, std::span<const std::string> headings) : file_(path) {
-    const std::string text = read_text(path, largest_table);
+Table::Table(const std::filesystem::path& path, std::span<const std::string> headings, Reporter* reporter)
+    : file_(path) {
+    const std::string text = read_text(path, reporter, largest_table);
     const Header header = find_header(text, headings);
     if (header.known_headings == 0) {
         throw InputError({file_}, fmt::format("has no header; begin with a line of column names with commas between "

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/error.h"
+#include "core/reporter.h"
 
 namespace welter {
 
@@ -22,7 +23,7 @@ public:
 
     /// The header is the line near the top that holds most of `headings`, which are in lower case. Throws InputError
     /// if there is none, or if the file is missing, too large, cut inside a row or has a row that is too long.
-    Table(const std::filesystem::path& path, std::span<const std::string> headings);
+    Table(const std::filesystem::path& path, std::span<const std::string> headings, Reporter* reporter = nullptr);
 
     [[nodiscard]] const Row& header() const { return header_; }
     /// Those below the header that hold something.

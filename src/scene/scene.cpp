@@ -72,4 +72,12 @@ std::vector<double> Scene::all_sample_times() const {
     return times;
 }
 
+std::vector<ObjectId> objects_of_kind(const Scene& scene, ObjectKind kind) {
+    std::vector<ObjectId> ids;
+    for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
+        if (scene.objects()[id].kind == kind) ids.push_back(id);
+    }
+    return ids;
+}
+
 }  // namespace welter

@@ -74,6 +74,21 @@ struct Camera {
     friend bool operator==(const Camera&, const Camera&) = default;
 };
 
+/// Those that are single, by their names in arrays and in Python.
+inline constexpr std::array<std::pair<const char*, double Camera::*>, 12> camera_numbers{
+    {{"focal_length", &Camera::focal_length},
+     {"aperture_width", &Camera::aperture_width},
+     {"aperture_height", &Camera::aperture_height},
+     {"offset_x", &Camera::offset_x},
+     {"offset_y", &Camera::offset_y},
+     {"near_clip", &Camera::near_clip},
+     {"far_clip", &Camera::far_clip},
+     {"squeeze", &Camera::squeeze},
+     {"f_stop", &Camera::f_stop},
+     {"focus_distance", &Camera::focus_distance},
+     {"shutter_open", &Camera::shutter_open},
+     {"shutter_close", &Camera::shutter_close}}};
+
 /// Exactly `a` at 0. The film back's channels hold if its operations differ.
 [[nodiscard]] Camera interpolate(const Camera& a, const Camera& b, double t);
 
@@ -169,5 +184,8 @@ public:
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;
+
+/// In order.
+[[nodiscard]] std::vector<ObjectId> objects_of_kind(const Scene& scene, ObjectKind kind);
 
 }  // namespace welter

@@ -20,7 +20,7 @@ bool names_asset(const std::string& input) {
     std::error_code ignored;
     if (!std::filesystem::exists(input, ignored)) return names_release(input);
     if (!lower_case(input).ends_with(".toml")) return false;
-    const Value file = parse_toml(read_text(input, largest_settings_file), input);
+    const Value file = parse_toml(read_text(input, nullptr, largest_settings_file), input);
     const auto has = [&](const char* key) { return file.find(key) != nullptr; };
     return !has("layers") && (has("asset") || has("bodies") || has("parts"));
 }

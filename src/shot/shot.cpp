@@ -18,7 +18,7 @@ constexpr std::size_t most_samples = 256;
 Label flag_label(const std::string& flag) { return {std::make_shared<const Origin>(Origin{flag, {}}), 0, "the range"}; }
 
 const Keys& shot_keys() {
-    static const Keys keys{{"[shot]"}, {"frames", "fps", "preroll", "samples", "gravity", "camera"}};
+    static const Keys keys{"[shot]", {"frames", "fps", "preroll", "samples", "gravity", "camera"}};
     return keys;
 }
 
@@ -82,7 +82,7 @@ ScenePtr read_still_camera(const Value& table) {
 }
 
 ScenePtr read_camera(const Value& value, LayerGraph& graph) {
-    static const Keys still_keys{{"a camera"}, {"position", "look_at", "focal_length"}};
+    static const Keys still_keys{"a camera", {"position", "look_at", "focal_length"}};
     if (value.is_table() && value.find("file") == nullptr && value.shorthand() == nullptr) {
         (still_keys + Keys{{}, {"file"}}).check(value);
         return read_still_camera(value);
@@ -108,9 +108,9 @@ Value parse_shot(const std::string& text, const std::filesystem::path& path, con
 }
 
 Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter) {
-    Shot shot{.file = path, .text = read_text(path, largest_settings_file), .overrides = overrides};
+    Shot shot{.file = path, .text = read_text(path, &reporter, largest_settings_file), .overrides = overrides};
     const Value file = parse_shot(shot.text, path, overrides.set);
-    static const Keys keys{{"a shot file"}, {"shot", "layers"}};
+    static const Keys keys{"a shot file", {"shot", "layers"}};
     if (file.find("bodies") != nullptr || file.find("parts") != nullptr)
         file.fail("is an asset, not a shot; name it in a shot's crowd layer");
     keys.check(file);

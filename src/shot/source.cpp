@@ -31,7 +31,7 @@ bool sample_is_finite(const Scene& scene, ObjectId id, double time) {
 
 const Keys& source_keys() {
     static const Keys keys{
-        {"a source"},
+        "a source",
         {"file", "objects", "clip", "start", "speed", "loop", "unit", "up", "scale", "position", "rotation"}};
     return keys;
 }
@@ -52,14 +52,6 @@ ReadOptions read_file_space(const Value& table) {
 Hash key_of_options(const ReadOptions& options) {
     const auto& [unit, up, clip, rate] = options;
     return key_of(unit.value_or(0), up ? int(*up) : -1, clip, rate);
-}
-
-std::vector<ObjectId> objects_of_kind(const Scene& scene, ObjectKind kind) {
-    std::vector<ObjectId> ids;
-    for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
-        if (scene.objects()[id].kind == kind) ids.push_back(id);
-    }
-    return ids;
 }
 
 ScenePtr picked_or_fail(const ScenePtr& scene, const std::string& glob, const Value& where) {

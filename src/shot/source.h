@@ -57,9 +57,6 @@ private:
     bool loop_ = false;
 };
 
-/// The objects of one kind, in order.
-[[nodiscard]] std::vector<ObjectId> objects_of_kind(const Scene& scene, ObjectKind kind);
-
 /// The objects of a scene that fit `glob`, as `picked` gives them. Throws InputError at `where` if there are none.
 [[nodiscard]] ScenePtr picked_or_fail(const ScenePtr& scene, const std::string& glob, const Value& where);
 

@@ -55,3 +55,13 @@ def test_a_capture_with_three_decimals_after_commas_is_not_taken_for_thousands(p
     time, rows = rows.split("\n", 1)
     project.write("commas.bvh", f"{head}Frame Time{time}\n{with_decimal_commas(rows)}")
     assert (motion(project, "commas.bvh", 9, 9) == motion(project, "walk.bvh", 9, 9)).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "is_doubted"),
+    [("воин", "cp1251", True), ("兵士一号", "gbk", True), ("größe", "cp1252", False), ("воин", "utf-8", False)],
+)
+def test_names_in_another_code_page_get_a_warning(project, name, encoding, is_doubted):
+    (project.folder / "crates.csv").write_text(f"name,x,y,z\n{name},0,1,0\n", encoding=encoding)
+    warnings = project.json("run", "shot.toml", "--frames", "1")["warnings"]
+    assert ["crates.csv:2: is not UTF-8" in each for each in warnings] == [True] * is_doubted

@@ -11,7 +11,7 @@ using namespace std::string_view_literals;
 class Files : public ::testing::Test {
 protected:
     static std::string error_reading(const std::filesystem::path& file, std::uint64_t limit = 100) {
-        return input_error_of([&] { std::ignore = read_text(file, limit); });
+        return input_error_of([&] { std::ignore = read_text(file, nullptr, limit); });
     }
     [[nodiscard]] std::ptrdiff_t file_count() const {
         return std::distance(std::filesystem::directory_iterator(folder.path()), {});

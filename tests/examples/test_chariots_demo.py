@@ -1,25 +1,12 @@
 """The chariots from end to end, with tiny pictures."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-
-
-def test_teams_collide_and_chariots_break_on_a_key_and_by_force(tmp_path):
-    command = [sys.executable, EXAMPLES / "chariots/make.py", "--out", tmp_path, "--width", "32"]
-    done = subprocess.run(
-        command, capture_output=True, text=True, check=False, env=os.environ | {"PYTHONPATH": str(EXAMPLES)}
-    )
-    assert done.returncode == 0, done.stderr
+def test_teams_collide_and_chariots_break_on_a_key_and_by_force(demo):
+    project, done = demo("chariots", "--width", "32")
     assert "warning" not in done.stderr
     assert "problem" not in done.stdout
 
-    command = [os.environ["WELTER_PROGRAM"], "info", tmp_path / "chariots.toml", "--json"]
-    info = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    info = project.json("info", "chariots.toml")
     assert info["layers"][2]["quality"]["worst_joint_gap"] < 0.01
     first, *others = [each for each in info["events"] if each["kind"] == "break"]
     assert (first["element"], first["part"], first["cause"], first["frame"]) == ("hero", "left_wheel", "frame", 30)

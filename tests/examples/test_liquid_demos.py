@@ -1,23 +1,8 @@
 """The wave and the spurt, coarse and short."""
 
-import json
-import os
-import subprocess
-import sys
-from pathlib import Path
 
-EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
-
-
-def welter(*words):
-    command = [os.environ["WELTER_PROGRAM"], *words, "--json"]
-    return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-
-
-def test_the_wave_takes_those_in_the_bed_and_the_rest_keep_their_bits(tmp_path):
-    command = [sys.executable, EXAMPLES / "wave/flood.py", "--out", tmp_path, "--agents", "45", "--inputs-only"]
-    subprocess.run(command, check=True, env=os.environ | {"PYTHONPATH": str(EXAMPLES)})
-    shot = tmp_path / "wave.toml"
+def test_the_wave_takes_those_in_the_bed_and_the_rest_keep_their_bits(demo):
+    welter, shot = demo("wave", "--agents", "45", "--inputs-only")[0].json, "wave.toml"
     welter("run", shot, "--frames", "1-84", "--layer", "army", "--set", "army.liquids=[]")
     assert welter("run", shot, "--frames", "1-84", "--set", "wave.cell_size=1.2", "--no-reuse")["warnings"] == []
     events = [each for each in welter("info", shot)["events"] if each["kind"] == "trigger"]
@@ -26,8 +11,8 @@ def test_the_wave_takes_those_in_the_bed_and_the_rest_keep_their_bits(tmp_path):
     assert {each["name"] for each in army["agents"]} == {each["element"] for each in events}
 
 
-def test_the_spurt_goes_from_its_shot_to_a_cache_in_two_commands(tmp_path):
-    shot, store = EXAMPLES / "spurt/spurt.toml", ("--store", tmp_path / "store")
-    assert welter("run", shot, "--frames", "1-8", *store)["warnings"] == []
-    welter("bake", shot, "-o", tmp_path / "spurt.wlt", "--layer", "blood", "--channel", "mask", *store)
-    assert "/blood/surface" in json.dumps(welter("info", tmp_path / "spurt.wlt"))
+def test_the_spurt_goes_from_its_shot_to_a_cache_in_two_commands(demo):
+    project, _ = demo("spurt", "--inputs-only")
+    assert project.json("run", "spurt.toml", "--frames", "1-8")["warnings"] == []
+    project.run("bake", "spurt.toml", "-o", "spurt.wlt", "--layer", "blood", "--channel", "mask")
+    assert "/blood/surface" in project.objects("spurt.wlt")

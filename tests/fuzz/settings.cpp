@@ -34,7 +34,7 @@ void read_as(const Value& value, std::size_t kind) {
         [](const Value& v) { std::ignore = read_keyed(v, any_number); },
         [](const Value& v) { std::ignore = read_shared(v, fraction); },
         [](const Value& v) { std::ignore = read_keyed_vector(v, any_number); },
-        [](const Value& v) { std::ignore = read_choice(v, {{"a kind"}, {"crowd", "liquid"}}); }};
+        [](const Value& v) { std::ignore = read_choice(v, {"a kind", {"crowd", "liquid"}}); }};
     testing::input_error_of([&] { readers[kind % readers.size()](value); });
 }
 
@@ -45,7 +45,7 @@ void read_values(std::string_view input) {
         parse_toml(std::string(input.substr(end)), "shot.toml").merged(parse_override(input.substr(0, end)));
     std::ignore = shot.shown();
     std::ignore = shot.identity();
-    const Keys keys{{"an agent"}, {"a", "b", "speed"}};
+    const Keys keys{"an agent", {"a", "b", "speed"}};
     testing::input_error_of([&] { keys.check(shot); });
     const Value drawn = Variety("captain", 1).drawn(shot, keys);
     for (const Value& entry : drawn.entries()) {

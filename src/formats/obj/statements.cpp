@@ -30,7 +30,7 @@ std::string shown(std::string_view word) { return fmt::format("{:?}", word.subst
 class Parser {
 public:
     Parser(const std::filesystem::path& path, Reporter& reporter)
-        : text_(read_text(path)), place_{path}, object_(path.stem()), reporter_(reporter) {
+        : text_(read_text(path, &reporter)), place_{path}, object_(path.stem()), reporter_(reporter) {
         // No-break spaces come with text that was pasted.
         for (std::size_t at = 0; (at = text_.find("\xC2\xA0", at)) != std::string::npos;) text_.replace(at, 2, "  ");
     }

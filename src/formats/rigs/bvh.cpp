@@ -82,7 +82,7 @@ Animation animation_of(const Clip& clip) {
 
 Model read_bvh_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter) {
     const Place place{path.string()};
-    Model model = parse_bvh(read_text(path), place, reporter);
+    Model model = parse_bvh(read_text(path, &reporter), place, reporter);
     model.clips.front().name = path.stem().string();
     const auto [unit, up] = space_of(model, place, options, reporter);
     scale(model, unit);

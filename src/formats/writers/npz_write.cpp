@@ -44,16 +44,6 @@ void append_rows(std::vector<double>& numbers, const Affine& m) {
     numbers.insert(numbers.end(), {0, 0, 0, 1});
 }
 
-constexpr std::pair<const char*, double Camera::*> lens_numbers[] = {{"focal_length", &Camera::focal_length},
-                                                                     {"aperture_width", &Camera::aperture_width},
-                                                                     {"aperture_height", &Camera::aperture_height},
-                                                                     {"offset_x", &Camera::offset_x},
-                                                                     {"offset_y", &Camera::offset_y},
-                                                                     {"near_clip", &Camera::near_clip},
-                                                                     {"far_clip", &Camera::far_clip},
-                                                                     {"f_stop", &Camera::f_stop},
-                                                                     {"focus_distance", &Camera::focus_distance}};
-
 class NpzWriter {
 public:
     NpzWriter(const Scene& scene, const std::filesystem::path& path)
@@ -161,7 +151,7 @@ private:
         if (object.kind == ObjectKind::transform) append_rows(record.locals, scene_.local(id, time));
         if (object.kind == ObjectKind::camera) {
             const Camera camera = scene_.camera(id, time);
-            for (const auto& [name, number] : lens_numbers) record.lens[name].push_back(camera.*number);
+            for (const auto& [name, number] : camera_numbers) record.lens[name].push_back(camera.*number);
         }
         record.visible.push_back(scene_.visible(id, time) ? 1 : 0);
         if (record.visible.size() < record.count) return;

@@ -14,7 +14,7 @@ namespace welter {
 /// The keys that an agent takes, wherever they are given.
 [[nodiscard]] inline const Keys& agent_keys() {
     static const Keys keys =
-        Keys{{"an agent"},
+        Keys{"an agent",
              {"asset", "clip", "clip_offset", "position", "heading", "scale", "snap", "travel", "path", "recover",
               "velocity", "simulate", "muscle", "detach", "kicks", "attributes", "remove"}} +
         asset_override_keys();
@@ -22,7 +22,7 @@ namespace welter {
 }
 
 [[nodiscard]] inline const Keys& part_keys() {
-    static const Keys keys = Keys{{"a part"}, {"attach", "rotation"}} + agent_keys();
+    static const Keys keys = Keys{"a part", {"attach", "rotation"}} + agent_keys();
     return keys;
 }
 

@@ -31,7 +31,7 @@ Value table_in(const Value& table, const std::string& key) {
 }
 
 void set_rest_pose(Model& model, const Value& rest) {
-    static const Keys keys{{"a rest pose"}, {"clip", "time"}};
+    static const Keys keys{"a rest pose", {"clip", "time"}};
     keys.check(rest);
     const Clip& clip = choose_clip(model, rest.find("clip"), rest);
     const std::vector<Rigidf> pose = clip.sample(read_number(rest, "time", {0, clip.duration() + 1e-3}, 0));
@@ -124,8 +124,9 @@ const Value& AssetCache::asset_file(const Value& name) {
             name.reject("that is a rig, so make an asset of it first, with: welter asset fit RIG -o ASSET.toml");
         }
         Value file =
-            parse_toml(name.blamed([&] { return read_text(path, largest_settings_file); }), path, copies_[path]);
-        static const Keys keys{{"an asset file"}, {"asset", "clips", "bodies", "constraints", "parts"}};
+            parse_toml(name.blamed([&] { return read_text(path, &inputs_.reporter(), largest_settings_file); }), path,
+                       copies_[path]);
+        static const Keys keys{"an asset file", {"asset", "clips", "bodies", "constraints", "parts"}};
         if (file.find("layers") != nullptr) name.reject("that is a shot, so name an asset's file");
         keys.check(file);
         return file;
@@ -174,7 +175,7 @@ void AssetCache::load_parts(const Value& file, std::span<const Value> levels, Lo
 }
 
 void AssetCache::load_own(const Value& file, LoadedAsset& loaded) {
-    static const Keys keys{{"an asset"}, {"name", "model", "scale", "position", "rotation", "rest", "joint_map"}};
+    static const Keys keys{"an asset", {"name", "model", "scale", "position", "rotation", "rest", "joint_map"}};
     const Value table = table_in(file, "asset");
     keys.check(table);
     loaded.model = asset_model(table);
@@ -222,7 +223,7 @@ std::shared_ptr<const AssetModel> AssetCache::asset_model(const Value& table) {
     }
     static const std::vector<std::string> of_clips{"joint_map"};
     return cached(asset_models_, table.without(of_clips).identity(), [&] {
-        static const Keys keys{{"a model"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
+        static const Keys keys{"a model", {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
         if (source->is_table()) keys.check(*source);
         const double own_scale = read_number(table, "scale", any_scale, 1);
         Rigidd placement = read_pose(*source);

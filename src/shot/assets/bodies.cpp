@@ -17,12 +17,12 @@ constexpr double default_density = 1000;
 
 /// A hull or a concave shape with no mesh of its own takes that of `body`.
 Shape read_shape(const Value& table, const Value& body, BodyMeshes& meshes) {
-    static const Keys kinds{{"a shape"}, {"sphere", "capsule", "box", "cylinder", "hull", "concave"}};
-    static const Keys common{{"a shape"}, {"kind", "position", "rotation"}};
+    static const Keys kinds{"a shape", {"sphere", "capsule", "box", "cylinder", "hull", "concave"}};
+    static const Keys common{"a shape", {"kind", "position", "rotation"}};
     static const Keys keys[] = {
-        Keys{{"a sphere"}, {"radius"}} + common, Keys{{"a capsule"}, {"radius", "length"}} + common,
-        Keys{{"a box"}, {"size"}} + common,      Keys{{"a cylinder"}, {"radius", "length"}} + common,
-        Keys{{"a hull"}, {"mesh"}} + common,     Keys{{"a concave shape"}, {"mesh"}} + common};
+        Keys{"a sphere", {"radius"}} + common, Keys{"a capsule", {"radius", "length"}} + common,
+        Keys{"a box", {"size"}} + common,      Keys{"a cylinder", {"radius", "length"}} + common,
+        Keys{"a hull", {"mesh"}} + common,     Keys{"a concave shape", {"mesh"}} + common};
     if (!table.is_table()) table.reject("use a table such as { kind = \"sphere\", radius = 0.5 }");
     if (table.find("kind") == nullptr) (common + keys[1] + keys[2] + keys[4]).check(table);
     const std::size_t kind = read_choice(
@@ -88,7 +88,7 @@ private:
 
 AssetBody read_body(const Value& table, JointClaims& joints, BodyMeshes& meshes) {
     static const Keys keys{
-        {"a body"},
+        "a body",
         {"joint", "joints", "position", "rotation", "shape", "mesh", "mass", "density", "inertia", "center_of_mass",
          "friction", "rolling_friction", "restitution", "ignore", "group", "static", "velocity", "spin"}};
     keys.check(table);

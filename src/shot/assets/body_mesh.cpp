@@ -85,7 +85,7 @@ Mesh joined(const ScenePtr& scene, const Value& value) {
 }
 
 Mesh read_body_mesh(const Value& value, Inputs& inputs) {
-    static const Keys keys{{"a body's mesh"}, {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
+    static const Keys keys{"a body's mesh", {"file", "objects", "unit", "up", "scale", "position", "rotation"}};
     if (value.is_table()) keys.check(value);
     const Source source(value, {}, {});
     const auto parse = [&](Reporter& reporter) {

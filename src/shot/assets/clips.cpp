@@ -31,7 +31,7 @@ ClipChoice of_asset(const Value& own, const Value& table) {
 }  // namespace
 
 void check_clip_table(const Value& table) {
-    static const Keys keys{{"a clip"}, {"file", "name", "unit", "up", "range", "speed", "loop", "joint_map"}};
+    static const Keys keys{"a clip", {"file", "name", "unit", "up", "range", "speed", "loop", "joint_map"}};
     keys.check(table);
     std::ignore = read_file_space(table);
     if (const Value* map = table.find("joint_map")) check_joint_map(*map);

@@ -23,8 +23,8 @@ std::array<double, 2> read_slide(const Value& value) {
 }
 
 ConstraintKind read_kind(const Value& table) {
-    static const Keys kinds{{"a constraint"}, {"fixed", "ball", "hinge", "slider", "rope"}};
-    static const Keys common{{"a constraint"}, {"kind", "bodies", "anchor", "enabled", "break"}};
+    static const Keys kinds{"a constraint", {"fixed", "ball", "hinge", "slider", "rope"}};
+    static const Keys common{"a constraint", {"kind", "bodies", "anchor", "enabled", "break"}};
     static const Keys rigid = common + Keys{{}, {"axis", "friction"}};
     static const Keys keys[] = {rigid, rigid + Keys{{}, {"swing", "twist", "swing_center", "drive"}},
                                 rigid + Keys{{}, {"limits", "drive"}}, rigid + Keys{{}, {"limits"}},
@@ -86,7 +86,7 @@ void read_rope(const Value& table, const std::array<BodyPlace, 2>& pair, const P
 std::optional<Drive> read_drive(const Value& table) {
     if (!table.is_number() && table.as_flag() == false) return std::nullopt;
     if (!table.is_table()) table.reject("use a table such as { speed = 90, damping = 50 }, or false");
-    static const Keys keys{{"a drive"}, {"stiffness", "damping", "angle", "speed"}};
+    static const Keys keys{"a drive", {"stiffness", "damping", "angle", "speed"}};
     keys.check(table);
     constexpr Limits any_strength{0, 1e12};
     const Drive drive{read_number(table, "stiffness", any_strength, 0), read_number(table, "damping", any_strength, 0),
@@ -138,7 +138,7 @@ std::optional<Cue> read_cue(const Value& table, int constraint) {
     Cue cue{constraint};
     if (enabled != nullptr) cue.enabled = read_keyed_flag(*enabled);
     if (!is_off(limits)) {
-        static const Keys keys{{"a break"}, {"force", "torque", "frame"}};
+        static const Keys keys{"a break", {"force", "torque", "frame"}};
         if (!limits->is_table()) limits->reject("use a table such as { force = 20000 } or { frame = 1024 }, or false");
         keys.check(*limits);
         if (!is_off(limits->find("frame"))) cue.frame = read_number(*limits->find("frame"), any_frame);

@@ -17,11 +17,6 @@ constexpr double least_stress_rate = 48;
 /// Pascals.
 constexpr double usual_strength = 5e5;
 
-std::span<const Value> loads_of(const Value& table) {
-    const Value* list = table.find("loads");
-    return list != nullptr ? list->items() : std::span<const Value>();
-}
-
 void read_strength(const Value& table, const passes::RegionReader& region, fracture::Settings& settings) {
     const Value* value = table.find("strength");
     if (value == nullptr) {
@@ -31,7 +26,7 @@ void read_strength(const Value& table, const passes::RegionReader& region, fract
         if (!settings.is_margin) settings.strength = usual_strength;
         return;
     }
-    static const Keys keys{{"a strength"}, {"margin", "keys", "value", "attribute", "region", "inside", "outside"}};
+    static const Keys keys{"a strength", {"margin", "keys", "value", "attribute", "region", "inside", "outside"}};
     if (value->is_table()) keys.check(*value);
     const Value* margin = value->find("margin");
     settings.is_margin = margin != nullptr;
@@ -46,8 +41,8 @@ void read_strength(const Value& table, const passes::RegionReader& region, fract
 void read_direction(const Value& table, const passes::RegionReader& region, fracture::Settings& settings) {
     read_strength(table, region, settings);
     if (const Value* pin = table.find("pin")) settings.pin = passes::read_areas(*pin, region);
-    static const Keys keys{{"a load"}, {"mass", "crowd", "region", "attribute"}};
-    for (const Value& load : loads_of(table)) {
+    static const Keys keys{"a load", {"mass", "crowd", "region", "attribute"}};
+    for (const Value& load : table.items_of("loads")) {
         if (!load.is_table())
             load.reject("give tables, such as { box = [[0, -1, 0], [60, 1, 4]], mass = 2e5 } or { crowd = \"army\" }");
         if (load.find("crowd") != nullptr) continue;
@@ -148,10 +143,10 @@ Brief::Brief(const Value& new_table, const FrameRange& frames, LayerGraph& graph
             return Region(Boundsd{});
         },
         ignored);
-    for (const Value& load : loads_of(table)) {
+    for (const Value& load : table.items_of("loads")) {
         const Value* name = load.find("crowd");
         if (name == nullptr) continue;
-        Keys{{"a crowd's load"}, {"crowd", "scale"}}.check(load);
+        Keys{"a crowd's load", {"crowd", "scale"}}.check(load);
         const Value* scale = load.find("scale");
         crowds.push_back(std::make_shared<Crowds::Entry>(
             nullptr, scale != nullptr ? read_keyed(*scale, not_negative) : Keyed::constant(1)));

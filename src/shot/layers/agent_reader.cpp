@@ -206,7 +206,7 @@ void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPar
         triggers.unsupported = triggers.unsupported || *automatic;
         return;
     }
-    static const Keys own{{"a trigger"}, {"frame", "impact", "unsupported", "region"}};
+    static const Keys own{"a trigger", {"frame", "impact", "unsupported", "region"}};
     static const Keys all = own + region_keys();
     all.check(value);
     if (const Value* frame = value.find("frame")) keep_least(triggers.frame, read_number(*frame, any_frame));
@@ -221,7 +221,7 @@ void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPar
 }
 
 void AgentReader::read_detachments(std::span<const Member> members, AgentSettings& agent) {
-    static const Keys keys{{"a detachment"}, {"joint", "frame"}};
+    static const Keys keys{"a detachment", {"joint", "frame"}};
     std::map<std::size_t, std::vector<Detachment>> wanted;
     for (std::size_t index = 0; index < members.size(); ++index) {
         const auto& [loaded, table] = members[index];

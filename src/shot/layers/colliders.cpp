@@ -3,7 +3,7 @@
 namespace welter {
 
 ColliderSet::ColliderSet(const Value& list, const FrameRange& frames, LayerGraph& graph) {
-    static const Keys keys = Keys{{"a collider"}, {"friction", "restitution"}} + source_keys();
+    static const Keys keys = Keys{"a collider", {"friction", "restitution"}} + source_keys();
     for (const Value& value : list.items()) {
         if (value.is_table()) keys.check(value);
         Input input = graph.input(value, frames);

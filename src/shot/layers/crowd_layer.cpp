@@ -236,7 +236,7 @@ private:
 }  // namespace
 
 std::shared_ptr<Layer> read_crowd_layer(const Value& table, LayerGraph& graph) {
-    static const Keys keys = Keys{{"a crowd layer"},
+    static const Keys keys = Keys{"a crowd layer",
                                   {"colliders", "placements", "animation", "assets", "agents", "lock", "frames",
                                    "steps", "substeps", "gravity", "seed", "hard_impact"}} +
                              common_layer_keys() + surrounding_keys() + agent_keys();

@@ -140,7 +140,7 @@ private:
 
 std::shared_ptr<Layer> read_fracture_layer(const Value& table, LayerGraph& graph) {
     static const Keys keys =
-        Keys{{"a fracture layer"},
+        Keys{"a fracture layer",
              {"solid",     "depth",    "cell_size",     "young",       "poisson",     "density", "strength",
               "variation", "seams",    "seam_strength", "brittleness", "crack_speed", "pin",     "loads",
               "colliders", "friction", "steps",         "frames",      "gravity",     "seed",    "lock"}} +

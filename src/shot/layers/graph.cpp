@@ -29,7 +29,7 @@ constexpr LayerKind layer_kinds[] = {
 };
 
 const LayerKind& read_layer_kind(const Value& table) {
-    Keys words{{"a layer"}, {}};
+    Keys words{"a layer", {}};
     for (const LayerKind& kind : layer_kinds) words.known.emplace_back(kind.name);
     std::ignore = table.entries();
     return layer_kinds[read_choice(required(table, "kind", fmt::format("\"{}\"", fmt::join(words.known, "\" or \""))),

@@ -181,7 +181,7 @@ ObjectId find_object(const ScenePtr& scene, const std::string& part, const Value
 
 std::shared_ptr<Layer> read_import_layer(const Value& layer, LayerGraph& graph) {
     static const Keys keys =
-        Keys{{"an import layer"}, {"plane", "friction", "restitution"}} + common_layer_keys() + source_keys();
+        Keys{"an import layer", {"plane", "friction", "restitution"}} + common_layer_keys() + source_keys();
     keys.check(layer);
     const Value table = flattened(layer);
     const Value *plane = table.find("plane"), *file = table.find("file");

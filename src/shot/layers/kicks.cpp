@@ -7,7 +7,7 @@ namespace welter {
 namespace {
 
 Kick read_kick(const Value& table) {
-    static const Keys keys{{"a kick"}, {"frame", "body", "velocity", "spin"}};
+    static const Keys keys{"a kick", {"frame", "body", "velocity", "spin"}};
     if (!table.is_table()) table.reject("use a table such as { frame = 1024, body = \"wheel\", velocity = [0, 3, 5] }");
     keys.check(table);
     const Value *velocity = table.find("velocity"), *spin = table.find("spin");

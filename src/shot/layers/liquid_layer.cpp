@@ -109,8 +109,8 @@ private:
     }
 
     void tell_of_sources(std::span<const liquid::Filling> fillings, double cell_size, Reporter& reporter) const {
-        const std::span<const Value> fills = tide::items_of(brief_.table, "fill"),
-                                     emitters = tide::items_of(brief_.table, "emitters");
+        const std::span<const Value> fills = brief_.table.items_of("fill"),
+                                     emitters = brief_.table.items_of("emitters");
         for (std::size_t i = 0; i < std::min(fills.size(), fillings.size()); ++i) {
             const auto [volume, buried] = fillings[i];
             if (volume == 0) {
@@ -178,7 +178,7 @@ private:
 
 std::shared_ptr<Layer> read_liquid_layer(const Value& table, LayerGraph& graph) {
     static const Keys surfaced{
-        {"a liquid layer"},
+        "a liquid layer",
         {"particles", "cell_size", "detail", "color", "density", "bounds", "open", "colliders", "frames", "lock"}};
     static const Keys simulated = Keys{{},
                                        {"fill", "emitters", "viscosity", "surface_tension", "spray", "splash",

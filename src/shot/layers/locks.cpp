@@ -99,7 +99,7 @@ FrameRange read_frames(const Value& lock, const ApprovedLayer& layer) {
 }  // namespace
 
 int read_locked_take(const Value& lock, const Store& store) {
-    static const Keys keys{{"a lock"}, {"take", "agents", "frames"}};
+    static const Keys keys{"a lock", {"take", "agents", "frames"}};
     if (!lock.is_table()) lock.reject("give a table, such as { take = 3, agents = [\"rider_*\"] }");
     keys.check(lock);
     const Value& take = required(lock, "take", "3");
@@ -127,12 +127,10 @@ std::vector<Lock> read_locks(const Value& list, const std::string& layer, const 
 std::vector<int> locked_takes(const Store& store) {
     std::error_code ignored;
     if (!std::filesystem::exists(store.shot(), ignored)) return {};
-    const Value file = parse_toml(read_text(store.shot(), largest_settings_file), store.shot());
+    const Value file = parse_toml(read_text(store.shot(), nullptr, largest_settings_file), store.shot());
     std::vector<int> takes;
     const auto add = [&](const Value& table) {
-        const Value* list = table.find("lock");
-        for (const Value& lock : list != nullptr ? list->items() : std::span<const Value>{})
-            takes.push_back(read_locked_take(lock, store));
+        for (const Value& lock : table.items_of("lock")) takes.push_back(read_locked_take(lock, store));
     };
     const Value* layers = file.find("layers");
     for (const Value& layer : layers != nullptr ? layers->entries() : std::span<const Value>{}) {

@@ -12,7 +12,7 @@ namespace {
 
 /// The columns of a table that are not agent keys.
 const Keys& own_columns() {
-    static const Keys keys{{"the placements"}, {"name", "x", "y", "z", "id"}};
+    static const Keys keys{"the placements", {"name", "x", "y", "z", "id"}};
     return keys;
 }
 
@@ -46,7 +46,6 @@ std::vector<std::vector<std::string>> read_columns(const Table& table) {
         keys = parse_dotted_key(heading, place);
         keys[0] = lower_case(keys[0]);
         std::ranges::replace(keys[0], ' ', '_');
-        known.refuse_unreleased(keys[0], place);
         if (!known.has(keys[0])) {
             throw InputError(place, fmt::format("unknown key '{0}' in the placements; did you mean '{1}'? To pass the "
                                                 "column on to exports, call it attributes.{0}",
@@ -225,7 +224,9 @@ std::vector<Value> read_placements(const Value& value, const Vec3d& position, in
         const Value& file = item.find("file") != nullptr && item.entries().size() == 1 ? *item.find("file") : item;
         if (is_table_file(file)) {
             const std::filesystem::path path = file.path();
-            tables.emplace_back(path, file.blamed([&] { return Table(path, (own_columns() + agent_keys()).known); }));
+            tables.emplace_back(path, file.blamed([&] {
+                return Table(path, (own_columns() + agent_keys()).known, &graph.reporter());
+            }));
             rows += tables.back().second.rows().size();
         } else {
             std::ranges::move(read_points(item, frame, graph), std::back_inserter(placements));

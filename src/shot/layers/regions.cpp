@@ -42,11 +42,13 @@ Boundsd read_box(const Value& value) {
 }
 
 const Keys& region_keys() {
-    static const Keys keys{{"a region"}, {"box", "sphere", "radius", "mesh", "falloff", "attach"}};
+    static const Keys keys{"a region", {"box", "sphere", "radius", "mesh", "falloff", "attach"}};
     return keys;
 }
 
 RegionSet::Planned RegionSet::read(const Value& table, LayerGraph& graph, const FrameRange& frames) {
+    if (const Value* paint = table.find("attribute"))
+        paint->fail("only a region on a mesh can be painted; use a box, a sphere or a mesh here");
     region_keys().check(table);
     const Value *box = table.find("box"), *sphere = table.find("sphere"), *mesh = table.find("mesh");
     if (int(box != nullptr) + int(sphere != nullptr) + int(mesh != nullptr) != 1) {

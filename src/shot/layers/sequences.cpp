@@ -86,7 +86,7 @@ void read_clips(const Value& clip, const LoadedAsset& asset, int first_frame, La
 
 void read_recoveries(const Value& recover, const Value* simulate, const LoadedAsset& asset, LayerGraph& graph,
                      AgentSettings& settings) {
-    static const Keys keys{{"a recovery"}, {"frame", "clip", "blend"}};
+    static const Keys keys{"a recovery", {"frame", "clip", "blend"}};
     if (recover.as_flag() == false) return;
     for (const Value& item : recover.items()) {
         if (!item.is_table()) item.reject("use a table such as { frame = 1090, clip = \"get_up\" }");

@@ -12,10 +12,10 @@ namespace {
 constexpr Limits wind_speeds{-1e4, 1e4};
 
 Force read_force(const Value& table) {
-    static const Keys kinds{{"a force"}, {"wind", "drag", "blast"}}, common{{}, {"kind", "region"}};
+    static const Keys kinds{"a force", {"wind", "drag", "blast"}}, common{{}, {"kind", "region"}};
     static const std::array keys{
-        Keys{{"a wind"}, {"velocity", "density", "coefficient", "turbulence", "gust_size"}} + common,
-        Keys{{"a drag"}, {"rate"}} + common, Keys{{"a blast"}, {"position", "radius", "frame", "speed"}} + common};
+        Keys{"a wind", {"velocity", "density", "coefficient", "turbulence", "gust_size"}} + common,
+        Keys{"a drag", {"rate"}} + common, Keys{"a blast", {"position", "radius", "frame", "speed"}} + common};
     if (!table.is_table()) table.reject("use a table such as { kind = \"wind\", velocity = [10, 0, 0] }");
     const std::size_t kind = read_choice(required(table, "kind", "\"wind\""), kinds);
     keys.at(kind).check(table);
@@ -62,7 +62,7 @@ SurroundingSet::SurroundingSet(const Value& layer, const FrameRange& frames, int
 }
 
 void SurroundingSet::add_liquid(const Value& value, const FrameRange& frames, LayerGraph& graph) {
-    static const Keys keys = Keys{{"a liquid"}, {"density", "width"}} + source_keys();
+    static const Keys keys = Keys{"a liquid", {"density", "width"}} + source_keys();
     if (value.is_table()) keys.check(value);
     PlannedLiquid liquid{graph.input(value, frames)};
     if (liquid.input.surface().floor) value.reject("a plane is only a floor, so name a mesh or a point cache");

@@ -79,11 +79,6 @@ void put_keyed(ByteWriter& out, const Keyed& keyed, const FrameRange& frames) {
 
 }  // namespace
 
-std::span<const Value> items_of(const Value& table, std::string_view key) {
-    const Value* list = table.find(key);
-    return list != nullptr ? list->items() : std::span<const Value>();
-}
-
 Hash Job::print_of(const FrameRange& frames) const {
     ByteWriter all;
     const TimeSpan span{settings.rate.time_of(frames.first), settings.rate.time_of(frames.last)};
@@ -124,21 +119,21 @@ void Brief::read_bounds() {
         if (std::min({box.size().x, box.size().y, box.size().z}) <= 0)
             bounds->reject("give corners that differ along all three axes");
     }
-    static const Keys sides{{"a side"}, {"-x", "+x", "-y", "+y", "-z", "+z"}};
-    for (const Value& side : items_of(table, "open")) {
+    static const Keys sides{"a side", {"-x", "+x", "-y", "+y", "-z", "+z"}};
+    for (const Value& side : table.items_of("open")) {
         if (!settings.bounds) side.reject("give the layer bounds to open, or remove it: with none there are no walls");
         settings.open.at(read_choice(side, sides)) = true;
     }
 }
 
 void Brief::read_sources(const FrameRange& frames, LayerGraph& graph) {
-    static const Keys shapes{{}, {"box", "sphere", "radius", "mesh", "attach"}}, fill{{"a fill"}, {"velocity"}};
-    static const Keys emitter{{"an emitter"}, {"velocity", "frames", "strength", "spread", "noise", "inherit"}};
+    static const Keys shapes{{}, {"box", "sphere", "radius", "mesh", "attach"}}, fill{"a fill", {"velocity"}};
+    static const Keys emitter{"an emitter", {"velocity", "frames", "strength", "spread", "noise", "inherit"}};
     for (const auto& [key, keys, sources] :
          {std::tuple("fill", &fill, &settings.fills), {"emitters", &emitter, &settings.emitters}}) {
-        if (items_of(table, key).size() > most_sources)
+        if (table.items_of(key).size() > most_sources)
             table.find(key)->fail(fmt::format("{} has over {} entries; join them into one mesh", key, most_sources));
-        for (const Value& item : items_of(table, key)) {
+        for (const Value& item : table.items_of(key)) {
             if (!item.is_table())
                 item.reject("give tables, such as { box = [[0, 0, 0], [2, 1, 2]] } or { mesh = \"pool.obj\" }");
             (*keys + shapes).check(item);
@@ -158,7 +153,7 @@ void Brief::read_spray() {
     if (spray == nullptr || (spray->kind() == Value::Kind::flag && !spray->flag())) return;
     settings.spray.amount = Keyed::constant(1);
     if (spray->kind() == Value::Kind::flag) return;
-    Keys{{"spray"}, {"amount", "life", "size", "color"}}.check(*spray);
+    Keys{"spray", {"amount", "life", "size", "color"}}.check(*spray);
     if (const Value* amount = spray->find("amount")) settings.spray.amount = read_shared(*amount, {0, 1e3});
     settings.spray.life = read_number(*spray, "life", {1e-6, 1e4}, settings.spray.life);
     finish.spray_size = float(read_number(*spray, "size", any_scale, 0));

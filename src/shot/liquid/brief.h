@@ -64,7 +64,4 @@ private:
     std::vector<std::size_t> region_numbers_;
 };
 
-/// The tables of the fills or the emitters.
-[[nodiscard]] std::span<const Value> items_of(const Value& table, std::string_view key);
-
 }  // namespace welter::tide

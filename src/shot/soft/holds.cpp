@@ -87,8 +87,7 @@ Holds read_holds(const Value& layer, const std::vector<Role>& roles, std::span<c
                  LayerGraph& graph) {
     Holds holds;
     const auto add = [&](const Value& table, const Role* only) {
-        const Value* list = table.find("lock");
-        for (const Value& lock : list != nullptr ? list->items() : std::span<const Value>()) {
+        for (const Value& lock : table.items_of("lock")) {
             const Take take(graph.past(), read_locked_take(lock, graph.past().store()));
             const Ledger ledger =
                 lock.blamed([&] { return read_ledger(take, layer.key(), graph.settings().rate, samples); });

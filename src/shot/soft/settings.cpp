@@ -42,7 +42,7 @@ std::optional<soft::Amount> read_amount(const Value& table, std::string_view key
     const Value* value = table.find(key);
     if (value == nullptr) return std::nullopt;
     soft::Amount amount(1);
-    static const Keys keys{{"a value"}, {"keys", "value", "attribute", "ramp", "region", "inside", "outside"}};
+    static const Keys keys{"a value", {"keys", "value", "attribute", "ramp", "region", "inside", "outside"}};
     if (!value->is_table()) {
         amount.keyed = read_keyed(*value, limits);
         return amount;
@@ -74,7 +74,7 @@ std::optional<soft::Sticky> read_sticky(const Value* value, const RegionReader& 
     soft::Sticky sticky;
     if (!value->is_table()) return value->flag() ? sticky : soft::Sticky{0};
     static const Keys keys{
-        {"sticky"},
+        "sticky",
         {"stiffness", "attach_distance", "release_distance", "release_energy", "release_frame", "reattach_delay"}};
     keys.check(*value);
     sticky.stiffness = read_amount(*value, "stiffness", not_negative, region).value_or(sticky.stiffness);
@@ -90,7 +90,7 @@ std::optional<soft::Sticky> read_sticky(const Value* value, const RegionReader& 
 }  // namespace
 
 const Keys& element_keys(Kind kind) {
-    static const Keys common{{"a soft layer"},
+    static const Keys common{"a soft layer",
                              {"colliders", "lock", "follow", "damping", "thickness", "friction", "sticky", "root",
                               "tolerance", "seed", "gravity"}};
     static const Keys solid = common + Keys{{}, {"pin", "density", "self_collide"}};

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "shot/values/unreleased.h"
 #include "shot/values/variety.h"
 
 namespace welter {
@@ -16,26 +15,15 @@ std::size_t index_of_word(std::span<const std::string> words, std::string_view w
            words.begin();
 }
 
-bool is_empty(const Value& value) { return value.is_table() ? value.entries().empty() : value.items().empty(); }
-
 }  // namespace
 
 bool Keys::has(std::string_view key) const { return index_of_word(known, key) < known.size(); }
 
-bool Keys::is_unreleased(std::string_view key) const {
-    return std::ranges::any_of(topics, [&](std::string_view topic) { return welter::is_unreleased(topic, key); });
-}
-
-void Keys::refuse_unreleased(std::string_view key, const Place& place) const {
-    for (const std::string_view topic : topics) refuse_if_unreleased(topic, key, place);
-}
-
 void Keys::check(std::string_view key, const Place& place) const {
     if (has(key)) return;
-    refuse_unreleased(key, place);
     refuse_variety(key, place);
     const std::string nearest = nearest_word(key, known);
-    std::string message = fmt::format("unknown key '{}' in {}; did you mean '{}'?", key, topics.front(), nearest);
+    std::string message = fmt::format("unknown key '{}' in {}; did you mean '{}'?", key, topic, nearest);
     // A guess that shares few of its letters is no help.
     const auto is_shared = [&](char letter) { return nearest.find(letter) != std::string::npos; };
     if (2 * std::ranges::count_if(lower_case(key), is_shared) <= std::ssize(key)) {
@@ -51,7 +39,7 @@ void Keys::check(const Value& table) const {
     const std::span<const Value> entries = table.entries();
     for (std::size_t i = 0; i < entries.size(); ++i) {
         const Value& entry = entries[i];
-        if (!is_empty(entry) || !is_unreleased(entry.key())) check(entry.key(), entry.place());
+        check(entry.key(), entry.place());
         for (const Value& earlier : entries.first(i)) {
             if (!same_word(earlier.key(), entry.key())) continue;
             entry.fail(
@@ -69,7 +57,6 @@ const Value& required(const Value& table, std::string_view key, std::string_view
 std::size_t read_choice(const Value& value, const Keys& words) {
     const std::string_view word = trimmed(value.text());
     if (words.has(word)) return index_of_word(words.known, word);
-    words.refuse_unreleased(word, value.place());
     value.reject(
         fmt::format("did you mean \"{}\"? There are: {}", nearest_word(word, words.known), listed(words.known)));
 }

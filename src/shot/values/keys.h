@@ -6,24 +6,19 @@ namespace welter {
 
 /// The keys that a table may hold.
 struct Keys {
-    /// What the table is, such as "a body"; several for one that holds the keys of several.
-    std::vector<std::string_view> topics;
+    /// What the table is, such as "a body".
+    std::string_view topic;
     std::vector<std::string> known;
 
     /// In any letter case.
     [[nodiscard]] bool has(std::string_view key) const;
-    /// Whether `key` belongs here in the file format, but this release does not have it.
-    [[nodiscard]] bool is_unreleased(std::string_view key) const;
-    /// Throws InputError at `place` if it is.
-    void refuse_unreleased(std::string_view key, const Place& place) const;
     /// Throws InputError at `place`, with the nearest known key, unless it has `key`.
     void check(std::string_view key, const Place& place) const;
-    /// Throws InputError unless `table` is one, and holds only known keys, each once. An unreleased key may stand
-    /// with an empty list or table, which asks for nothing.
+    /// Throws InputError unless `table` is one, and holds only known keys, each once.
     void check(const Value& table) const;
 
     friend Keys operator+(Keys a, const Keys& b) {
-        a.topics.insert(a.topics.end(), b.topics.begin(), b.topics.end());
+        if (a.topic.empty()) a.topic = b.topic;
         a.known.insert(a.known.end(), b.known.begin(), b.known.end());
         return a;
     }

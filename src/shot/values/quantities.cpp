@@ -131,7 +131,7 @@ FrameRate read_frame_rate(const Value& value) {
 Keyed read_keyed_flag(const Value& value) {
     if (value.is_list()) value.reject("use true, false, or { keys = [[frame, false], [frame, true]] }");
     if (!value.is_table()) return Keyed::constant(double(value.flag()));
-    static const Keys flag_keys{{"a keyed flag"}, {"keys", "after"}};
+    static const Keys flag_keys{"a keyed flag", {"keys", "after"}};
     flag_keys.check(value);
     if (value.entries().empty()) value.reject("give it keys or after");
     const Value *keys = value.find("keys"), *after = value.find("after");
@@ -145,7 +145,7 @@ Keyed read_keyed(const Value& value, const Limits& limits) {
         if (value.is_list()) value.reject("use a number, or { keys = [[frame, value], ...] }");
         return Keyed::constant(read_number(value, limits));
     }
-    static const Keys keyed_keys{{"a keyed value"}, {"keys", "after", "value"}};
+    static const Keys keyed_keys{"a keyed value", {"keys", "after", "value"}};
     keyed_keys.check(value);
     if (value.entries().empty()) value.reject("give it keys, after or value");
     const Value *keys = value.find("keys"), *after = value.find("after");

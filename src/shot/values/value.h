@@ -70,6 +70,11 @@ public:
     [[nodiscard]] std::span<const Value> entries() const;
     /// A table's entry, in another letter case if there is none in this one. Null if there is none, or for no table.
     [[nodiscard]] const Value* find(std::string_view key) const;
+    /// The items of that entry, or none.
+    [[nodiscard]] std::span<const Value> items_of(std::string_view key) const {
+        const Value* list = find(key);
+        return list != nullptr ? list->items() : std::span<const Value>();
+    }
     /// The text that this table was laid over, as "march.bvh" under { speed = 2 }; or null.
     [[nodiscard]] const Value* shorthand() const;
 

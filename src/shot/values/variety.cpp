@@ -108,7 +108,7 @@ Value Variety::draw(const Value& value, const std::string& path) const {
             result = result.with(draw(entry, path + "." + lower_case(entry.key())));
         return result;
     }
-    static const Keys own{{"a varied value"}, {"random", "choose", "weights"}},
+    static const Keys own{"a varied value", {"random", "choose", "weights"}},
         all = own + Keys{{}, {"keys", "after", "value"}};
     all.check(value);
     const Value* range = value.find("random");

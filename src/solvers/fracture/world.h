@@ -47,6 +47,8 @@ public:
 private:
     /// The forces on one loose piece.
     struct Trial;
+    /// Loose pieces find their contacts at least so many times a second.
+    static constexpr double contact_rate = 96;
 
     void set_collider(double from, double to);
     [[nodiscard]] std::vector<Mat3d> settle_pinned(const Indices& grains);

@@ -54,12 +54,8 @@ void add_object(const Scene& scene, ObjectId id, double time, Cloud& cloud) {
 }  // namespace
 
 std::vector<ObjectId> cloud_objects(const Scene& scene) {
-    const bool has_caches = std::ranges::count(scene.objects(), ObjectKind::points, &Object::kind) > 0;
-    std::vector<ObjectId> found;
-    for (ObjectId id = 0; id < std::ssize(scene.objects()); ++id) {
-        if (scene.objects()[id].kind == (has_caches ? ObjectKind::points : ObjectKind::mesh)) found.push_back(id);
-    }
-    return found;
+    const std::vector<ObjectId> caches = objects_of_kind(scene, ObjectKind::points);
+    return caches.empty() ? objects_of_kind(scene, ObjectKind::mesh) : caches;
 }
 
 Cloud cloud_of(const Scene& scene, double time) {

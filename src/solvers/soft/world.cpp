@@ -8,90 +8,20 @@
 
 #include "core/disjoint_sets.h"
 #include "solvers/soft/exposure.h"
+#include "solvers/soft/firmness.h"
 #include "solvers/soft/grips.h"
 #include "solvers/soft/group.h"
 
 namespace welter::soft {
 namespace {
 
-/// Forgiven depths shrink by this much of themselves in a second, once the easing has set in over so many seconds.
-constexpr double easing_rate = 14;
+/// Seconds over which the easing of forgiven depths sets in.
 constexpr double forgiving_time = 0.5;
-constexpr double greatest_firmness = 64;
 
 template <class Work>
 void in_parallel(std::size_t count, const Work& work) {
     if (count == 1) return work(0);
     tbb::parallel_for(std::size_t(0), count, work);
-}
-
-/// How nearly its contacts must be met. What a solid has left inside is taken out of the artist's points.
-double near_enough(const Player& player) {
-    const double spacing = player.body.hull.spacing;
-    return player.surface.is_solid ? 0.15 * spacing
-                                   : std::clamp(player.body.thickness / 2, 0.005 * spacing, 0.03 * spacing);
-}
-
-/// Whether a body's contacts are far enough from being met to be worth another solve. Firms up those that lag.
-bool is_unsettled(Player& player, int round) {
-    const double near = near_enough(player);
-    bool result = false;
-    for (Player::Partner& partner : player.partners) {
-        if (partner.prongs && !player.surface.is_solid) continue;
-        for (Contact& contact : partner.contacts) {
-            const double stiffness = stiffness_between(player, partner) * contact.firmness,
-                         depth = contact.kept_gap() - contact.distance;
-            if (depth > near && (round >= 2 || player.surface.is_solid))
-                contact.firmness = std::min(3 * contact.firmness, greatest_firmness);
-            result |= depth > near || std::min(-depth, contact.force / stiffness) > near;
-        }
-    }
-    return result;
-}
-
-void carry_contacts_on(Player& player, const Step& step) {
-    for (Player::Partner& partner : player.partners) {
-        const Search search = player.search(partner);
-        const double give =
-            std::sqrt(player.surface.friction * partner.surface->friction) / stiffness_between(player, partner);
-        for (Contact& contact : partner.contacts) {
-            const Vec3d slip = slip_of(contact, search.own, search.other);
-            contact.slip = normalized(slip) * std::min(length(slip), give * contact.force);
-            contact.allowance /= 1 + easing_rate * step.fade * step.seconds;
-            // Under a steady load it must not soften to where it would be firmed up again.
-            if (!player.surface.is_solid || contact.kept_gap() - contact.distance < near_enough(player) / 4)
-                contact.firmness = std::max(1.0, 0.9 * contact.firmness);
-        }
-    }
-}
-
-Pose pose_of(const Player& player, const Step& step, double share) {
-    const Hull& hull = player.body.hull;
-    Pose pose{share == 1 ? step.end : step.start + share * (step.end - step.start), player.nodes[0]};
-    for (std::size_t i = 0; i < pose.nodes.size() && share < 1; ++i)
-        pose.nodes[i] = lerp(player.nodes[1][i], pose.nodes[i], share);
-    // Probes are fewer than the artist's points, and a solve leaves them a little inside. This takes out what is left.
-    for (std::uint32_t i = 0; i < hull.proxies.size(); ++i) {
-        Vec3d place = player.surface.point(i, share);
-        for (int pass = 0; pass < 3; ++pass) {
-            const Vec3d before = place;
-            for (const Player::Partner& partner : player.partners) {
-                if (player.pinned_points[i] || partner.player == &player || partner.prongs || partner.contacts.empty())
-                    continue;
-                const auto beside = std::ranges::equal_range(partner.contacts, hull.proxies[i], {}, &Contact::point);
-                place += player.search(partner).way_out(place, share, beside.empty() ? nullptr : beside.data());
-            }
-            if (place == before) break;
-        }
-        pose.points.push_back(player.started_inside ? lerp(player.surface.point(i, share), place, step.fade) : place);
-        pose.velocities.push_back((player.surface.end[i] - player.surface.start[i]) / step.seconds * step.time_scale);
-    }
-    for (const auto& [point, grip] : player.grips) {
-        if (grip.is_holding == 0) continue;
-        const Surface& on = *player.partner(grip.surface)->surface;
-        pose.holds.push_back({point, grip.anchor(on, share), normalized(on.area(grip.triangle, share))});
-    }
-    return pose;
 }
 
 }  // namespace

@@ -4,27 +4,10 @@
 
 #include "core/bytes.h"
 #include "solvers/soft/obstacle.h"
+#include "solvers/soft/pose.h"
 #include "solvers/surroundings/surroundings.h"
 
 namespace welter::soft {
-
-/// A body at one moment.
-struct Pose {
-    /// Where a sticking point holds on, and the normal of the surface there.
-    struct Hold {
-        std::uint32_t point = 0;
-        Vec3d anchor;
-        Vec3d normal;
-    };
-
-    double time = 0;
-    Vectors nodes;
-    /// Of the artist's points, which are clear of all that the body meets.
-    Vectors points;
-    /// In the shot's time.
-    Vectors velocities;
-    std::vector<Hold> holds;
-};
 
 /// A solve that gave no numbers. The message names the body and the frame.
 class SolveError : public std::runtime_error {

@@ -21,14 +21,8 @@ auto in_order(const Vec3d& v) { return std::tie(v.x, v.y, v.z); }
 }  // namespace
 
 std::vector<ObjectId> liquid_objects(const Scene& scene) {
-    std::vector<ObjectId> ids;
-    for (const ObjectKind kind : {ObjectKind::mesh, ObjectKind::points}) {
-        for (ObjectId id = 0; id < std::ssize(scene.objects()); ++id) {
-            if (scene.objects()[id].kind == kind) ids.push_back(id);
-        }
-        if (!ids.empty()) break;
-    }
-    return ids;
+    const std::vector<ObjectId> meshes = objects_of_kind(scene, ObjectKind::mesh);
+    return meshes.empty() ? objects_of_kind(scene, ObjectKind::points) : meshes;
 }
 
 std::vector<double> LiquidSample::times_of(const Scene& scene, ObjectId id) {

@@ -1,0 +1,1 @@
+"""A flood at a ford."""

@@ -1,0 +1,1 @@
+"""An army on a ledge."""

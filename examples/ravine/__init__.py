@@ -1,0 +1,1 @@
+"""Foot, horse and chariots, a ledge and a wave."""

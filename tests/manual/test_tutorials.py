@@ -1,0 +1,50 @@
+"""The tutorials, followed to the letter in an empty folder. They are coarser unless WELTER_FULL_SIZE is set."""
+
+import os
+import re
+
+from follow_tutorial import DOCS, follow
+from project import Project
+
+SMALLER = {
+    "ravine": {"example ravine": "example ravine --agents 225", "size = 1.15": "size = 2", "size = 0.7": "size = 1.8"},
+    "octopus": {"cell_size = 0.018": "cell_size = 0.045"},
+    "spurt": {"cell_size = 0.004": "cell_size = 0.007"},
+}
+
+
+def followed(name, folder, reader):
+    text = (DOCS / f"tutorials/{name}.md").read_text()
+    for usual, small in ({} if os.environ.get("WELTER_FULL_SIZE") else SMALLER[name]).items():
+        assert text.count(usual) == 1
+        text = text.replace(usual, small)
+    printed = follow(text, folder, reader, capture=True)
+    assert "warning:" not in printed
+    return Project(folder)
+
+
+def layer(answer, name):
+    return next(each for each in answer["layers"] if each["name"] == name)
+
+
+def test_there_is_no_other():
+    assert {page.stem for page in (DOCS / "tutorials").iterdir()} == set(SMALLER)
+
+
+def test_the_octopus(tmp_path, reader):
+    project = followed("octopus", tmp_path, reader)
+    events = project.json("info", "arms.toml")["events"]
+    for kind in ("grip", "release"):
+        assert len({each["element"] for each in events if each["kind"] == kind}) == 8
+    changed = {each["path"].split("/")[1] for each in layer(project.json("diff", "arms.toml"), "flesh")["objects"]}
+    assert changed == {"arm_7"}
+
+
+def test_the_spurt(tmp_path, reader):
+    project = followed("spurt", tmp_path, reader)
+    assert 1_500_000 < len(project.read("blood.wlt")) <= 2_000_000
+    assert set(project.objects("blood.wlt")) == {"/blood/surface", "/blood/spray"}
+    middles = re.findall(r"/blood/surface .* at (.*)", project.read("played.txt").decode())
+    # Each frame of the cache lasts 20 pictures, and no two of those are alike.
+    assert len(middles) > 850
+    assert len(set(middles[100:300])) > 190
