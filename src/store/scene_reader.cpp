@@ -101,7 +101,12 @@ public:
             Decoder in(chunks_, sample_bytes(index), std::move(arrays_));
             Sample sample = get_sample(in, object_);
             arrays_ = in.take_arrays();
-            if (const auto* mesh = std::get_if<Mesh>(&sample)) require_sound(chunks_, *mesh);
+            if (auto* mesh = std::get_if<Mesh>(&sample)) {
+                // Takes exist in which a mesh that is empty for a while has the face sets of its other samples.
+                if (mesh->face_sizes.empty())
+                    std::ranges::for_each(mesh->face_sets, [](FaceSet& set) { set.faces = {}; });
+                require_sound(chunks_, *mesh);
+            }
             if (const auto* points = std::get_if<Points>(&sample)) require_sound(chunks_, *points);
             if (const auto* curves = std::get_if<Curves>(&sample)) require_sound(chunks_, *curves);
             return sample;

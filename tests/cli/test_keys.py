@@ -193,7 +193,7 @@ def test_every_word_of_a_list_of_keys_in_the_source_is_in_the_table():
     known = {key for table in TABLE.tables.values() for key in table.keys} | set(re.findall(r'"([\w+-]+)"', text))
     source = "".join(path.read_text() for path in (ROOT / "src").rglob("*.[ch]*"))
     statements = "".join(re.findall(r"\bKeys\b[^;()]*\{[^;]*;", source))
-    lists = re.findall(r'\{\s*\{(?:"[^"]*")?\},\s*\{((?:\s*"[^"]*",?)+)\s*\}', statements)
+    lists = re.findall(r'\{\s*(?:"[^"]*"|\{\}),\s*\{((?:\s*"[^"]*",?)+)\s*\}', statements)
     assert len(lists) > 60
     assert {word for each in lists for word in re.findall(r'"([^"]*)"', each)} - known == set()
 

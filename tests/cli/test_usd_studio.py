@@ -95,7 +95,9 @@ def test_tetrahedra_come_back_with_their_buried_faces(project: Project) -> None:
     assert len(solid.GetSurfaceFaceVertexIndicesAttr().Get()) == 8
     project.run("convert", "rock.usdc", "back.npz")
     arrays = np.load(project.folder / "back.npz")
-    (buried,), (back,) = ([arrays[key] for key in arrays if key.endswith(end)] for end in ("buried", "tetrahedra"))
+    (buried,), (back,) = (
+        [arrays[f"data/{arrays[key][0]}"] for key in arrays if key.endswith(end)] for end in ("buried", "tetrahedra")
+    )
     assert (buried.sum(), len(back)) == (2, 5)
 
 

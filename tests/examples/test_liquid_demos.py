@@ -15,4 +15,4 @@ def test_the_spurt_goes_from_its_shot_to_a_cache_in_two_commands(demo):
     project, _ = demo("spurt", "--inputs-only")
     assert project.json("run", "spurt.toml", "--frames", "1-8")["warnings"] == []
     project.run("bake", "spurt.toml", "-o", "spurt.wlt", "--layer", "blood", "--channel", "mask")
-    assert "/blood/surface" in project.objects("spurt.wlt")
+    assert "/blood/surface/surface" in project.objects("spurt.wlt")

@@ -43,8 +43,8 @@ def test_the_octopus(tmp_path, reader):
 def test_the_spurt(tmp_path, reader):
     project = followed("spurt", tmp_path, reader)
     assert 1_500_000 < len(project.read("blood.wlt")) <= 2_000_000
-    assert set(project.objects("blood.wlt")) == {"/blood/surface", "/blood/spray"}
-    middles = re.findall(r"/blood/surface .* at (.*)", project.read("played.txt").decode())
+    assert set(project.objects("blood.wlt")) == {"/blood/surface/surface", "/blood/spray/spray"}
+    middles = re.findall(r"/blood/surface/surface .* at (.*)", project.read("played.txt").decode())
     # Each frame of the cache lasts 20 pictures, and no two of those are alike.
     assert len(middles) > 850
     assert len(set(middles[100:300])) > 190

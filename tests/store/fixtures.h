@@ -77,7 +77,7 @@ inline Mesh grid(int side, unsigned seed = 1) {
             .face_sizes = std::vector<std::int32_t>(corners.size() / 4, 4),
             .corners = corners,
             .attributes = {{"uv", Scope::point, Meaning::uv, 2, Array(uvs)}},
-            .face_sets = {{"rock", {0}}}};
+            .face_sets = {{"rock", std::vector<std::int32_t>(side > 0 ? 1 : 0)}}};
 }
 
 /// A chain of `bodies` joints, each a body with a mesh.
