@@ -108,6 +108,11 @@ def send_moving_ground(pattern: Path) -> Iterator[str]:
         bpy.context.scene.frame_set(before)
 
 
+def _cell(key: str, value: Any) -> str:
+    """Text is as one would type it in a table, but an attribute's stays text."""
+    return value if isinstance(value, str) and not key.startswith("attributes.") else toml_value(value)
+
+
 def _placement(name: str, copy: Any) -> dict[str, str]:
     matrix = TO_WELTER @ copy.matrix_world
     forward = matrix.to_3x3() @ Vector((0, -1, 0))
@@ -117,7 +122,7 @@ def _placement(name: str, copy: Any) -> dict[str, str]:
     for source in (copy.object, copy.parent) if copy.is_instance else (copy.object,):
         keys = source.original.items()
         row |= {key.removeprefix(AGENT_KEY_PREFIX): value for key, value in keys if key.startswith(AGENT_KEY_PREFIX)}
-    return {"name": name} | {key: value if isinstance(value, str) else toml_value(value) for key, value in row.items()}
+    return {"name": name} | {key: _cell(key, value) for key, value in row.items()}
 
 
 def send_placements(path: Path) -> int:

@@ -3,10 +3,11 @@
 import shutil
 from pathlib import Path
 
+from kit.soldier import write_soldier
+
 from chariots.arena import write_arena
 from chariots.chariot_parts import BLUE, write_chariot_parts
 from chariots.horse import GREY, write_horse
-from kit.soldier import write_soldier
 
 
 def write_team(folder: Path) -> None:

@@ -4,9 +4,10 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from chariots.gallop import CYCLE, LEGS, SKELETON, pose
 from kit.rig import SIDES, Clip, Part, following, write_figure
 from kit.shapes import Floats, Mesh, X, Y, Z, loft, ring, tube, unit
+
+from chariots.gallop import CYCLE, LEGS, SKELETON, pose
 
 BAY, CHESTNUT, GREY, BLACK = 0x7A4526, 0xA85C2A, 0xDAD5CB, 0x38322F
 RED, BRASS, HAIR, HOOF, SOCK, EYE = 0xB81E1A, 0xE2B04A, 0x2A201B, 0x332C28, 0xE9E2D3, 0x0C0A09

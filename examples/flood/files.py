@@ -4,6 +4,7 @@ from pathlib import Path
 
 from kit.gltf import write_meshes
 from kit.soldier import write_soldier
+
 from flood.valley import ground, write_placements
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.march import CYCLE
+
 from ledge.ravine import bend
 
 FILES, RANKS_IN_COMPANY = 7, 16

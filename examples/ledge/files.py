@@ -4,6 +4,7 @@ from pathlib import Path
 
 from kit.gltf import write_meshes
 from kit.soldier import write_soldier
+
 from ledge.army import write_placements
 from ledge.ravine import dressing, ground
 from ledge.shelf import seams, shelf

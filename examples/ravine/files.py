@@ -5,6 +5,7 @@ from pathlib import Path
 from chariots.chariot_parts import BLUE
 from chariots.files import write_team
 from kit.soldier import write_soldier
+
 from ravine.column import write_placements
 from ravine.gorge import write_gorge
 

@@ -24,7 +24,7 @@ def plain(value: object, place: str, depth: int = 0) -> Any:
             if not isinstance(key, str):
                 raise InputError(f"{place}: has the key {key!r}; use text for keys")
         return {key: plain(each, f"{place}{'.' if depth else ': '}{key}", depth + 1) for key, each in value.items()}
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | range):
         return [plain(each, f"{place}[{i}]", depth + 1) for i, each in enumerate(value)]
     if isinstance(value, os.PathLike):
         return os.fspath(value)

@@ -10,8 +10,9 @@ from typing import Any, Self
 from . import _core
 from ._call import PathName, encoded
 from ._errors import InputError
+from ._globs import edited_in_order, misplaced
 from ._plain import plain
-from ._toml import edited, same
+from ._toml import same
 
 
 def parsed(text: str, path: Path) -> dict[str, Any]:
@@ -63,12 +64,14 @@ class Shot(dict[str, Any]):
     @property
     def is_saved(self) -> bool:
         """Whether it is as it was when last loaded or saved."""
-        return self._text is not None and same(plain(self, str(self.path)), tomllib.loads(self._text))
+        if self._text is None:
+            return False
+        saved, now = tomllib.loads(self._text), plain(self, str(self.path))
+        return same(saved, now) and not any(misplaced(saved, now))
 
     def to_toml(self) -> str:
         """The text that `save` writes. Lines whose values are unchanged stay as they were, and so do comments."""
-        text = self._text or ""
-        return edited(text, tomllib.loads(text), plain(self, str(self.path)))
+        return edited_in_order(self._text or "", plain(self, str(self.path)))
 
     def save(self, path: PathName | None = None) -> None:
         """Writes the file atomically, or another file that it is from then on. Paths in it are not rewritten.

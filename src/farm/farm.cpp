@@ -105,7 +105,10 @@ public:
             // A worker's own default may be elsewhere.
             job.overrides.library = Library(overrides.library).folder();
             job.overrides.set.insert(job.overrides.set.end(), wedged.begin(), wedged.end());
+            // Artists go on editing while a farm runs.
+            if (shot_) job.overrides.text = shot_->text;
             shot_ = read_shot(path, job.overrides, reporter);
+            job.overrides.text = shot_->text;
             plan_.add(*shot_, wedged);
             takes_.push_back({std::move(wedged)});
         }

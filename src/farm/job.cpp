@@ -10,8 +10,8 @@ concept Is = std::same_as<std::remove_const_t<T>, U>;
 
 // Each lists its fields once, for both directions.
 auto fields_of(Is<ShotOverrides> auto& from) {
-    auto& [set, frames, layers, store, reuse, library] = from;
-    return std::tie(set, frames, layers, store, reuse, library);
+    auto& [set, frames, layers, store, reuse, library, text] = from;
+    return std::tie(set, frames, layers, store, reuse, library, text);
 }
 auto fields_of(Is<Job> auto& job) { return std::tie(job.shot, job.overrides, job.layer, job.order, job.comment); }
 auto fields_of(Is<StaleAgent> auto& agent) { return std::tie(agent.name, agent.frame, agent.reason, agent.by); }

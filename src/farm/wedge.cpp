@@ -49,14 +49,25 @@ std::vector<std::string> assignments_of(std::string_view wedge) {
     return found;
 }
 
+/// The same for each way to spell one key.
+std::string plain_key(std::string_view key) {
+    std::string plain = lower_case(key);
+    std::erase_if(plain, [](char c) { return c == ' ' || c == '"'; });
+    for (const std::string_view table : {"layers.", "shot."}) {
+        if (plain.starts_with(table)) return plain.substr(table.size());
+    }
+    return plain;
+}
+
 }  // namespace
 
 std::vector<std::vector<std::string>> combinations(std::span<const std::string> wedges) {
     std::vector<std::vector<std::string>> all(1);
-    std::set<std::string_view> keys;
+    std::set<std::string> keys;
     for (const std::string_view wedge : wedges) {
         const std::vector<std::string> assignments = assignments_of(wedge);
-        if (const std::string_view key = trimmed(wedge.substr(0, find_outside(wedge, '='))); !keys.insert(key).second)
+        if (const std::string_view key = trimmed(wedge.substr(0, find_outside(wedge, '=')));
+            !keys.insert(plain_key(key)).second)
             throw InputError({"--wedge"}, fmt::format("{} is swept twice; give all its values in one flag", key));
         if (all.size() * assignments.size() > most_wedges)
             throw InputError({"--wedge"}, fmt::format("that makes over {} takes; sweep fewer values", most_wedges));

@@ -82,8 +82,7 @@ private:
         const RunResult result =
             run_piece(shot, {job.comment}, {.layers = std::set{job.layer}, .spares_drafts = true}, *this);
         const auto own = std::ranges::find(result.layers, job.layer, &LayerResult::name);
-        if (own == result.layers.end())
-            throw InputError({job.shot}, "no longer has " + job.layer + "; leave it alone while it runs");
+        if (own == result.layers.end()) throw std::logic_error("a job names a layer that its shot lacks");
         return {.reuse = own->reuse, .seconds = own->seconds};
     }
 

@@ -56,6 +56,8 @@ bool suits_skeleton(const Clip& clip, const Skeleton& skeleton) {
 }
 
 std::string_view fault_in_skin(const SkinnedMesh& skin, std::size_t joint_count) {
+    // A bare mesh is kept as a model with no joints.
+    if (joint_count == 0 && skin.bindings.empty() && skin.influences.empty()) return fault_in(skin.mesh);
     const auto is_bound = [&](const Influence& influence) { return influence.binding < skin.bindings.size(); };
     if (!std::ranges::all_of(skin.bindings,
                              [&](const auto& binding) { return is_below(binding.joint, joint_count); }) ||
@@ -134,7 +136,7 @@ std::string_view fault_in(const Puppet& puppet) {
     const auto has_joints = [&](const StandIn& each) {
         return is_below(each.joint, joints) && is_below(each.carrier, joints);
     };
-    if (!suits_skeleton(puppet.detail, puppet.model->skeleton) || puppet.owners.size() != joints ||
+    if (joints == 0 || !suits_skeleton(puppet.detail, puppet.model->skeleton) || puppet.owners.size() != joints ||
         !all_below(puppet.owners, puppet.driven_joints.size()) || !all_below(puppet.driven_joints, joints) ||
         !std::ranges::all_of(puppet.stand_ins, has_joints)) {
         return "an agent's bodies do not suit its skeleton";

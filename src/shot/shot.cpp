@@ -108,7 +108,9 @@ Value parse_shot(const std::string& text, const std::filesystem::path& path, con
 }
 
 Shot read_shot(const std::filesystem::path& path, const ShotOverrides& overrides, Reporter& reporter) {
-    Shot shot{.file = path, .text = read_text(path, &reporter, largest_settings_file), .overrides = overrides};
+    Shot shot{.file = path,
+              .text = overrides.text.empty() ? read_text(path, &reporter, largest_settings_file) : overrides.text,
+              .overrides = overrides};
     const Value file = parse_shot(shot.text, path, overrides.set);
     static const Keys keys{"a shot file", {"shot", "layers"}};
     if (file.find("bodies") != nullptr || file.find("parts") != nullptr)

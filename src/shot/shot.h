@@ -28,6 +28,8 @@ struct ShotOverrides {
     bool reuse = true;
     /// The folder of released assets; empty for the usual one.
     std::filesystem::path library;
+    /// The shot as it was read before, in place of what its file holds now. Empty for that.
+    std::string text;
 };
 
 /// The table [shot].

@@ -116,6 +116,7 @@ class Project:
         with self.start(*words) as process:
             stdout, stderr = process.communicate()
         assert process.returncode == status, stderr
+        assert "holds a take in which" not in stderr, "what it stored itself must pass its checks"
         return subprocess.CompletedProcess(words, status, stdout, stderr)
 
     def json(self, *words: str, status: int = 0) -> dict[str, Any]:

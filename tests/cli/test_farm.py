@@ -74,6 +74,7 @@ def farm_with_a_death(project, victims, *words):
         "mortal",
         f"""#!/bin/bash
         echo $$ $PPID >> processes
+        [ ! -e half_typed ] || echo "oops = " >> wet.toml
         mkdir killed 2> /dev/null || exec {program} "$@"
         exec {program} "$@" > >(read -rn 1; kill -KILL {victims})
         """,
@@ -104,8 +105,12 @@ def was_simulated_twice(answer):
     return any("simulated again" in note for note in answer["notes"])
 
 
-def test_a_local_cluster_has_the_bits_of_a_run_even_if_a_worker_is_killed(yard):
+def test_a_local_cluster_has_the_bits_of_a_run_even_if_a_worker_is_killed_and_the_shot_edited(yard):
+    whole = yard.read("wet.toml").decode()
+    yard.write("half_typed", "")
     answer, processes = farm_with_a_death(yard, "$PPID $$", "wet.toml", "--workers", "2", "-o", "farm.abc")
+    assert b"oops" in yard.read("wet.toml")
+    yard.write("wet.toml", whole)
     assert yard.read("farm.abc") == run_alone(yard, "wet.toml")
     assert answer["take"] == 1
     assert [layer["reuse"]["simulated_frames"] for layer in answer["layers"][1:]] == [[1, 40], [1, 40]]
@@ -183,3 +188,8 @@ def test_an_interrupted_farm_stops_its_workers(yard, scheduler):
 )
 def test_bad_flags_are_refused_before_any_work(project, flags, said):
     assert said in project.refuses("farm", "shot.toml", *flags)
+
+
+def test_a_key_is_not_swept_twice_in_two_spellings(yard):
+    sweeps = ("--wedge", "crates.friction=0.2", "--wedge", "layers.crates.Friction=0.4,0.5")
+    assert "swept twice" in yard.refuses("farm", "shot.toml", *sweeps)

@@ -129,3 +129,11 @@ def test_an_overloaded_solid_warns_every_time(plank):
 def test_bad_settings_are_named_and_leave_no_take(plank, change, fault):
     assert fault in plank.json("run", "cliff.toml", "--set", change, status=2)["error"]
     assert plank.json("takes", "cliff.toml")["takes"] == []
+
+
+def test_check_finds_the_ground_of_a_solid_that_has_yet_to_run(plank):
+    plank.run("asset", "fit", "walk.bvh", "-o", "figure.toml")
+    man = 'crates.agents.man={ asset = "figure.toml", clip = "walk.bvh", position = [%s, 0, 1] }'
+    words = ("check", "shot.toml", "--set", 'crates.colliders=["cliff"]', "--set", "crates.agents.far.remove=true")
+    assert plank.json(*words, "--set", man % 2)["problems"] == []
+    assert "no ground over or under man;" in plank.run(*words, "--set", man % 20, status=1).stdout

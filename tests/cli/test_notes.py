@@ -96,3 +96,10 @@ def test_mistakes_are_refused(project: Project) -> None:
     assert "is a file" in project.refuses("playblast", "ground.obj", "-o", "a.png", "--diff", "1")
     project.edit("shot.toml", "fps = 24", "fps = ")
     assert "shot.toml:3" in project.refuses("gc", "shot.toml"), "its locks cannot be read"
+
+
+def test_the_mesh_of_a_body_is_parsed_once(project):
+    project.write("look.obj", project.read("ground.obj").decode())
+    project.edit("crate.toml", "mass = 10", 'mass = 10\nmesh = "look.obj"')
+    assert "look.obj" in str(project.json("run", "shot.toml")["parsed_files"])
+    assert project.json("run", "shot.toml")["parsed_files"] == []

@@ -112,3 +112,27 @@ def test_value_clips_play_inside_an_instance_and_a_lost_one_is_told(project: Pro
     (warning,) = project.json("convert", "set.usda", "out.#.obj", "--frames", "11-14", "--fps", "24")["warnings"]
     assert "/pole/flag finds 3 of the 4 files" in warning
     assert [obj_points(project.folder / f"out.{frame}.obj")[0, 1] for frame in (11, 12, 14)] == [1, 2, 4]
+
+
+def test_a_painted_solid_stays_a_solid(project: Project) -> None:
+    project.write("rock.mesh", TETRAHEDRA)
+    project.run("convert", "rock.mesh", "in.usda")
+    stage = Usd.Stage.Open(str(project.folder / "in.usda"))
+    (prim,) = [prim for prim in stage.Traverse() if prim.IsA(UsdGeom.TetMesh)]
+    heights = [point[2] for point in prim.GetAttribute("points").Get()]
+    UsdGeom.PrimvarsAPI(prim).CreatePrimvar("strength", Sdf.ValueTypeNames.FloatArray, "vertex").Set(heights)
+    stage.Save()
+    project.run("convert", "in.usda", "out.usda")
+    back = Usd.Stage.Open(str(project.folder / "out.usda"))
+    (prim,) = [prim for prim in back.Traverse() if prim.IsA(UsdGeom.TetMesh)]
+    strengths = UsdGeom.PrimvarsAPI(prim).GetPrimvar("strength").ComputeFlattened()
+    assert len(strengths) == 9
+    assert list(strengths)[:8] == [point[2] for point in prim.GetAttribute("points").Get()][:8]
+
+
+def test_an_inherited_number_is_blended_as_its_own_would_be(project: Project) -> None:
+    slab = 'def Cube "slab" {}'
+    project.write("in.usda", layer(f'def Xform "set" {{\nfloat primvars:heat.timeSamples = {{0: 0, 2: 1}}\n{slab}\n}}'))
+    project.run("convert", "in.usda", "out.usda", "--fps", "24")
+    stage = Usd.Stage.Open(str(project.folder / "out.usda"))
+    assert np.allclose(stage.GetPrimAtPath("/set/slab").GetAttribute("primvars:heat").Get(1), 0.5)

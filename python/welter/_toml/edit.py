@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from .inline import respelt
 from .scan import KeyPath, Piece, Section, sections_of
-from .values import find, is_list_of_tables, key_text, laid_out, places_in
+from .values import find, is_list_of_tables, key_text, laid_out, origins_of
 
 
 @dataclass
@@ -53,7 +54,7 @@ def new_sections(path: KeyPath, table: dict[str, Any]) -> Iterator[str]:
 
 
 class Renumbering:
-    """Follows tables with headers to where they are now, since a list of them may lose some."""
+    """Follows tables with headers to where they are now, since a list of them may gain or lose some."""
 
     def __init__(self, old: dict[str, Any], new: dict[str, Any]) -> None:
         self.old, self.new = old, new
@@ -69,8 +70,7 @@ class Renumbering:
         old, new = find(self.old, path[:-1]), find(self.new, above)
         self.paths |= {(*path[:-1], i): None for i in range(len(old))}
         if is_list_of_tables(new):
-            origins = places_in(new, old) if len(new) < len(old) else range(len(old))
-            self.paths |= {(*path[:-1], origin): (*above, place) for place, origin in enumerate(origins)}
+            self.paths |= {(*path[:-1], origin): (*above, place) for place, origin in origins_of(old, new).items()}
         return self.paths[path]
 
     def draft(self, section: Section) -> Draft | None:
@@ -117,6 +117,14 @@ class Editor:
                 for i in range(1, len(keys)):
                     self.homes[draft.path + keys[:i]] = self.ends[draft.path + keys[:i]] = draft
 
+    def before(self, path: KeyPath, key: str | int) -> Draft:
+        """The section that a new one follows. In a list, that is the one before the next item that was kept."""
+        if isinstance(key, int):
+            for previous, draft in pairwise(self.drafts):
+                if draft.path[:-1] == path and isinstance(place := draft.path[-1], int) and place > key:
+                    return previous
+        return self.ends[path]
+
     def add_missing(self, path: KeyPath, table: Any) -> None:
         home = self.homes.get(path)
         missing: dict[Any, Any] = {}
@@ -130,7 +138,7 @@ class Editor:
             return
         for key, value in missing.items():
             if home is None or (home.path == path and has_header((*path, key), value)):
-                self.ends[path].new_sections += new_sections((*path, key), value)
+                self.before(path, key).new_sections += new_sections((*path, key), value)
             else:
                 home.new_pairs.append(pair_text((*path, key)[len(home.path) :], value))
 

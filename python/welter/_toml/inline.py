@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .scan import items_of
-from .values import find, is_list_of_tables, key_text, places_in, same, value_text
+from .values import find, is_list_of_tables, key_text, origins_of, same, value_text
 
 COMMENT = re.compile(r"(?:[ \t]*#[^\n]*)?")
 
@@ -70,10 +70,7 @@ class Brackets:
 
 
 def list_items(brackets: Brackets, old: list[Any], new: list[Any]) -> Iterator[Item]:
-    if len(new) <= len(old):
-        origins = dict(enumerate(places_in(new, old)))
-    else:
-        origins = {place: origin for origin, place in enumerate(places_in(old, new))}
+    origins = origins_of(old, new)
     for place, value in enumerate(new):
         if place in origins:
             item = brackets.items[origins[place]]

@@ -83,3 +83,10 @@ def places_in(shorter: list[Any], longer: list[Any]) -> list[int]:
         places.append(place)
         place += 1
     return places
+
+
+def origins_of(old: list[Any], new: list[Any]) -> dict[int, int]:
+    """For the places in a list whose items were there before, where they were."""
+    if len(new) <= len(old):
+        return dict(enumerate(places_in(new, old)))
+    return {place: origin for origin, place in enumerate(places_in(old, new))}

@@ -246,7 +246,8 @@ class Camera(Shape):
         values = {name: self._value(name, code) for name in self.rules}
         # Many programs write millimetres whatever the unit, which shows in a film back of no real size.
         tenth = 100 * UsdGeom.GetStageMetersPerUnit(self.prim.GetStage())
-        factor = tenth if 2 <= values["horizontalAperture"] * tenth <= 150 else 1
+        is_ours = str(self.prim.GetStage().GetRootLayer().customLayerData.get("creator")).startswith("welter ")
+        factor = tenth if is_ours or 2 <= values["horizontalAperture"] * tenth <= 150 else 1
         return (
             values
             | {name: values[name] * factor for name in words.LENS}

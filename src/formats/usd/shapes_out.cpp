@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include <numeric>
+
 namespace welter::usd {
 namespace {
 
@@ -78,20 +80,49 @@ Message message_of(const Camera& camera, const WriteOptions& options) {
     return message;
 }
 
-/// Tetrahedra and no more. A surface that has been dressed for a render stays a Mesh, which every renderer draws.
+/// Tetrahedra, with values on their points at most. A surface that has been dressed for a render stays a Mesh, which
+/// every renderer draws.
 bool is_bare_solid(const Mesh& mesh) {
     const auto is_bare = [](const Attribute& each) {
-        return each.scope == Scope::object || each.name == buried_attribute;
+        return each.scope == Scope::object || each.scope == Scope::point || each.name == buried_attribute;
     };
     return !mesh.tetrahedra.empty() && mesh.face_sets.empty() && !mesh.subdivision &&
            mesh.corners.size() == 3 * mesh.face_sizes.size() && std::ranges::all_of(mesh.attributes, is_bare);
 }
 
+/// For each node, a point of the surface that is near it through the tetrahedra.
+std::vector<std::uint32_t> surface_points_of(const Mesh& mesh) {
+    constexpr std::uint32_t unreached = UINT32_MAX;
+    std::vector<std::uint32_t> points(mesh.positions.size() + mesh.inner_points.size(), unreached);
+    std::iota(points.begin(), points.begin() + std::ssize(mesh.positions), 0U);
+    for (std::vector<std::uint32_t> before; before != points;) {
+        before = points;
+        for (std::size_t first = 0; first < mesh.tetrahedra.size(); first += 4) {
+            const auto nodes = std::span(mesh.tetrahedra).subspan(first, 4);
+            std::uint32_t reached = unreached;
+            for (const auto node : nodes) reached = std::min(reached, before[node]);
+            for (const auto node : nodes) points[node] = points[node] == unreached ? reached : points[node];
+        }
+    }
+    std::ranges::replace(points, unreached, 0U);
+    return points;
+}
+
+/// Only the surface has values, so inner nodes borrow them.
 Message message_of_solid(Mesh mesh) {
+    const std::vector<std::uint32_t> donors = surface_points_of(mesh);
+    const auto spread = [&]<class T>(const Array<T>& values) {
+        std::vector<T> all(values.empty() ? 0 : donors.size());
+        for (std::size_t i = 0; i < all.size(); ++i) all[i] = values[donors[i]];
+        return all;
+    };
+    mesh.velocities = spread(mesh.velocities);
+    for (Attribute& each : mesh.attributes) {
+        if (each.scope == Scope::point) each.indices = each.indices.empty() ? donors : spread(each.indices);
+    }
     std::vector<Vec3f> nodes = mesh.positions.copy();
     nodes.insert(nodes.end(), mesh.inner_points.begin(), mesh.inner_points.end());
     mesh.positions = std::move(nodes);
-    if (!mesh.inner_points.empty()) mesh.velocities = {};
     std::erase_if(mesh.attributes, [](const Attribute& each) { return each.name == buried_attribute; });
     Message message = usd::message_of(mesh);
     message["tetrahedra"] = packed<std::int32_t>(mesh.tetrahedra);

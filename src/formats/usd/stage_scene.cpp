@@ -283,7 +283,9 @@ std::vector<Attribute> StageScene::attributes(ObjectId id) const {
 std::vector<Attribute> StageScene::attributes_at(ObjectId id, double time) const {
     if (!objects_[id].attributes_change) return attributes(id);
     const int holder = outline_.rows[id].holder, clock = outline_.holders[holder].clock;
-    const double code = outline_.clocks[clock].codes[around(clock, time).before];
+    const Array<double>& codes = outline_.clocks[clock].codes;
+    const Bracket at = around(clock, time);
+    const double code = std::lerp(codes[at.before], codes[at.after], at.weight);
     std::optional<std::vector<Attribute>> held = held_.find({holder, code});
     if (!held) {
         const Message list = ask("scene.attributes", {{"index", holder}, {"code", code}});

@@ -121,7 +121,8 @@ void check_colliders(const std::string& subject, const CrowdSettings& crowd, dou
     }
 }
 
-void check_places(const std::string& subject, const CrowdSettings& settings, Findings& findings) {
+void check_places(const std::string& subject, const CrowdSettings& settings, bool has_all_colliders,
+                  Findings& findings) {
     Crowd crowd(settings);
     std::vector<std::string> stranded, buried, crowded;
     Collider collider(settings.colliders);
@@ -145,7 +146,7 @@ void check_places(const std::string& subject, const CrowdSettings& settings, Fin
                                    depth));
     }
     constexpr std::size_t most = 20;
-    if (!stranded.empty()) {
+    if (!stranded.empty() && has_all_colliders) {
         findings.push_back({"ground", fmt::format("{}: there is no ground over or under {}; check their positions, and "
                                                   "the unit and up axis of the colliders",
                                                   subject, listed(stranded, most))});
@@ -206,7 +207,7 @@ void check_agent(const std::string& subject, const AgentSettings& agent, Finding
     check_constraints(subject, agent, physique, findings);
 }
 
-void check_crowd(const std::string& subject, const CrowdSettings& crowd, Findings& findings) {
+void check_crowd(const std::string& subject, const CrowdSettings& crowd, bool has_all_colliders, Findings& findings) {
     std::set<std::pair<std::vector<const void*>, int>> kinds;
     double largest = 0;
     for (const AgentSettings& agent : crowd.agents) {
@@ -220,7 +221,7 @@ void check_crowd(const std::string& subject, const CrowdSettings& crowd, Finding
     }
     if (crowd.agents.empty()) return;
     check_colliders(subject, crowd, largest, findings);
-    check_places(subject, crowd, findings);
+    check_places(subject, crowd, has_all_colliders, findings);
 }
 
 }  // namespace welter

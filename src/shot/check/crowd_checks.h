@@ -15,8 +15,9 @@ void check_size(const std::string& subject, const Boundsd& bounds, SizeOf kind, 
 /// The sizes and masses of an agent's assets.
 void check_agent(const std::string& subject, const AgentSettings& agent, Findings& findings);
 
-/// Those of each kind of agent, and where all start among each other and the colliders.
-void check_crowd(const std::string& subject, const CrowdSettings& crowd, Findings& findings);
+/// Those of each kind of agent, and where all start among each other and the colliders. Some of those may be left out,
+/// as they have yet to be simulated.
+void check_crowd(const std::string& subject, const CrowdSettings& crowd, bool has_all_colliders, Findings& findings);
 
 /// Around the shapes of an agent and its parts at rest, in its own space and at its scale.
 [[nodiscard]] Boundsd bounds_at_rest(const AgentSettings& agent);

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "shot/assets/agent_keys.h"
 #include "shot/layers/animated_motion.h"
+#include "shot/layers/placements.h"
 #include "shot/values/variety.h"
 #include "solvers/fit/retarget/joint_map.h"
 
@@ -111,7 +112,8 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
         std::ranges::replace(name, '/', '_');
         if (!tops_.emplace(name, id).second)
             source_.fail(fmt::format("two skeletons would be called {}; rename one", name));
-        placements_.push_back(table_with_asset(source_.label().renamed(name), *asset));
+        placements_.push_back(table_with_asset(source_.label().renamed(name), *asset)
+                                  .with(attributes_table(scene_->attributes(id), source_.label())));
     }
     std::vector<std::string> names, left_out, uneven;
     for (const ObjectId root : children_[0]) {

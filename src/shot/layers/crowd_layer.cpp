@@ -113,12 +113,13 @@ public:
         const Around ground = resolve(run);
         const Production production = produce(ground, run);
         CrowdSettings crowd = production.rules;
-        // What has yet to be simulated cannot be looked into.
-        if (!ground.has_colliders) crowd.colliders.clear();
+        const std::size_t collider_count = crowd.colliders.size();
+        // What has yet to be simulated cannot be looked into, but a solid begins as it was modelled.
+        if (!ground.has_colliders) crowd.colliders = colliders_.unsimulated();
         for (const Performer& agent : production.cast) {
             if (!agent.is_locked()) crowd.agents.push_back(agent.orders[0].settings);
         }
-        check_crowd(info.name, crowd, findings);
+        check_crowd(info.name, crowd, crowd.colliders.size() == collider_count, findings);
         check_keys(info.name, crowd.agents, recorded_.last, findings);
     }
 

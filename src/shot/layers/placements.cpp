@@ -216,6 +216,17 @@ bool is_table_file(const Value& value) {
 
 }  // namespace
 
+Value attributes_table(std::span<const Attribute> attributes, const Label& label) {
+    std::vector<Value> entries;
+    for (const Attribute& each : attributes) {
+        if (each.element_count() == 0 || each.name.find('/') != std::string::npos) continue;
+        const auto is_finite_at = [&](int i) { return each.is_text() || std::isfinite(each.number(0, i)); };
+        if (std::ranges::all_of(std::views::iota(0, each.width), is_finite_at))
+            entries.push_back(element_of(each, 0, label.renamed(each.name), false));
+    }
+    return Value::of_table(label.renamed("attributes"), std::move(entries));
+}
+
 std::vector<Value> read_placements(const Value& value, const Vec3d& position, int frame, LayerGraph& graph) {
     std::vector<Value> placements;
     std::vector<std::pair<std::filesystem::path, Table>> tables;

@@ -12,4 +12,7 @@ inline constexpr std::size_t most_agents = 1'000'000;
 [[nodiscard]] std::vector<Value> read_placements(const Value& value, const Vec3d& position, int frame,
                                                  LayerGraph& graph);
 
+/// The table `attributes` of an agent that stands for an object with these.
+[[nodiscard]] Value attributes_table(std::span<const Attribute> attributes, const Label& label);
+
 }  // namespace welter

@@ -35,7 +35,7 @@ const char* edit_of_body(const Recipe& a, const Recipe& b) {
     if (a.path != b.path) return "has another path";
     if (a.heading != b.heading || a.mount.rotation != b.mount.rotation) return "turned";
     if (a.scale != b.scale) return "has another scale";
-    if (a.asset != b.asset) return "has another asset";
+    if (a.asset != b.asset) return "has another asset, or other values for it";
     if (a.motion != b.motion) return "has another clip";
     if (!a.changes.empty() && !b.changes.empty() && a.snap != b.snap) return "has another snap";
     const bool is_nested = !a.parts.empty() || !a.name.empty();

@@ -138,3 +138,39 @@ def test_files_load_as_the_program_reads_them(project):
     project.write("bad.toml", "[shot]\nfps = \n")
     with pytest.raises(welter.InputError, match=r"^bad\.toml:2: "):
         welter.Shot.load("bad.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[layers.c.agents."r*"]\nscale = 2\n',
+        '[layers.c]\nagents."r*".scale = 2\n',
+        '[layers.c]\nagents = { "r*" = { scale = 2 } }\n',
+        '[layers.c.agents]\nhero.scale = 3\n[layers.c.agents."r*"]\nscale = 2\n',
+    ],
+)
+def test_globs_are_saved_in_their_order(project, text):
+    project.write("globs.toml", text)
+    shot = welter.Shot.load("globs.toml")
+    layer = shot["layers"]["c"]
+
+    def saved():
+        assert not shot.is_saved
+        shot.save()
+        assert welter.Shot.load("globs.toml") == shot
+        return [key for key in welter.Shot.load("globs.toml")["layers"]["c"]["agents"] if "*" in key]
+
+    layer["agents"] = {"*": {"scale": 1}, **layer["agents"]}
+    assert saved() == ["*", "r*"]
+    layer["agents"]["*"] = layer["agents"].pop("*")
+    assert saved() == ["r*", "*"]
+
+
+@pytest.mark.parametrize("place", range(3))
+def test_comments_stay_with_their_tables_when_a_list_grows(project, place):
+    tables = ['[[forces]]\nkind = "wind" # from the sea\n', '[[forces]]\nkind = "drag" # thick air\n']
+    project.write("forces.toml", "\n".join(tables))
+    shot = welter.Shot.load("forces.toml")
+    shot["forces"].insert(place, {"kind": "blast"})
+    tables.insert(place, '[[forces]]\nkind = "blast"\n')
+    assert shot.to_toml().split() == "".join(tables).split()
