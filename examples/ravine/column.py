@@ -36,9 +36,9 @@ class Arm:
 
 
 ARMS = (
-    Arm("soldier", 1638, 13, 1.9, 0.98, 1.05, tuple(16 - 16.4 * company for company in range(9))),
-    Arm("rider", 138, 6, 15.2, 1.45, 3.6, (-42, -119)),
-    Arm("chariot", 24, 3, 15.9, 2.95, 8.2, (-12, -89)),
+    Arm("soldier", 1638, 13, 2.4, 0.95, 1.05, tuple(34 - 16.4 * company for company in range(9))),
+    Arm("rider", 138, 6, 15.2, 1.45, 3.6, (-29, -106)),
+    Arm("chariot", 24, 3, 15.9, 2.95, 8.2, (1, -76)),
 )
 MOST_AGENTS = sum(arm.count for arm in ARMS)
 

@@ -30,7 +30,7 @@ def _straight(x: ArrayLike) -> Floats:
 
 def _enlarged(mesh: Mesh) -> Mesh:
     points = mesh.points * SCALE
-    points[:, 2] += WIDENING * np.clip(mesh.points[:, 2] / ROAD_WIDTH, 0, 1) + bend(points[:, 0])
+    points[:, 2] += WIDENING * np.interp(mesh.points[:, 2], (1.2, ROAD_WIDTH), (0, 1)) + bend(points[:, 0])
     return replace(mesh, points=points)
 
 

@@ -56,8 +56,6 @@ bool suits_skeleton(const Clip& clip, const Skeleton& skeleton) {
 }
 
 std::string_view fault_in_skin(const SkinnedMesh& skin, std::size_t joint_count) {
-    // A bare mesh is kept as a model with no joints.
-    if (joint_count == 0 && skin.bindings.empty() && skin.influences.empty()) return fault_in(skin.mesh);
     const auto is_bound = [&](const Influence& influence) { return influence.binding < skin.bindings.size(); };
     if (!std::ranges::all_of(skin.bindings,
                              [&](const auto& binding) { return is_below(binding.joint, joint_count); }) ||
@@ -69,13 +67,16 @@ std::string_view fault_in_skin(const SkinnedMesh& skin, std::size_t joint_count)
     return fault_in(skin.mesh);
 }
 
-std::string_view fault_in_model(const Model& model, std::size_t stand_ins) {
+std::string_view fault_in_model(const Model& model, std::size_t stand_ins, bool may_be_bare) {
     const std::vector<Joint>& joints = model.skeleton.joints;
     for (std::size_t i = 0; i < joints.size(); ++i) {
         if (!is_parent_of(joints[i].parent, i)) return "a joint does not come after its parent";
     }
     for (const SkinnedMesh& skin : model.meshes) {
-        if (const std::string_view fault = fault_in_skin(skin, joints.size() + stand_ins); !fault.empty()) return fault;
+        // Meshes alone are kept as a model with no joints.
+        const bool is_bare = may_be_bare && joints.empty() && skin.bindings.empty() && skin.influences.empty();
+        const std::string_view fault = is_bare ? fault_in(skin.mesh) : fault_in_skin(skin, joints.size() + stand_ins);
+        if (!fault.empty()) return fault;
     }
     const auto suits = [&](const Clip& clip) { return suits_skeleton(clip, model.skeleton); };
     return std::ranges::all_of(model.clips, suits) ? "" : "a clip does not suit its skeleton";
@@ -129,19 +130,19 @@ std::string_view fault_in(const Curves& curves) {
     return fault_in_attributes(curves.attributes, {1, count, points, curves.segment_end_count()});
 }
 
-std::string_view fault_in(const Model& model) { return fault_in_model(model, 0); }
+std::string_view fault_in(const Model& model) { return fault_in_model(model, 0, true); }
 
 std::string_view fault_in(const Puppet& puppet) {
     const std::size_t joints = puppet.model->skeleton.joints.size();
     const auto has_joints = [&](const StandIn& each) {
         return is_below(each.joint, joints) && is_below(each.carrier, joints);
     };
-    if (joints == 0 || !suits_skeleton(puppet.detail, puppet.model->skeleton) || puppet.owners.size() != joints ||
+    if (!suits_skeleton(puppet.detail, puppet.model->skeleton) || puppet.owners.size() != joints ||
         !all_below(puppet.owners, puppet.driven_joints.size()) || !all_below(puppet.driven_joints, joints) ||
         !std::ranges::all_of(puppet.stand_ins, has_joints)) {
         return "an agent's bodies do not suit its skeleton";
     }
-    return fault_in_model(*puppet.model, puppet.stand_ins.size());
+    return fault_in_model(*puppet.model, puppet.stand_ins.size(), false);
 }
 
 std::string_view fault_in(const PuppetAgent& agent) {

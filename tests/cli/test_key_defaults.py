@@ -10,7 +10,7 @@ TABLE = read_key_table()
 
 # OF names the table whose defaults go there.
 CART = """
-bodies.a = { OF = "body", shape = { kind = "sphere", radius = 0.3 }, mesh = { OF = "geometry_table", file = "cube.obj" } }
+bodies.a = { OF = "body", shape = { kind = "sphere", radius = 0.3 }, mesh = {OF = "geometry_table", file = "cube.obj"} }
 bodies.b = { OF = "body", shape = { kind = "box", size = 0.4 }, position = [0.6, 0.2, 0] }
 constraints.a = { OF = "hinge", kind = "hinge", bodies = ["a", "b"], drive = { OF = "drive", stiffness = 90 } }
 """

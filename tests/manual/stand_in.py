@@ -1,4 +1,4 @@
-"""Runs the program that is named first, for a reader with little time: pictures are tiny, and the viewer gets a glance."""
+"""Runs the program that is named first, for a hasty reader: pictures are tiny, and the viewer gets a glance."""
 
 import json
 import os

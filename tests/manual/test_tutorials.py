@@ -2,12 +2,18 @@
 
 import os
 import re
+import subprocess
 
 from follow_tutorial import DOCS, follow
 from project import Project
 
 SMALLER = {
-    "ravine": {"example ravine": "example ravine --agents 225", "size = 1.15": "size = 2", "size = 0.7": "size = 1.8"},
+    "ravine": {
+        "example ravine": "example ravine --agents 225",
+        "size = 1.15": "size = 2",
+        "size = 0.7": "size = 1.8",
+        "[60, 120]": "[60, 1000]",
+    },
     "octopus": {"cell_size = 0.018": "cell_size = 0.045"},
     "spurt": {"cell_size = 0.004": "cell_size = 0.007"},
 }
@@ -29,6 +35,22 @@ def layer(answer, name):
 
 def test_there_is_no_other():
     assert {page.stem for page in (DOCS / "tutorials").iterdir()} == set(SMALLER)
+
+
+def test_the_ravine(tmp_path, reader):
+    project = followed("ravine", tmp_path, reader)
+    events = project.json("info", "ravine.toml@final")["events"]
+    causes = {(each["element"].split("_")[0], each["cause"]) for each in events if each["kind"] == "trigger"}
+    assert {("soldier", "unsupported"), ("soldier", "liquid"), ("rider", "liquid"), ("rider", "impact")} <= causes
+    broken = {each["part"] for each in events if each["kind"] == "break" and each["cause"] != "frame"}
+    assert "pole" in broken and broken & {"left_wheel", "right_wheel"}
+    diff = project.json("diff", "ravine.toml@approved")
+    assert layer(diff, "ledge")["change"] == "same"
+    changed = {each["name"]: each["first_frame"] for each in layer(diff, "army")["agents"]}
+    assert {"chariot_1_1", "soldier_1_1"} <= set(changed) and min(changed.values()) >= 100
+    assert not any(name.startswith(("soldier_3_", "soldier_4_")) for name in changed)
+    assert layer(diff, "army")["same_agents"] > len(changed)
+    subprocess.run(["usdchecker", tmp_path / "ravine.usdc"], check=True)
 
 
 def test_the_octopus(tmp_path, reader):

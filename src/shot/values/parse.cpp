@@ -37,12 +37,54 @@ std::size_t token_length(std::string_view text) {
     return text.size();
 }
 
+/// What is most likely wrong with a line that is not TOML.
+std::string_view remedy_for(std::string_view line) {
+    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+    if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes";
+    if (has("\xC2\xA0")) return "replace the no-break space with a plain one";
+    if (has("\\")) return "write paths with /";
+    if (has("True") || has("False") || has("TRUE") || has("FALSE")) return "write true and false in lower case";
+    return "write key = value once for each key, with text in quotes, decimal points, and every bracket closed";
+}
+
+std::string_view line_of(std::string_view text, int line) {
+    for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
+    return text.substr(0, text.find('\n'));
+}
+
+/// Where a token has a letter beyond ASCII that toml++ would test for being a space, which for many of them is
+/// undefined behaviour. That is outside strings, and in long ones after a backslash.
+std::size_t find_bare_letter(std::string_view token) {
+    const auto is_letter_at = [&](std::size_t i) {
+        return i < token.size() && static_cast<unsigned char>(token[i]) >= 0x80;
+    };
+    if (is_letter_at(0)) return 0;
+    if (!token.starts_with(R"(""")")) return token.npos;
+    for (std::size_t i = 0; (i = token.find('\\', i)) != token.npos; i += 2) {
+        if (const std::size_t next = token.find_first_not_of(" \t\r\n", i + 1); is_letter_at(next)) return next;
+    }
+    return token.npos;
+}
+
+[[noreturn]] void fail_bare_letter(std::string_view text, std::size_t at, Place place, bool count_lines) {
+    const int line = 1 + int(std::ranges::count(text.substr(0, at), '\n'));
+    if (count_lines) place.line += line - 1;
+    const std::string_view rest = text.substr(at);
+    const bool is_mark = rest.starts_with("\xE2\x80") || rest.starts_with("\xC2\xA0");
+    throw InputError(place, fmt::format("is not valid TOML (a character beyond ASCII stands bare); {}",
+                                        is_mark ? remedy_for(line_of(text, line))
+                                                : "put quotes around such a name or text, and no backslash before it"));
+}
+
 /// Refuses what is too deep or too long before toml++ spends time on it. Its stack would not survive many dots in a
 /// key.
 void check_outline(std::string_view text, Place place, bool count_lines) {
     constexpr int most_values = 1'000'000;
     int dots = 0, depth = 0, values = 0;
-    for (std::size_t at = 0; at < text.size(); at += token_length(text.substr(at))) {
+    for (std::size_t at = 0, length = 0; at < text.size(); at += length) {
+        length = token_length(text.substr(at));
+        if (const std::size_t letter = find_bare_letter(text.substr(at, length)); letter != text.npos)
+            fail_bare_letter(text, at + letter, place, count_lines);
         const char c = text[at];
         if (c == '.') ++dots;
         if (c == '\n' || c == '=' || c == ',') dots = 0;
@@ -98,21 +140,6 @@ private:
 
     bool own_lines_;
 };
-
-/// What is most likely wrong with a line that is not TOML.
-std::string_view remedy_for(std::string_view line) {
-    const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
-    if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes";
-    if (has("\xC2\xA0")) return "replace the no-break space with a plain one";
-    if (has("\\")) return "write paths with /";
-    if (has("True") || has("False") || has("TRUE") || has("FALSE")) return "write true and false in lower case";
-    return "write key = value once for each key, with text in quotes, decimal points, and every bracket closed";
-}
-
-std::string_view line_of(std::string_view text, int line) {
-    for (; line > 1 && text.find('\n') != std::string_view::npos; --line) text.remove_prefix(text.find('\n') + 1);
-    return text.substr(0, text.find('\n'));
-}
 
 Value parse_inline(std::string_view text, const Label& label) {
     const Place place{label.origin->file, label.line};

@@ -138,8 +138,27 @@ std::vector<std::uint64_t> LiquidSample::item_hashes() const {
     return hashes;
 }
 
+LiquidSample::Shadow LiquidSample::shadow_of(const std::array<std::int32_t, 3>& triangle) const {
+    const Node &a = nodes_[triangle[0]], &b = nodes_[triangle[1]], &c = nodes_[triangle[2]];
+    const Vec3d center = (a.position + b.position + c.position) / 3, drift = Vec3d(a.drift + b.drift + c.drift) / 3;
+    double farthest = 0;
+    for (const Node* node : {&a, &b, &c}) {
+        for (const double time : {span_.first, span_.last}) {
+            const Vec3d out = node->position - center + (Vec3d(node->drift) - drift) * (time - span_.time);
+            farthest = std::max(farthest, squared(out.x) + squared(out.z));
+        }
+    }
+    const Vec3f at(center - bounds_.center());
+    const double rounding = 1e-6 * (bounds_.size().x + bounds_.size().z);
+    return {at.x, at.z, float(drift.x), float(drift.z), float(2e3 * squared(rounding) + 1.01 * farthest)};
+}
+
 const ColumnGrid& LiquidSample::grid() const {
-    std::call_once(has_grid_, [&] { grid_ = ColumnGrid(item_bounds()); });
+    std::call_once(has_grid_, [&] {
+        grid_ = ColumnGrid(item_bounds());
+        shadows_.reserve(triangles_.size());
+        for (const auto& triangle : triangles_) shadows_.push_back(shadow_of(triangle));
+    });
     return grid_;
 }
 
@@ -162,7 +181,12 @@ Wetness LiquidSample::in_mesh(const Vec3d& point, double half_height, double sec
     thread_local std::vector<Crossing> crossings;
     crossings.clear();
     int balance = 0;
+    const Vec3f at(point - bounds_.center());
     for (const std::uint32_t triangle : grid().at(point)) {
+        const auto& [x, z, drift_x, drift_z, radius_squared] = shadows_[triangle];
+        if (squared(x + drift_x * float(seconds) - at.x) + squared(z + drift_z * float(seconds) - at.z) >
+            radius_squared)
+            continue;
         const auto [a, b, c] = triangles_[triangle];
         const auto corner = [&](std::int32_t i) {
             return nodes_[i].position - point + Vec3d(nodes_[i].drift) * seconds;

@@ -33,7 +33,7 @@ public:
 
     /// The seconds for which its points have moved at a time.
     [[nodiscard]] double elapsed(double time) const { return std::clamp(time, span_.first, span_.last) - span_.time; }
-    [[nodiscard]] std::size_t bytes() const { return 64 * nodes_.size() + 32 * triangles_.size(); }
+    [[nodiscard]] std::size_t bytes() const { return 64 * nodes_.size() + 52 * triangles_.size(); }
     /// Its items are triangles, or else particles. These give what each sweeps, and a hash of all that it is.
     [[nodiscard]] std::vector<Boundsf> item_bounds() const;
     [[nodiscard]] std::vector<std::uint64_t> item_hashes() const;
@@ -47,6 +47,13 @@ private:
         Vec3f flow;
     };
 
+    /// A moving disc that holds a triangle as seen from above, from the centre of `bounds_`. Fast liquid sweeps far
+    /// more cells of the grid than it covers at any one time.
+    struct Shadow {
+        float x = 0, z = 0, drift_x = 0, drift_z = 0, radius_squared = 0;
+    };
+
+    [[nodiscard]] Shadow shadow_of(const std::array<std::int32_t, 3>& triangle) const;
     void place(const Scene& scene, ObjectId id, const Array<Vec3f>& positions, const Array<Vec3f>& velocities);
     void size_particles(const Points& points, const LiquidSource& source, const Affine& world);
     [[nodiscard]] Boundsd node_bounds(std::size_t node) const;
@@ -64,6 +71,7 @@ private:
     Boundsd bounds_;
     mutable std::once_flag has_grid_;
     mutable ColumnGrid grid_;
+    mutable std::vector<Shadow> shadows_;
 };
 
 /// About how far apart some points are where they lie close: the step of a lattice that is as dense.
