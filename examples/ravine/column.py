@@ -37,8 +37,8 @@ class Arm:
 
 ARMS = (
     Arm("soldier", 1638, 13, 2.4, 0.95, 1.05, tuple(34 - 16.4 * company for company in range(9))),
-    Arm("rider", 138, 6, 15.2, 1.45, 3.6, (-29, -106)),
-    Arm("chariot", 24, 3, 15.9, 2.95, 8.2, (1, -76)),
+    Arm("rider", 138, 6, 15.2, 1.45, 3.6, (-27, -104)),
+    Arm("chariot", 24, 3, 15.9, 2.95, 8.2, (3, -74)),
 )
 MOST_AGENTS = sum(arm.count for arm in ARMS)
 

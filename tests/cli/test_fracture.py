@@ -131,7 +131,11 @@ def test_bad_settings_are_named_and_leave_no_take(plank, change, fault):
     assert plank.json("takes", "cliff.toml")["takes"] == []
 
 
-def test_check_finds_the_ground_of_a_solid_that_has_yet_to_run(plank):
+@pytest.mark.parametrize("is_inside_out", [False, True])
+def test_check_finds_the_ground_of_a_solid_that_has_yet_to_run(plank, is_inside_out):
+    lines = [line.split() for line in plank.read("plank.obj").decode().splitlines()]
+    turned = [["f", *words[:0:-1]] if is_inside_out and words[0] == "f" else words for words in lines]
+    plank.write("plank.obj", "".join(" ".join(words) + "\n" for words in turned))
     plank.run("asset", "fit", "walk.bvh", "-o", "figure.toml")
     man = 'crates.agents.man={ asset = "figure.toml", clip = "walk.bvh", position = [%s, 0, 1] }'
     words = ("check", "shot.toml", "--set", 'crates.colliders=["cliff"]', "--set", "crates.agents.far.remove=true")

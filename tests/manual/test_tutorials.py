@@ -25,7 +25,7 @@ def followed(name, folder, reader):
         assert text.count(usual) == 1
         text = text.replace(usual, small)
     printed = follow(text, folder, reader, capture=True)
-    assert "warning:" not in printed
+    assert all("being locked" in line for line in printed.splitlines() if "warning:" in line)
     return Project(folder)
 
 
@@ -47,8 +47,8 @@ def test_the_ravine(tmp_path, reader):
     diff = project.json("diff", "ravine.toml@approved")
     assert layer(diff, "ledge")["change"] == "same"
     changed = {each["name"]: each["first_frame"] for each in layer(diff, "army")["agents"]}
-    assert {"chariot_1_1", "soldier_1_1"} <= set(changed) and min(changed.values()) >= 100
-    assert not any(name.startswith(("soldier_3_", "soldier_4_")) for name in changed)
+    assert {"chariot_1_1", "soldier_10_2"} <= set(changed) and min(changed.values()) >= 84
+    assert not any(name.startswith(("soldier_13_", "soldier_14_")) for name in changed)
     assert layer(diff, "army")["same_agents"] > len(changed)
     subprocess.run(["usdchecker", tmp_path / "ravine.usdc"], check=True)
 

@@ -49,8 +49,9 @@ TEST(Value, RefusesDeepNestingAndBadSyntax) {
     EXPECT_CONTAINS(input_error_of([&] { toml("\n" + dotted + " = 1"); }), "a.toml:2: nests deeper");
     EXPECT_CONTAINS(input_error_of([] { value_of(std::string(100'000, '[')); }), "a.toml:2:");
     EXPECT_CONTAINS(input_error_of([] { value_of("“a”"); }), "use straight quotes");
-    for (const char* bare : {"[1, воин]", "{ é = 1 }", "\"\"\"a\\\n  é\"\"\""})
-        EXPECT_CONTAINS(input_error_of([&] { value_of(bare); }), "put quotes around such a name");
+    for (const char* bare : {"[1, воин]", "{ é = 1 }"})
+        EXPECT_CONTAINS(input_error_of([&] { value_of(bare); }), "put quotes around a name");
+    EXPECT_EQ(value_of("\"\"\"a\\\n  é\"\"\"").text(), "aé");
 }
 
 TEST(Toml, AFileThatStopsInMidStatementMayBeCut) {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "geometry/facets.h"
 #include "scene/memory_scene.h"
 #include "shot/inputs/key.h"
 #include "shot/inputs/prints.h"
@@ -11,6 +12,30 @@
 
 namespace welter::quarry {
 namespace {
+
+/// As the solver will have it, since agents prefer to stand on faces that look up.
+Mesh wound_outward(Mesh mesh) {
+    const Facets facets = facets_of(mesh);
+    if (facets.triangles.empty()) return mesh;
+    const Vec3d origin(facets.points[0]);
+    double volume = 0, area = 0;
+    Vec3d opening;
+    for (std::size_t i = 0; i < facets.triangles.size(); ++i) {
+        const auto [a, b, c] = facets.corners(i);
+        const Vec3d normal = cross(Vec3d(b - a), Vec3d(c - a));
+        volume += dot(Vec3d(a) - origin, normal);
+        area += length(normal);
+        opening += normal;
+    }
+    if (volume >= 0 || length(opening) > 0.05 * area) return mesh;
+    std::vector<std::int32_t> corners = mesh.corners.copy();
+    auto first = corners.begin();
+    for (const std::int32_t size : mesh.face_sizes) {
+        std::reverse(first, first + size);
+        first += size;
+    }
+    return {.positions = mesh.positions, .face_sizes = mesh.face_sizes, .corners = std::move(corners)};
+}
 
 /// Times that stress is found in a second, at least.
 constexpr double least_stress_rate = 48;
@@ -170,7 +195,7 @@ ScenePtr Brief::unsimulated() const {
     for (const ObjectId id : objects_of_kind(*given, ObjectKind::mesh)) {
         if (given->visible(id, shaping_.time))
             still->add_mesh(still->add_transform(top, "part", {given->world(id, shaping_.time)}), "surface",
-                            {given->mesh(id, shaping_.time)});
+                            {wound_outward(given->mesh(id, shaping_.time))});
     }
     return still;
 }
