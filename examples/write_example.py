@@ -16,6 +16,7 @@ from ledge.files import write_ledge
 from octopus.creature import write_creature
 from ravine import column
 from ravine.files import write_ravine
+from spurt.files import write_spurt
 
 HERE = Path(__file__).resolve().parent
 
@@ -33,14 +34,10 @@ class Example:
     most_agents: int = 0
 
 
-def copy_player(folder: Path, _: int) -> None:
-    shutil.copytree(HERE.parent / "runtime", folder / "runtime", copy_function=shutil.copyfile, dirs_exist_ok=True)
-
-
 EXAMPLES = {
     "ravine": Example(write_ravine, None, column.MOST_AGENTS, column.MOST_AGENTS),
     "octopus": Example(lambda folder, _: write_creature(folder), "octopus/octopus.toml"),
-    "spurt": Example(copy_player, "spurt/spurt.toml"),
+    "spurt": Example(lambda folder, _: write_spurt(folder), "spurt/spurt.toml"),
     "ledge": Example(write_ledge, "ledge/ledge.toml", 420, army.MOST_AGENTS),
     "chariots": Example(lambda folder, _: write_chariots(folder), "chariots/chariots.toml"),
     "wave": Example(write_flood, "flood/wave.toml", valley.MOST_AGENTS, valley.MOST_AGENTS),

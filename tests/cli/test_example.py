@@ -4,7 +4,7 @@
 def test_it_writes_a_shot_that_runs_and_may_be_repeated(project):
     for _ in range(2):
         answer = project.json("example", "Spurt", "-o", "new/пример")
-        assert (answer["output"], answer["files"]) == ("new/пример", ["runtime", "spurt.toml"])
+        assert (answer["output"], answer["files"]) == ("new/пример", ["runtime", "spurt.toml", "wall.glb"])
     project.run("check", "new/пример/spurt.toml")
 
 

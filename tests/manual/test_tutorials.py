@@ -15,7 +15,7 @@ SMALLER = {
         "[60, 120]": "[60, 1000]",
     },
     "octopus": {"cell_size = 0.018": "cell_size = 0.045"},
-    "spurt": {"cell_size = 0.004": "cell_size = 0.007"},
+    "spurt": {"cell_size = 0.003": "cell_size = 0.006", "5MB": "1MB"},
 }
 
 
@@ -64,7 +64,7 @@ def test_the_octopus(tmp_path, reader):
 
 def test_the_spurt(tmp_path, reader):
     project = followed("spurt", tmp_path, reader)
-    assert 1_500_000 < len(project.read("blood.wlt")) <= 2_000_000
+    assert 0.75 < len(project.read("blood.wlt")) / (5e6 if os.environ.get("WELTER_FULL_SIZE") else 1e6) <= 1
     assert set(project.objects("blood.wlt")) == {"/blood/surface/surface", "/blood/spray/spray"}
     middles = re.findall(r"/blood/surface/surface .* at (.*)", project.read("played.txt").decode())
     # Each frame of the cache lasts 20 pictures, and no two of those are alike.

@@ -1,0 +1,1 @@
+"""Blood for a game."""
