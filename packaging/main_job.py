@@ -39,6 +39,8 @@ def main() -> None:
         crates = welter.read(output, layer="crates").find(kind="mesh")
         assert len(crates) == 5
         assert all(abs(crate.world_positions(48)[:, 1].min()) < 0.01 for crate in crates)
+    start("example", "spurt", "-o", "example")
+    assert Path("example/runtime/example/play.c").exists()
     welter.command("playblast", take, output="look.png", frames=48, size=64)
     print(f"welter {welter.__version__} in {Path(welter.__file__).parent} wrote {', '.join(outputs)}")
 

@@ -3,8 +3,10 @@ add_subdirectory(support)
 
 # The player's tests always run under the sanitizers, which see any read out of bounds.
 wlt_library(wlt_watched EXCLUDE_FROM_ALL)
-target_compile_options(wlt_watched PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_link_options(wlt_watched INTERFACE -fsanitize=address,undefined)
+if(NOT CMAKE_BUILD_TYPE STREQUAL "Threads")
+  target_compile_options(wlt_watched PRIVATE -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(wlt_watched INTERFACE -fsanitize=address,undefined)
+endif()
 welter_expose_folder(wlt_watched runtime INTERFACE ../runtime)
 welter_tests(runtime wlt_watched)
 

@@ -4,7 +4,6 @@ import shutil
 from pathlib import Path
 
 import numpy as np
-
 from kit.gltf import write_meshes
 from kit.shapes import Mesh, loft, merged
 

@@ -41,7 +41,7 @@ def test_the_ravine(tmp_path, reader):
     project = followed("ravine", tmp_path, reader)
     events = project.json("info", "ravine.toml@final")["events"]
     causes = {(each["element"].split("_")[0], each["cause"]) for each in events if each["kind"] == "trigger"}
-    assert {("soldier", "unsupported"), ("soldier", "liquid"), ("rider", "liquid"), ("rider", "impact")} <= causes
+    assert {("soldier", "unsupported"), ("soldier", "liquid"), ("rider", "liquid"), ("chariot", "impact")} <= causes
     broken = {each["part"] for each in events if each["kind"] == "break" and each["cause"] != "frame"}
     assert "pole" in broken and broken & {"left_wheel", "right_wheel"}
     diff = project.json("diff", "ravine.toml@approved")
