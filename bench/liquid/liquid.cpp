@@ -8,7 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "../stopwatch.h"
-#include "playblast/child_process.h"
+#include "core/child_process.h"
 #include "support/files.h"
 #include "support/pools.h"
 

@@ -72,6 +72,7 @@ private:
             tree["figures"].push_back(std::tuple(each.prim, each.prototype, each.size));
             if (each.prototype < std::ssize(tree["outfits"])) continue;
             std::vector<std::string> names;
+            names.reserve(each.figure.meshes.size());
             for (const ObjectId id : each.figure.meshes) names.push_back(scene_.objects()[id].name);
             tree["outfits"].push_back(plan_.prototypes[each.prototype].message(names));
         }

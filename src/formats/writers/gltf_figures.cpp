@@ -1,5 +1,7 @@
 #include "formats/writers/gltf_figures.h"
 
+#include <set>
+
 #include "formats/writers/gltf_mesh.h"
 #include "formats/writers/sampling.h"
 

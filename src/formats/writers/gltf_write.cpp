@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include "core/text.h"
 #include "formats/writers/gltf_figures.h"
 #include "formats/writers/gltf_mesh.h"

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "core/text.h"
 #include "formats/tables.h"
 #include "shot/layers/agents.h"

@@ -23,10 +23,10 @@ std::vector<Seed> stale_among(const Pages& pages, const ChapterRun& run, const P
     };
     std::ranges::for_each(seeds, list);
     for (std::size_t next = 0; next < stale.size(); ++next) {
-        const Seed cause = stale[next];
-        for (const std::size_t agent : ledger.partners(cause.agent)) {
+        const auto [cause, frame] = std::pair(stale[next].agent, stale[next].frame);
+        for (const std::size_t agent : ledger.partners(cause)) {
             if (is_listed[agent] || pages.passages[agent].end == precedent.passage(agent)->end) continue;
-            list({agent, cause.frame, "was reached by", run.production.cast[cause.agent].look.name});
+            list({agent, frame, "was reached by", run.production.cast[cause].look.name});
         }
     }
     return stale;
