@@ -7,7 +7,6 @@ import os
 import subprocess
 import tempfile
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,18 +65,14 @@ def write_shot(folder: Path, scene: str, agents: int, frames: int) -> None:
 def timed(program: Path, folder: Path, workers: int) -> Cost:
     """Into an empty store, named after the count of workers."""
     words = ["farm", "shot.toml", "--workers", str(workers), "--threads", "1", "--store", f"store_{workers}"]
-    start, spent = time.monotonic(), {}
+    start, before = time.monotonic(), sum(os.times()[2:4])
     with subprocess.Popen([program, *words], cwd=folder, stdout=subprocess.DEVNULL) as process:
-        watched = psutil.Process(process.pid)
-        while process.returncode is None:
-            for each in (watched, *watched.children(recursive=True)):
-                with suppress(psutil.Error):
-                    spent[each.pid] = sum(each.cpu_times()[:2])
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(0.25)
+        # It is left unreaped for a moment, so that its own time can be read.
+        os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOWAIT)
+        seconds, own = time.monotonic() - start, sum(psutil.Process(process.pid).cpu_times()[:2])
     if process.returncode != 0:
         raise SystemExit("the farm failed")
-    return Cost(time.monotonic() - start, spent[process.pid], sum(spent.values()))
+    return Cost(seconds, own, sum(os.times()[2:4]) - before)
 
 
 def figures_of(program: Path, folder: Path, workers: int) -> bytes:
@@ -91,8 +86,8 @@ def figures_of(program: Path, folder: Path, workers: int) -> bytes:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--agents", type=int, default=18000)
-    parser.add_argument("--frames", type=int, default=48)
-    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=list(SCENES))
+    parser.add_argument("--frames", type=int, default=120)
+    parser.add_argument("--scenes", nargs="+", choices=SCENES, default=["shelled"])
     parser.add_argument("--workers", type=int, nargs="+", default=[1, 2], help="the first is the one to compare with")
     arguments = parser.parse_args()
     program = Path(os.environ["WELTER_PROGRAM"])

@@ -1,5 +1,6 @@
 """The helper behind `welter example`. It takes a name, a folder and a count of agents or 0, and answers in JSON."""
 
+import errno
 import json
 import shutil
 import sys
@@ -67,7 +68,7 @@ def write_safely(name: str, folder: Path, agents: int) -> list[str]:
         places = {file: folder / file.relative_to(draft) for file in sorted(draft.rglob("*")) if file.is_file()}
         for file, place in places.items():
             if place.exists() and place.read_bytes() != file.read_bytes():
-                raise RefusalError(f"{place}: is not the example's, and would be lost; name another folder with -o")
+                raise RefusalError(f"{place}: holds something else, which would be lost; name another folder with -o")
         names = sorted(each.name for each in draft.iterdir())
         for file, place in places.items():
             place.parent.mkdir(parents=True, exist_ok=True)
@@ -82,8 +83,11 @@ def main() -> None:
         answer = {"files": write_safely(name, Path(folder), int(agents))}
     except RefusalError as error:
         answer = {"error": str(error)}
-    except (NotADirectoryError, IsADirectoryError, FileExistsError, PermissionError) as error:
-        answer = {"error": f"{folder}: cannot be written ({error.strerror}); name another folder with -o"}
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        place = folder if ".example" in str(error.filename or ".example") else error.filename
+        answer = {"error": f"{place}: cannot be written ({error.strerror}); name another folder with -o"}
     # A path need not be UTF-8, and JSON must.
     sys.stdout.buffer.write(json.dumps(answer, ensure_ascii=False).encode(errors="replace"))
 

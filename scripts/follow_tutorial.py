@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import sys
+import textwrap
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -13,8 +14,8 @@ DOCS = Path(__file__).resolve().parent.parent / "docs"
 
 def blocks_of(text: str) -> Iterator[tuple[str, str]]:
     """The language and the lines of each fenced block."""
-    for found in re.finditer(r"^```(\w+)\n(.*?)^```$", text, re.DOTALL | re.MULTILINE):
-        yield found[1], found[2]
+    for found in re.finditer(r"^ *```(\w+)\n(.*?)^ *```$", text, re.DOTALL | re.MULTILINE):
+        yield found[1], textwrap.dedent(found[2])
 
 
 def save(block: str, folder: Path) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from kit.march import CYCLE
 
-from ledge.ravine import bend
+from ledge.terrain import bend
 
 FILES, RANKS_IN_COMPANY = 7, 16
 #: Metres.

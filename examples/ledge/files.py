@@ -6,8 +6,8 @@ from kit.gltf import write_meshes
 from kit.soldier import write_soldier
 
 from ledge.army import write_placements
-from ledge.ravine import dressing, ground
 from ledge.shelf import seams, shelf
+from ledge.terrain import dressing, ground
 
 
 def write_ledge(folder: Path, agents: int) -> None:

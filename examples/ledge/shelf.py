@@ -3,7 +3,7 @@
 import numpy as np
 from kit.shapes import Mesh, ease, linear, loft, merged, noise, sheet
 
-from ledge.ravine import ROAD, ROAD_WIDTH, SHELF, STRATA
+from ledge.terrain import ROAD, ROAD_WIDTH, SHELF, STRATA
 
 #: Its cross-section from the back, which is inside the cliff, round by the underside: Z, Y and the rows up to the next.
 SECTION = np.array(

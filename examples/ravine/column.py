@@ -46,7 +46,7 @@ MOST_AGENTS = sum(arm.count for arm in ARMS)
 def write_placements(path: Path, count: int) -> None:
     """A smaller army has fewer files."""
     foot, *mounted = ARMS
-    counts = [count * arm.count // MOST_AGENTS for arm in mounted]
+    counts = [max(count * arm.count // MOST_AGENTS, count > len(mounted)) for arm in mounted]
     with path.open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(["name", "x", "y", "z", "clip_offset"])

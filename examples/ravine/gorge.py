@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from kit.gltf import write_meshes
 from kit.shapes import Floats, Mesh, ease, linear, merged, noise, sheet
-from ledge.ravine import ROAD_WIDTH, STRATA, dressing, ground
 from ledge.shelf import seams, shelf
+from ledge.terrain import ROAD_WIDTH, STRATA, dressing, ground
 from numpy.typing import ArrayLike
 
 SCALE = np.array([1.8, 2.1, 1.8])

@@ -29,7 +29,7 @@ def parsed(text: str, path: Path) -> dict[str, Any]:
 def rewrite(path: Path, text: str) -> None:
     """A file that is there keeps its permissions and its line endings."""
     mode = path.stat().st_mode if path.is_file() else None
-    if mode is not None and b"\r\n" in path.read_bytes():
+    if mode is not None and b"\r\n" in path.read_bytes().replace(b"\0", b""):
         text = text.replace("\n", "\r\n")
     _core.write_text(encoded(path), text.encode())
     # Some shared file systems have none to set.

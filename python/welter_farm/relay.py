@@ -15,12 +15,21 @@ from pathlib import Path
 from typing import NoReturn
 
 import cloudpickle
+import dask.config
 from distributed import Client, Future, KilledWorker, LocalCluster
 
 from welter_farm import message, worker
 
 # Seconds in which a scheduler must answer.
 PATIENCE = 10
+# Its workers only wait on welter, and Dask's watch on itself would take processor time from that.
+QUIET = {
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "1s",
+    "distributed.admin.system-monitor.interval": "5s",
+    "distributed.admin.system-monitor.gil.enabled": False,
+    "distributed.worker.memory.monitor-interval": "5s",
+}
 LOST = "the scheduler has gone, or has dropped the farm's jobs; run again to carry on"
 
 
@@ -73,6 +82,7 @@ class Relay:
     def connect(self, stack: ExitStack, local_workers: int) -> Client:
         address = self.arguments.scheduler
         if not address:
+            stack.enter_context(dask.config.set(QUIET))
             # A scheduler runs whatever it is sent, so this one has keys that no other user of the machine can know.
             cluster = LocalCluster(
                 n_workers=local_workers,

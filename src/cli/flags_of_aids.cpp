@@ -6,7 +6,8 @@ namespace welter::cli {
 void declare_aid_commands(CLI::App& app, Arguments& into) {
     Flags(app, "example", Command::example, "Write the rigs, sets and shot of an example, to learn on", into)
         .input("NAME", "ravine, octopus, spurt, ledge, chariots or wave")
-        .output("-o,--output", "The folder for them; by default this one", false)
+        .value("-o,--output", "DIR", "The folder for them; by default this one",
+               [](auto& to, auto& /*flag*/, auto& text) { to.output = text; })
         .value("--agents", "N", "For the ravine, the ledge and the wave: a smaller army",
                [](auto& to, auto& flag, auto& text) { to.agents = count_value(flag, text, 1'000'000); })
         .examples("  welter example spurt -o spurt");

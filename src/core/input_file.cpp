@@ -33,15 +33,19 @@ std::optional<std::string> decoded(std::string& bytes, const char* encoding) {
     return valid ? std::optional(std::move(result)) : std::nullopt;
 }
 
-/// Another code page shows as words that are all accents, which no Western language has. Comments do not count.
+/// Another code page shows as words that are all accents, or that begin with a sign such as ± and an accent, which no
+/// Western language has. Lines that are comments do not count.
 void warn_of_other_scripts(std::string_view bytes, Place place, Reporter& reporter) {
     int run = 0;
     bool is_comment = false;
+    unsigned char last = '\n';
     for (const unsigned char c : bytes) {
         place.line += int(c == '\n');
-        is_comment = c == '#' || (is_comment && c != '\n' && c != '\r');
+        if (last == '\n' || last == '\r') is_comment = c == '#';
         run = c >= 0x80 && !is_comment ? run + 1 : 0;
-        if (run < 3) continue;
+        const bool follows_sign = run == 2 && last >= 0xB0 && last <= 0xBE && c >= 0xC0;
+        last = c;
+        if (run < 3 && !follows_sign) continue;
         reporter.warn(place.text() +
                       ": is not UTF-8, and is read as Windows-1252, which seems to garble its names; "
                       "save it as UTF-8");

@@ -59,7 +59,7 @@ def test_a_capture_with_three_decimals_after_commas_is_not_taken_for_thousands(p
 
 @pytest.mark.parametrize(
     ("name", "encoding", "is_doubted"),
-    [("воин", "cp1251", True), ("兵士一号", "gbk", True), ("größe", "cp1252", False), ("воин", "utf-8", False)],
+    [("no #1 воин", "cp1251", True), ("兵1", "gbk", True), ("größe", "cp1252", False), ("воин", "utf-8", False)],
 )
 def test_names_in_another_code_page_get_a_warning(project, name, encoding, is_doubted):
     (project.folder / "crates.csv").write_text(f"name,x,y,z\n{name},0,1,0\n", encoding=encoding)

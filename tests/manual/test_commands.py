@@ -4,6 +4,7 @@ import re
 import shutil
 import subprocess
 
+import numpy as np
 import pytest
 from follow_tutorial import DOCS, blocks_of
 from kit.soldier import CLIPS, write_soldier
@@ -19,6 +20,7 @@ BUILDING = ("./task ", "cmake -S runtime ", "micromamba env create ", "~/welter-
 # What stands for the reader's own machines and folders.
 LOCAL = {"ssh -L 8000:localhost:8000 workstation ": "", "/show/": "", "build/bin/welter": "welter"}
 
+POOL = "bounds = [[0, 0, 0], [1, 2, 1]]\nfill = { box = [[0, 0, 0], [1, 1, 1]] }\n"
 CAPTAIN = """
 [layers.army.agents.captain]
 asset = "knight.toml"
@@ -53,7 +55,8 @@ def write_assets(project):
     for name in ("horse", "soldier"):
         shutil.copy(project.folder / "knight.glb", project.folder / f"{name}.glb")
     project.run("asset", "fit", "knight.glb", "-o", "knight.toml")
-    project.run("convert", "knight.glb", "soldier.usdc")
+    for name in ("soldier.usdc", "rig.usda"):
+        project.run("convert", "knight.glb", name)
     subprocess.run(["usdzip", "soldier.usdz", "soldier.usdc"], cwd=project.folder, check=True)
     project.write("crate.toml", CRATE)
     project.write("chariot.toml", CRATE.replace("crate", "chariot"))
@@ -111,6 +114,16 @@ def run_all(lines, studio, folder, reader):
 @pytest.mark.parametrize("page", [page for page in PAGES if any(commands_of(page))], ids=lambda page: page.name)
 def test_a_page(page, studio, tmp_path, reader):
     run_all(commands_of(page), studio, tmp_path / "a folder", reader)
+
+
+def test_the_arrays_of_a_liquid_are_read_as_the_manual_says(tmp_path, monkeypatch):
+    project = Project(tmp_path)
+    project.write("a.toml", '[shot]\nframes = [1, 12]\n[layers.water]\nkind = "liquid"\ncell_size = 0.2\n' + POOL)
+    project.run("run", "a.toml", "-o", "wave.npz")
+    monkeypatch.chdir(tmp_path)
+    names = {"numpy": np}
+    exec(dict(blocks_of((DOCS / "files.md").read_text()))["python"], names)
+    assert np.allclose(names["positions"].max(axis=0), 1, atol=0.1)
 
 
 def test_the_help(studio, tmp_path, reader):

@@ -12,7 +12,6 @@ struct Baked : Cache {
         : Cache(bake(scene, settings, reporter)) {}
 
     [[nodiscard]] Played play(double time, std::size_t object = 0) const { return Playhead(opened, object).play(time); }
-    [[nodiscard]] double bytes_a_vertex() const { return double(file.size()) / double(report.fidelity.vertices); }
 
     CacheFile opened{file, {"test.wlt"}};
 };
