@@ -44,8 +44,11 @@ class Cost:
     all_cpu: float
 
 
-def write_shot(folder: Path, scene: str, agents: int, frames: int) -> None:
+def write_shot(program: Path, folder: Path, scene: str, agents: int, frames: int) -> None:
     """An army that marches in one block. It is shelled here and there, or else all of it goes limp at once."""
+    write_soldier(folder / "soldier.glb", clips=["march"])
+    fit = ("asset", "fit", "soldier.glb", "-o", "soldier.toml")
+    subprocess.run([program, *fit], cwd=folder, check=True, capture_output=True)
     spacing, men_for_shell = SCENES[scene]
     random, side = np.random.default_rng(1), math.isqrt(agents - 1) + 1
     rows = ["name,x,y,z,clip_offset"]
@@ -95,10 +98,7 @@ def main() -> None:
     for scene in arguments.scenes:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch)
-            write_soldier(folder / "soldier.glb", clips=["march"])
-            fit = ("asset", "fit", "soldier.glb", "-o", "soldier.toml")
-            subprocess.run([program, *fit], cwd=folder, check=True, capture_output=True)
-            write_shot(folder, scene, arguments.agents, arguments.frames)
+            write_shot(program, folder, scene, arguments.agents, arguments.frames)
             first = None
             for workers in arguments.workers:
                 cost = timed(program, folder, workers)
