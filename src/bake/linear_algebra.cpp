@@ -4,6 +4,8 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 // Its vector code sums in an order that follows the processor.
 #define EIGEN_DONT_VECTORIZE
+// The solvers use Eigen with vectors, and the linker must not mix its two builds.
+#define Eigen PlainEigen  // NOLINT(readability-identifier-naming)
 #include <Eigen/Cholesky>
 #include <Eigen/Eigenvalues>
 

@@ -138,6 +138,6 @@ def test_check_finds_the_ground_of_a_solid_that_has_yet_to_run(plank, is_inside_
     plank.write("plank.obj", "".join(" ".join(words) + "\n" for words in turned))
     plank.run("asset", "fit", "walk.bvh", "-o", "figure.toml")
     man = 'crates.agents.man={ asset = "figure.toml", clip = "walk.bvh", position = [%s, 0, 1] }'
-    words = ("check", "shot.toml", "--set", 'crates.colliders=["cliff"]', "--set", "crates.agents.far.remove=true")
+    words = ("check", "cliff.toml", "--set", 'crates.colliders=["cliff"]', "--set", "crates.agents.far.remove=true")
     assert plank.json(*words, "--set", man % 2)["problems"] == []
     assert "no ground over or under man;" in plank.run(*words, "--set", man % 20, status=1).stdout

@@ -11,6 +11,16 @@
 #include "core/text.h"
 #include "formats/rigs/assimp_math.h"
 
+#ifdef __SANITIZE_ADDRESS__
+// assimp leaks the keys of blend shapes, and what it has built of a file that it then refuses.
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
+    return "leak:libassimp";
+}  // NOLINT
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() {
+    return "print_suppressions=0";
+}  // NOLINT
+#endif
+
 namespace welter::rigs {
 namespace {
 
