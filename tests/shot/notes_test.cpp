@@ -1,4 +1,5 @@
 #include "../store/fixtures.h"
+#include "store/garbage.h"
 #include "studio.h"
 
 namespace welter::testing {
@@ -181,6 +182,8 @@ TEST_F(Notes, AStoppedRunResumesFromItsLastCheckpoint) {
 
 TEST_F(Notes, AnyDamagedChunkIsMadeAgain) {
     const LayerRoot good = run(rink).root(1);
+    // A slow run leaves chunks of its drafts, which nothing makes again.
+    collect_garbage(store(), {}, *this);
     const std::filesystem::path clean = folder.path() / "clean";
     std::filesystem::copy(store().folder(), clean, std::filesystem::copy_options::recursive);
     std::vector<PackEntry> entries;
