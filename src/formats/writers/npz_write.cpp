@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "core/hash.h"
 #include "formats/writers/npz_archive.h"
 #include "formats/writers/sampling.h"
