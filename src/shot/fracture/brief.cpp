@@ -176,7 +176,7 @@ Brief::Brief(const Value& new_table, const FrameRange& frames, LayerGraph& graph
         crowds.push_back(std::make_shared<Crowds::Entry>(
             nullptr, scale != nullptr ? read_keyed(*scale, not_negative) : Keyed::constant(1)));
         graph.link_later([entry = crowds.back(), name = *name, &graph] {
-            entry->layer = graph.layer(name.text(), name);
+            entry->layer = graph.layer(name.text(), name).get();
             if (entry->layer->info.kind != "crowd") name.reject("name a layer of the kind \"crowd\"");
         });
     }

@@ -24,7 +24,8 @@ class Crowds {
 public:
     struct Entry {
         /// Set once the whole shot has been read.
-        std::shared_ptr<const Layer> layer;
+        /// Not owned, since it may well own the solid as its collider.
+        const Layer* layer = nullptr;
         Keyed scale;
     };
 

@@ -171,6 +171,9 @@ std::vector<std::shared_ptr<const Layer>> LayerGraph::finish() {
         }
     }
     linker_ = nullptr;
+    // Links own nothing, so each layer that is handed out keeps them all.
+    const auto all = std::make_shared<decltype(layers_)>(layers_);
+    for (std::shared_ptr<const Layer>& layer : order) layer = {all, layer.get()};
     return order;
 }
 

@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 import welter
+from shapes import box
+from test_fracture import BY_CROWD
+from test_fracture import SHOT as CLIFF
 
 
 def test_a_run_has_the_bits_and_the_report_of_the_program(project):
@@ -147,3 +150,10 @@ def test_usd_stays_in_its_helper():
     """
     variables = {"PYTHONPATH": str(Path(welter.__file__).parents[1])}
     assert subprocess.check_output([sys.executable, "-c", script], env=variables, text=True) == "20.0\nFalse\n"
+
+
+def test_a_solid_and_the_crowd_that_loads_it_let_go_of_the_store(project):
+    project.write("plank.obj", box("plank", (0, -1, 0), (6, 0, 2)))
+    project.write("cliff.toml", CLIFF.replace("[1, 40]", "[1, 2]"))
+    welter.command("run", "cliff.toml", set=[BY_CROWD])
+    project.run("gc", "cliff.toml")
