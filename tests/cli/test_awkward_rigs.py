@@ -169,6 +169,23 @@ def test_a_root_of_50_grams_between_heavy_bodies_holds_them_and_comes_to_rest(pr
     assert np.abs(points[-1] - points[-2]).max() < 1e-3
 
 
+@pytest.mark.parametrize("links", [1, 2])
+def test_fixed_joints_do_not_fold_round_links_of_50_grams(project, links):
+    bodies = [(f"link{i}", 0.05, 0.05 * i, 0.05) for i in range(links)] + [("weight", 30, 0.4, 0.3)]
+    text, last = "", "world"
+    for name, mass, x, size in bodies:
+        text += f"bodies.{name} = {{ mass = {mass}, position = [{x}, 2, 0], "
+        text += f'shape = {{ kind = "box", size = {[size] * 3} }} }}\n'
+        text += f'constraints.{name} = {{ kind = "fixed", bodies = ["{last}", "{name}"], '
+        text += f"anchor = [{min(x, 0.1) - 0.025}, 2, 0] }}\n"
+        last = name
+    project.write("bracket.toml", text)
+    project.write("hang.toml", 'shot.frames = [1, 48]\n[layers.a]\nkind = "crowd"\nagents.b.asset = "bracket.toml"\n')
+    project.run("run", "hang.toml")
+    first, *_, last = motion(project, "hang.toml", 1, 48, "--objects", "weight")
+    assert np.abs(last - first).max() < 0.02
+
+
 def test_a_foot_that_clips_a_corner_at_30_metres_a_second_stays_on_and_adds_no_energy(project):
     project.write("figure.toml", limbs(("leg", 12, 0.55, [0.15, 0.9, 0.15]), ("foot", 1, 0.05, [0.1, 0.1, 0.25])))
     project.write("kerb.obj", "".join(box(f"kerb_{i}", (9 * i + 0.02, -2, 3), (9 * i + 3, 0.03, 6)) for i in range(6)))

@@ -1,6 +1,7 @@
 #include "solvers/crowd/physique.h"
 
 #include "core/hash.h"
+#include "solvers/crowd/ballast.h"
 
 namespace welter {
 namespace {
@@ -119,6 +120,7 @@ Physique::Physique(std::span<const Member> members) {
         if (members[part].leader >= 0) add_weight(members, part, *plan);
     }
     if (names_world) plan->bodies.emplace_back();
+    ballast_light_links(*plan, joints);
     plan->finish(rest, ignored);
     blueprint = plan;
     add_muscles(members);
