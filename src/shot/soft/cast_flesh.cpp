@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <ranges>
+
 #include "shot/inputs/key.h"
 #include "shot/soft/casting.h"
 #include "solvers/soft/flesh.h"
@@ -10,21 +12,22 @@ namespace {
 
 /// Those of its name, or else those that lie in it.
 std::vector<soft::Shape> strips_for(const Part& part, const soft::Shape& envelope, const soft::BindTime& bind) {
-    std::vector<NamedShape> strips = named_shapes(part.scenes.at("skeleton"), ObjectKind::mesh, bind.time, true);
+    const auto& [shapes, places] = part.roster("skeleton", ObjectKind::mesh, bind.time, true);
     // A layer of strips may have their skins too.
     const auto is_other = [&](const NamedShape& each) {
         return find_attribute(each.shape.scene->mesh(each.shape.id, bind.time).attributes, soft::rest_attribute) ==
                nullptr;
     };
-    if (!std::ranges::all_of(strips, is_other)) std::erase_if(strips, is_other);
+    const bool has_only_others = std::ranges::all_of(shapes, is_other);
+    const auto is_strip = [&](const NamedShape& each) { return has_only_others || !is_other(each); };
     std::vector<soft::Shape> own;
-    for (const NamedShape& strip : strips) {
-        if (strip.name == part.role->name) own.push_back(strip.shape);
+    for (auto [place, end] = places.equal_range(part.role->name); place != end; ++place) {
+        if (is_strip(shapes[place->second])) own.push_back(shapes[place->second].shape);
     }
     if (!own.empty()) return own;
     const soft::Vectors points = envelope.points(bind.time);
     const std::vector<soft::Triple> triangles = soft::triangles_of(envelope.scene->mesh(envelope.id, bind.time));
-    for (const auto& [name, strip, curve] : strips) {
+    for (const auto& [name, strip, curve] : shapes | std::views::filter(is_strip)) {
         if (soft::share_inside(bind.is_at_rest ? strip.rest_points(bind.time) : strip.points(bind.time), points,
                                triangles) > 0.3)
             own.push_back(strip);

@@ -82,7 +82,7 @@ std::optional<soft::Spine> spine_in(const Part& part, const std::string& key, do
     if (!part.scenes.contains(key)) return std::nullopt;
     const ScenePtr& scene = part.scenes.at(key);
     if (const Value* chain = part.role->table.find("chain")) return soft::Spine{scene, chain_in(*scene, *chain)};
-    if (named_shapes(part.scenes.at("animation"), ObjectKind::curves, time).empty()) return std::nullopt;
+    if (part.roster("animation", ObjectKind::curves, time).shapes.empty()) return std::nullopt;
     const NamedShape found = part.namesake(key, ObjectKind::curves, time);
     return soft::Spine{scene, {found.shape.id}, found.curve};
 }

@@ -21,8 +21,7 @@ struct Brood {
 std::vector<soft::Shape> model_of(const Part& part, double time) {
     std::vector<soft::Shape> model;
     if (!part.scenes.contains("model")) return model;
-    for (const NamedShape& mesh : named_shapes(part.scenes.at("model"), ObjectKind::mesh, time))
-        model.push_back(mesh.shape);
+    for (const NamedShape& mesh : part.roster("model", ObjectKind::mesh, time).shapes) model.push_back(mesh.shape);
     if (model.empty()) part.value("model").reject("name something that has a mesh");
     return model;
 }
@@ -36,7 +35,7 @@ void deal_triangles(const std::vector<Brood*>& broods, double time) {
             brood->host.bind_points(), soft::triangles_of(brood->host.shape.scene->mesh(brood->host.shape.id, time))));
     const Part& part = *broods[0]->part;
     std::size_t count = 0;
-    for (const NamedShape& mesh : named_shapes(part.scenes.at("mesh"), ObjectKind::mesh, time)) {
+    for (const NamedShape& mesh : part.roster("mesh", ObjectKind::mesh, time).shapes) {
         const soft::Vectors points = mesh.shape.points(broods[0]->host.time);
         for (const auto& [a, b, c] : soft::triangles_of(mesh.shape.scene->mesh(mesh.shape.id, time))) {
             const double size = length(points[b] - points[a]) + length(points[c] - points[a]);

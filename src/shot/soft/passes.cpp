@@ -108,7 +108,7 @@ private:
             reuse.simulated_agent_frames += leg.last - leg.first;
             const FrameRange before = reuse.simulated_frames.value_or(leg);
             reuse.simulated_frames = {std::min(before.first, leg.first), std::max(before.last, leg.last)};
-            if (std::ranges::count(reuse.stale, member.reel.name, &StaleAgent::name) == 0)
+            if (stale_.insert(member.reel.name).second)
                 reuse.stale.push_back(
                     {member.reel.name, double(leg.first), run_.take != nullptr ? "was simulated" : "is out of date"});
         }
@@ -254,6 +254,7 @@ private:
     Legs legs_;
     std::vector<soft::ObstacleSource> earlier_;
     std::set<std::pair<std::string, int>> worked_;
+    std::set<std::string> stale_;
 };
 
 }  // namespace
@@ -283,14 +284,17 @@ Production run_passes(const std::vector<std::vector<std::string>>& order, std::s
                       const Holds& holds, const Schedule& schedule, bool meet_each_other, LayerRun& run,
                       LayerResult& result) {
     Passes passes(parts, schedule, meet_each_other, run, result);
+    std::map<std::string, const Part*> by_name;
+    for (const Part& part : parts) {
+        if (part.make) by_name.emplace(part.role->name, &part);
+    }
     for (const std::vector<std::string>& names : order) {
         std::vector<Member> members;
         for (const std::string& name : names) {
-            const auto part =
-                std::ranges::find_if(parts, [&](const Part& each) { return each.role->name == name && each.make; });
-            Member member{part != parts.end() ? &*part : nullptr,
+            const Part* part = by_name[name];
+            Member member{part,
                           holds.contains(name) ? std::span(holds.at(name)) : std::span<const Hold>(),
-                          {name, part != parts.end() ? part->print : Hash{}}};
+                          {name, part != nullptr ? part->print : Hash{}}};
             // One that is gone can stay only if a lock holds it from the start.
             const int first = schedule.clock.first_frame;
             if (member.part != nullptr || member.hold_over({first, first + 1}) != nullptr)

@@ -7,6 +7,16 @@
 #include "shot/values/quantities.h"
 
 namespace welter::passes {
+namespace {
+
+Boundsd middles_of(const Scene& scene, double time) {
+    Boundsd bounds;
+    for (const ObjectId id : objects_of_kind(scene, ObjectKind::mesh))
+        bounds.add(scene.world(id, time) * bounds_of(scene.positions(id, time)).center());
+    return bounds;
+}
+
+}  // namespace
 
 std::vector<NamedShape> named_shapes(const ScenePtr& scene, ObjectKind kind, double time, bool takes_hidden) {
     const std::vector<Object>& objects = scene->objects();
@@ -108,10 +118,9 @@ Role Roles::read_role(const std::string& name, const Value& table, LayerGraph& g
 
     const Input& main = role.inputs.at(main_key(kind_));
     if (main.feed) {
-        Boundsd bounds;
-        const double time = graph.settings().rate.time_of(frames_.first);
-        for (const ObjectId id : objects_of_kind(*main.outline, ObjectKind::mesh))
-            bounds.add(main.outline->world(id, time) * bounds_of(main.outline->positions(id, time)).center());
+        const auto [entry, is_new] = middles_.try_emplace(main.outline);
+        Boundsd& bounds = entry->second;
+        if (is_new) bounds = middles_of(*main.outline, graph.settings().rate.time_of(frames_.first));
         if (is_finite(bounds.size())) role.colliders.mark_touched(bounds);
     }
     if (table.find("chain") != nullptr && main.feed && main.feed->span && is_rig_format(main.source.name().path())) {

@@ -55,6 +55,8 @@ private:
     std::map<std::string, std::size_t> region_places_;
     std::map<std::string, Input> inputs_;
     std::map<std::string, ColliderSet> colliders_;
+    /// Around the middles of the meshes in each source that is a file.
+    std::map<ScenePtr, Boundsd> middles_;
 };
 
 }  // namespace welter::passes

@@ -71,6 +71,19 @@ void ElementScene::mark_rest(Mesh& mesh, const Vectors& rest) const {
     mesh.attributes.push_back({rest_attribute, Scope::point, Meaning::point, 3, Array<float>(std::move(values))});
 }
 
+decltype(Element::scene) deforming_scene(const std::string& name, const Shape& shape, double first_time,
+                                         const Vectors& rest) {
+    return [=](std::span<const Pose> poses) {
+        auto scene = std::make_shared<ElementScene>(name, shape.scene->world(shape.id, first_time), poses);
+        scene->add_posed(shape.object().name, [&](const Pose& pose) {
+            Mesh posed = scene->deformed(shape.scene->mesh(shape.id, pose.time), pose);
+            scene->mark_rest(posed, rest);
+            return posed;
+        });
+        return scene;
+    };
+}
+
 void gather_attributes(const Mesh& from, std::span<const std::uint32_t> points, std::span<const std::uint32_t> faces,
                        std::span<const std::uint32_t> corners, Mesh& to) {
     for (Attribute attribute : from.attributes) {

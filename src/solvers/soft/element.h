@@ -2,6 +2,7 @@
 
 #include "scene/memory_scene.h"
 #include "solvers/soft/settings.h"
+#include "solvers/soft/shape.h"
 #include "solvers/soft/world.h"
 
 namespace welter::soft {
@@ -44,6 +45,10 @@ struct Element {
     /// What the artist gets for some poses of the body, in order of time. There must be one.
     std::function<std::shared_ptr<ElementScene>(std::span<const Pose>)> scene;
 };
+
+/// The `Element::scene` of one whose poses move the points of `shape`, which are `rest` at `first_time`.
+[[nodiscard]] decltype(Element::scene) deforming_scene(const std::string& name, const Shape& shape, double first_time,
+                                                       const Vectors& rest);
 
 /// The attributes and face sets of a mesh made from those points, faces and corners of another, in that order.
 void gather_attributes(const Mesh& from, std::span<const std::uint32_t> points, std::span<const std::uint32_t> faces,

@@ -162,15 +162,7 @@ Element make_flesh(const std::string& name, const Shape& envelope, const std::ve
     body.tied_masses = skeleton.empty() ? body.masses : core_masses(body, *binding, canvas.edges, cell_size);
     body.material = tissue_material(mesh, body.pins, canvas.dial(settings.young, 1e-4), settings.poisson);
 
-    element.scene = [=](std::span<const Pose> poses) {
-        auto scene = std::make_shared<ElementScene>(name, envelope.scene->world(envelope.id, first_time), poses);
-        scene->add_posed(envelope.object().name, [&](const Pose& pose) {
-            Mesh posed = scene->deformed(envelope.scene->mesh(envelope.id, pose.time), pose);
-            scene->mark_rest(posed, rest);
-            return posed;
-        });
-        return scene;
-    };
+    element.scene = deforming_scene(name, envelope, first_time, rest);
     return element;
 }
 

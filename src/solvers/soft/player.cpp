@@ -23,7 +23,7 @@ bool is_ever_zero(const Dial& dial) {
 
 }  // namespace
 
-Player::Player(const Body& new_body, const Step& first) : body(new_body) {
+Player::Player(const Body& new_body, const Step& first, const Company& company) : body(new_body), others(company) {
     for (const Stencil& point : body.hull.points) {
         bool is_pinned = true;
         for (int k = 0; k < 4; ++k) is_pinned &= std::abs(point.weights[k]) < 1e-6 || body.pins[point.nodes[k]];
@@ -65,7 +65,8 @@ void Player::place_surface(double time) {
         for (std::size_t i = 0; i < hull.points.size(); ++i) surface.end[i] = hull.points[i].of(next);
     }
     if (surface.start.empty()) surface.start = surface.end;
-    if (body.meets_itself || (body.meets_others && !partners.empty()) || stiffnesses.empty()) surface.fit();
+    if (body.meets_itself || (body.meets_others && (!partners.empty() || others.size() > 1)) || stiffnesses.empty())
+        surface.fit();
 }
 
 void Player::stretch_past(double factor) {
@@ -165,9 +166,22 @@ Search Player::search(const Partner& partner) const {
             partner.obstacle != nullptr};
 }
 
+void Player::find_contacts(Partner& partner, bool is_solved) const {
+    partner.contacts = search(partner).again(partner.contacts, is_solved);
+    if (!partner.prongs || surface.is_solid) return;
+    std::erase_if(partner.contacts,
+                  [&](const Contact& contact) { return partner.prongs->is_hook(contact, *partner.surface); });
+}
+
+void Player::meet(Player& other) {
+    if (partner(other.surface.key) != nullptr) return;
+    partners.insert(std::ranges::lower_bound(partners, other.surface.key, {}, &Partner::key),
+                    {&other.surface, nullptr, &other});
+}
+
 const Player::Partner* Player::partner(std::uint64_t key) const {
-    const auto found = std::ranges::find(partners, key, &Partner::key);
-    return found != partners.end() ? &*found : nullptr;
+    const auto found = std::ranges::lower_bound(partners, key, {}, &Partner::key);
+    return found != partners.end() && found->key() == key ? &*found : nullptr;
 }
 
 void Player::save(ByteWriter& out) const {
@@ -206,10 +220,18 @@ void Player::load(ByteReader& in, double time) {
     }
     for (Partner& each : partners) each.contacts.clear();
     while (in.remaining() > 0) {
-        const Partner* const known = partner(in.get<std::uint64_t>());
+        const auto key = in.get<std::uint64_t>();
+        if (const auto other = others.find(key); body.meets_others && other != others.end() && other->second != this)
+            meet(*other->second);
+        const Partner* const known = partner(key);
         std::vector<Contact> contacts = in.get_list<Contact>();
         if (known != nullptr) partners[known - partners.data()].contacts = std::move(contacts);
     }
+    const auto has_a_point_for_each = [&](const Vectors& values) {
+        return values.size() == next.size() && std::ranges::all_of(values, [](const Vec3d& v) { return is_finite(v); });
+    };
+    if (!std::ranges::all_of(nodes, has_a_point_for_each))
+        throw InputError({}, "a checkpoint of " + body.name + " is damaged; run it without its lock");
     next = nodes[0];
     place_surface(time);
 }

@@ -60,7 +60,11 @@ struct Player {
         double resistance = 0;
     };
 
-    Player(const Body& new_body, const Step& first);
+    /// The bodies of a world, by the keys of their surfaces.
+    using Company = std::map<std::uint64_t, Player*>;
+
+    /// `company` must outlive it.
+    Player(const Body& new_body, const Step& first, const Company& company);
     Player(const Player&) = delete;
     Player& operator=(const Player&) = delete;
 
@@ -72,6 +76,10 @@ struct Player {
     void place_surface(double time);
     void finish(const Step& step);
     [[nodiscard]] Search search(const Partner& partner) const;
+    /// Looks for its contacts with a partner again, as `Search::again` does.
+    void find_contacts(Partner& partner, bool is_solved) const;
+    /// Makes another body, or itself, a partner unless it is one.
+    void meet(Player& other);
     /// The one with that key, or null.
     [[nodiscard]] const Partner* partner(std::uint64_t key) const;
 
@@ -83,11 +91,14 @@ struct Player {
     [[nodiscard]] double usual_acceleration() const;
 
     const Body& body;
+    const Company& others;
+    /// Its place in the world.
+    std::size_t number = 0;
     /// For each point of the hull, whether all its nodes are pinned.
     std::vector<bool> pinned_points;
     double mode_frequency = 0;
     Surface surface;
-    /// In order of key.
+    /// In order of key. Other bodies join as they come near.
     std::vector<Partner> partners;
 
     // With the contacts, this is all that a step changes.

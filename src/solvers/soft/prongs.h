@@ -1,6 +1,6 @@
 #pragma once
 
-#include "solvers/soft/surface.h"
+#include "solvers/soft/contacts.h"
 
 namespace welter::soft {
 
@@ -12,11 +12,17 @@ public:
     Prongs(const Vectors& points, const std::vector<Triple>& triangles, double spacing);
 
     void follow(const Surface& obstacle);
+    /// Whether a contact would push the body into a solid obstacle, as when cloth has slipped past a corner.
+    [[nodiscard]] bool is_hook(const Contact& contact, const Surface& obstacle) const;
 
     /// Its probes are all the points of `surface`, which has no triangles.
     Hull hull;
     Surface surface;
     std::vector<bool> pins;
+
+private:
+    /// For each probe, the obstacle's triangles that meet there.
+    std::vector<std::vector<std::uint32_t>> faces_;
 };
 
 }  // namespace welter::soft

@@ -125,15 +125,7 @@ Element make_strip(const std::string& name, const Shape& animation, const std::o
     Canvas canvas{name, first_time, rest, {}, mesh, element.body.hull.proxies};
     cloth.pins = canvas.chosen(settings.pin.value_or(std::vector<Area>()));
     weave(std::move(cloth), point_areas(mesh, rest), length(bounds_of(rest).size()), canvas, settings, element.body);
-    element.scene = [=](std::span<const Pose> poses) {
-        auto scene = std::make_shared<ElementScene>(name, animation.scene->world(animation.id, first_time), poses);
-        scene->add_posed(animation.object().name, [&](const Pose& pose) {
-            Mesh posed = scene->deformed(animation.scene->mesh(animation.id, pose.time), pose);
-            scene->mark_rest(posed, rest);
-            return posed;
-        });
-        return scene;
-    };
+    element.scene = deforming_scene(name, animation, first_time, rest);
     return element;
 }
 

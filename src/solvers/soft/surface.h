@@ -38,6 +38,8 @@ struct Surface {
 
     /// Must follow any change to the points or triangles.
     void fit();
+    /// Of all that its triangles sweep.
+    [[nodiscard]] const Boundsf& bounds() const { return tree_.bounds(); }
     [[nodiscard]] bool may_meet(const Boundsd& box) const;
     /// Replaces `found` with the triangles that sweep through a box, in no order.
     void gather(const Boundsd& box, std::vector<std::uint32_t>& found) const;

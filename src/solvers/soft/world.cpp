@@ -33,6 +33,10 @@ struct World::State {
     Surroundings surroundings{around};
     std::deque<Obstacle> obstacles;
     std::deque<Player> players;
+    Player::Company company;
+    /// The greatest of the players'.
+    double thickness = 0;
+    BoxTree neighbours;
     std::vector<std::vector<Event>> events;
     std::vector<Boundsd> reaches;
     Tally tally;
@@ -53,25 +57,48 @@ struct World::State {
                 scale};
     }
 
-    [[nodiscard]] std::size_t index_of(const Player* player) const {
-        return std::ranges::find(players, player, [](const Player& each) { return &each; }) - players.begin();
+    [[nodiscard]] static Boundsd sweep_of(const Player& player) {
+        Boundsd box = bounds_of(player.surface.start);
+        box.add(bounds_of(player.surface.end));
+        return box;
+    }
+
+    /// How far a body looks for others.
+    [[nodiscard]] double sight_of(const Player& player) const {
+        if (!player.body.meets_others || players.size() == 1) return 0;
+        return thickness + std::max(0.6 * player.body.hull.spacing, player.body.grip.attach_distance);
+    }
+
+    /// Makes partners of bodies that have come near each other.
+    void introduce() {
+        if (players.size() == 1) return;
+        std::vector<Boundsf> boxes;
+        boxes.reserve(players.size());
+        for (const Player& player : players) boxes.push_back(player.surface.bounds());
+        neighbours.refit(boxes);
+        for (Player& player : players) {
+            if (!player.body.meets_others) continue;
+            neighbours.query(enclosing(sweep_of(player).grown(sight_of(player))), [&](std::uint32_t other) {
+                if (other != player.number) player.meet(players[other]);
+            });
+        }
     }
 
     /// For each pair of which either has moved.
     void find_contacts(const std::vector<char>& has_moved, bool is_solved) {
+        introduce();
         std::vector<std::pair<std::size_t, Player::Partner*>> pairs;
         for (std::size_t i = 0; i < players.size(); ++i) {
             Player& player = players[i];
-            Boundsd box = bounds_of(player.surface.start);
-            box.add(bounds_of(player.surface.end));
-            double margin = 0;
+            const Boundsd box = sweep_of(player);
+            double margin = sight_of(player);
             for (Player::Partner& partner : player.partners) {
                 const Search search = player.search(partner);
                 double own = search.gap + search.slack;
                 for (const Contact& contact : partner.contacts)
                     own = std::max(own, search.gap + search.slack - contact.distance);
                 margin = std::max(margin, own);
-                if (has_moved[i] == 0 && (partner.player == nullptr || has_moved[index_of(partner.player)] == 0))
+                if (has_moved[i] == 0 && (partner.player == nullptr || has_moved[partner.player->number] == 0))
                     continue;
                 if (!partner.contacts.empty() || partner.surface->may_meet(box.grown(own)))
                     pairs.emplace_back(i, &partner);
@@ -81,7 +108,7 @@ struct World::State {
         }
         in_parallel(pairs.size(), [&](std::size_t i) {
             const auto [index, partner] = pairs[i];
-            partner->contacts = players[index].search(*partner).again(partner->contacts, is_solved);
+            players[index].find_contacts(*partner, is_solved);
         });
     }
 
@@ -95,7 +122,7 @@ struct World::State {
         for (std::uint32_t i = 0; i < players.size(); ++i) {
             for (const Player::Partner& partner : players[i].partners) {
                 if (partner.player != nullptr && std::ranges::any_of(partner.contacts, is_live))
-                    touching.join(i, std::uint32_t(index_of(partner.player)));
+                    touching.join(i, std::uint32_t(partner.player->number));
             }
         }
         std::vector<std::vector<Player*>> groups(players.size());
@@ -159,7 +186,7 @@ struct World::State {
                          tally.unconverged + (descents[i].has_converged ? 0 : 1)};
                 for (const Player* player : groups[i]) {
                     check(*player, player->next, descents[i].energy, step);
-                    has_moved[index_of(player)] = 1;
+                    has_moved[player->number] = 1;
                 }
             }
         }
@@ -182,7 +209,13 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
     first.frame = clock.first_frame;
     for (ObstacleSource& source : obstacles)
         state.obstacles.emplace_back(std::move(source), first.start).set_step(first.start, first.start);
-    for (const Actor& actor : actors) state.players.emplace_back(*actor.body, first);
+    for (const Actor& actor : actors) {
+        Player& player = state.players.emplace_back(*actor.body, first, state.company);
+        player.number = state.players.size() - 1;
+        state.company.emplace(player.surface.key, &player);
+        state.thickness = std::max(state.thickness, player.body.thickness);
+    }
+    state.introduce();
     state.events.resize(actors.size());
     state.reaches.resize(actors.size());
     in_parallel(actors.size(), [&](std::size_t i) {
@@ -196,10 +229,7 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
             prongs->follow(surface);
             player.partners.push_back({&surface, &obstacle, nullptr, {}, prongs});
         }
-        for (Player& other : state.players) {
-            if (&other == &player ? player.body.meets_itself : player.body.meets_others)
-                player.partners.push_back({&other.surface, nullptr, &other});
-        }
+        if (player.body.meets_itself) player.partners.push_back({&player.surface, nullptr, &player});
         std::ranges::sort(player.partners, {}, &Player::Partner::key);
         for (Player::Partner& partner : player.partners) {
             const Search search = player.search(partner);

@@ -107,6 +107,19 @@ TEST(SoftContact, cloth_that_is_squeezed_stays_calm_and_comes_through) {
     EXPECT_NEAR(run.poses[0].back().points[37].y, 0.01, 1e-3);
 }
 
+TEST(SoftContact, cloth_that_is_wider_than_a_press_does_not_hook_on_its_corners) {
+    const Mesh cloth = sheet(10, 10, [](double u, double v) { return Vec3d(u - 0.5, 0.01, v - 0.5); });
+    for (const double gap : {0.009, 0.012}) {
+        const soft::Shape press = animated(1.2, [&](double time) {
+            const double low = gap + 0.75 * std::max(0.0, 0.25 - time) + 1.2 * std::clamp(time - 0.5, 0.0, 0.25);
+            return soft_box({{-0.25, low, -0.25}, {0.25, low + 0.5, 0.25}});
+        });
+        SoftRun run({soft::make_strip("cloth", shape_of({cloth}), {}, {.thickness = 0.01}, 0)},
+                    {ground_plane, {"press", press}});
+        EXPECT_LT(soft::bounds_of(run.advance(27)).high.y, 0.03) << gap;
+    }
+}
+
 TEST(SoftContact, flesh_bulges_under_flesh_and_its_wobble_dies_down) {
     SoftRun run({lump("lower", {0, 0.002, 0}, {.young = 2e4}), lump("upper", {0.01, 0.14, 0.005}, {.young = 2e4})},
                 {ground_plane}, 3);
