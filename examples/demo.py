@@ -54,11 +54,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("name", nargs="?", choices=DEMOS, default="ledge")
     parser.add_argument("--out", type=Path, help="the folder for all that is made; by default one in build/")
     parser.add_argument("--width", type=int, default=960, help="of the movie; pictures are twice as wide")
-    parser.add_argument("--agents", type=int, default=0, help="soldiers, for the ledge and the wave")
+    parser.add_argument("--agents", type=int, help="soldiers, for the ledge and the wave")
     parser.add_argument("--inputs-only", action="store_true", help="write the shot and its files, and stop")
     arguments = parser.parse_args()
     if not 16 <= arguments.width <= 4096:
         parser.error(f"--width is {arguments.width}; use 16 to 4096 pixels")
+    if arguments.agents is not None and arguments.agents < 1:
+        parser.error(f"--agents is {arguments.agents}; use at least 1")
     program = shutil.which(os.environ.get("WELTER_PROGRAM", "welter"))
     if program is None:
         parser.error("the program was not found; run ./task demo, or set WELTER_PROGRAM to build/bin/welter")
@@ -74,7 +76,7 @@ def main() -> int:
     print(f"Making the files of the {name} in {folder}", flush=True)
     folder.mkdir(parents=True, exist_ok=True)
     try:
-        write_over(name, folder, arguments.agents)
+        write_over(name, folder, arguments.agents or 0)
     except RefusalError as error:
         print(error, file=sys.stderr)
         return 2

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.gltf import write_meshes
-from kit.shapes import Floats, Mesh, X, Y, ease, lathed, linear, loft, merged, noise, ring, sheet, turn
+from kit.shapes import Floats, Mesh, X, Y, ease, lathed, linear, loft, merged, noise, ring, painted_sheet, turn
 
 #: Metres from the origin to the edge of the ground, and to the edge of what is kept clear; and across a cell.
 HALF_SIZE, HALF_CLEAR, CELL = 60.0, 25.0, 1.5
@@ -29,8 +29,7 @@ def _sand(stations: Floats) -> Mesh:
     dusty = 0.4 * ease(noise(x / 13, z / 13, 6), -0.4, 0.8) + 0.55 * ruts
     tints = linear(SAND) + (linear(DUST) - linear(SAND)) * dusty[:, None]
     tints *= 1 + 0.05 * noise(x / 1.3, z / 1.3, 7)[:, None]
-    triangles = sheet(np.arange(len(x)).reshape(len(stations), -1))
-    return Mesh(np.column_stack([x, _height(x, z), z]), triangles, np.full(len(triangles), 0xFFFFFF), tints)
+    return painted_sheet(np.column_stack([x, _height(x, z), z]).reshape(len(stations), -1, 3), tints)
 
 
 def ground() -> Mesh:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.march import CYCLE
-from kit.shapes import Floats, Mesh, ease, linear, noise, sheet
+from kit.shapes import Floats, Mesh, ease, linear, noise, painted_sheet
 
 SAND, ROCK, GRASS = 0xB8A27E, 0x84705C, 0x6B7340
 FILES, RANKS_IN_COMPANY = 16, 8
@@ -43,9 +43,7 @@ def ground() -> Mesh:
     bare = ease(slope, 0.4, 0.8)[..., None]
     tints = (linear(SAND) * (1 - green) + linear(GRASS) * green) * (1 - bare) + linear(ROCK) * bare
     tints *= 1 + 0.1 * noise(x / 1.5, z / 1.5, 6)[..., None]
-    triangles = sheet(np.arange(x.size).reshape(x.shape))
-    points = np.stack([x, y, z], axis=-1).reshape(-1, 3)
-    return Mesh(points, triangles, np.full(len(triangles), 0xFFFFFF), tints.reshape(-1, 3))
+    return painted_sheet(np.stack([x, y, z], axis=-1), tints)
 
 
 def write_placements(path: Path, count: int) -> None:

@@ -79,6 +79,12 @@ def sheet(grid: Indices) -> Indices:
     return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
 
 
+def painted_sheet(points: Floats, tints: Floats) -> Mesh:
+    """From a grid of points, and one of their tints."""
+    triangles = sheet(np.arange(points.size // 3).reshape(points.shape[:2]))
+    return Mesh(points.reshape(-1, 3), triangles, np.full(len(triangles), 0xFFFFFF), tints.reshape(-1, 3))
+
+
 def ring(y: float, width: float, depth: float, z: float = 0, *, sides: int = 6) -> Floats:
     """A level ellipse with those half-axes."""
     angles = 2 * np.pi * (np.arange(sides) + 0.5) / sides

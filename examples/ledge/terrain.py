@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, sheet, turn, unit
+from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, painted_sheet, turn, unit
 from numpy.typing import ArrayLike
 
 ROAD_WIDTH, RIVER_LEVEL = 7.6, -24.4
@@ -96,8 +96,7 @@ def ground(bend: Callable[[ArrayLike], Floats] = bend) -> Mesh:
     stains = 1 + 0.2 * block_out + 0.22 * noise(x / 0.9, y / 9, 8) + 0.1 * noise(x * 2, row, 13)
     rock, cover = linear(STRATA[bed % len(STRATA)]) * stains[..., None], _cover(x, y, z)
     tints = cover + (rock - cover) * rocky[..., None]
-    triangles = sheet(np.arange(x.size).reshape(x.shape))
-    return Mesh(points.reshape(-1, 3), triangles, np.full(len(triangles), 0xFFFFFF), tints.reshape(-1, 3))
+    return painted_sheet(points, tints)
 
 
 def boulder(radius: float, random: np.random.Generator) -> Mesh:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.gltf import write_meshes
-from kit.shapes import Floats, Mesh, ease, linear, merged, noise, sheet
+from kit.shapes import Floats, Mesh, ease, linear, merged, noise, painted_sheet
 from ledge.shelf import seams, shelf
 from ledge.terrain import ROAD_WIDTH, STRATA, dressing, ground
 from numpy.typing import ArrayLike
@@ -46,9 +46,7 @@ def _ridge() -> Mesh:
     proud = 1.3 * np.abs(noise(x / 9, y / 30, 4)) + 0.5 * noise(x / 4, bed * 1.0, 5)
     z = 23.9 + (z - 23.9 + ease(row, 0, 12) * proud) * ease(x, -33, -54) + bend(x)
     tints = linear(STRATA[bed % len(STRATA)]) * (1 + 0.22 * noise(x / 1.6, y / 8, 6))[..., None]
-    triangles = sheet(np.arange(x.size).reshape(x.shape))
-    points = np.stack([x, y, z], axis=-1).reshape(-1, 3)
-    return Mesh(points, triangles, np.full(len(triangles), 0xFFFFFF), tints.reshape(-1, 3))
+    return painted_sheet(np.stack([x, y, z], axis=-1), tints)
 
 
 def write_gorge(folder: Path) -> None:

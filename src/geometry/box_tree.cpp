@@ -1,4 +1,5 @@
 #include "geometry/box_tree.h"
+#include "geometry/longest_side_cut.h"
 
 namespace welter {
 namespace {
@@ -8,16 +9,9 @@ struct Item {
     std::int32_t index;
 };
 
-/// Cuts across the longest side. The first half gets a whole number of nodes, so that few are left part empty.
+/// The first half gets a whole number of nodes, so that few are left part empty.
 std::array<std::span<Item>, 2> halve(std::span<Item> items) {
-    Boundsf centers;
-    for (const Item& item : items) centers.add(Vec3f{item.center[0], item.center[1], item.center[2]});
-    const Vec3f size = centers.size();
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const std::size_t half = items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2;
-    std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {},
-                             [&](const Item& item) { return item.center[axis]; });
-    return {items.first(half), items.subspan(half)};
+    return cut_across_longest_side(items, items.size() > 4 ? (items.size() + 4) / 8 * 4 : items.size() / 2);
 }
 
 }  // namespace

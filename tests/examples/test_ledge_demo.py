@@ -39,8 +39,9 @@ def test_the_first_ranks_get_across_and_the_rest_fall(ledge):
     assert -14 < lowest < -6, "they land on the slope, and none passes through it"
 
 
-def test_too_many_agents_are_refused(demo):
+def test_too_many_or_no_agents_are_refused(demo):
     assert "has room for 1 to 720" in demo("ledge", "--agents", "100000", status=2)[1].stderr
+    assert "use at least 1" in demo("ledge", "--agents", "0", status=2)[1].stderr
 
 
 def test_a_planted_foot_does_not_slide_or_sink():

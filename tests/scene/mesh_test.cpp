@@ -5,6 +5,8 @@
 #include <numeric>
 #include <random>
 
+#include "scene/reverse_faces.h"
+
 namespace welter {
 namespace {
 
@@ -35,6 +37,19 @@ TEST(Triangulate, AConvexFaceIsAFanAndALineIsNothing) {
     ASSERT_EQ(triangles.size(), 2U);
     EXPECT_EQ(triangles[1].corners, (std::array{2, 4, 5}));
     EXPECT_EQ(triangles[1].face, 1);
+}
+
+TEST(ReverseFaces, KeepsEachValueAtItsCornerWithOrWithoutIndices) {
+    Mesh mesh{.positions = std::vector<Vec3f>(4), .face_sizes = {3, 3}, .corners = {0, 1, 2, 0, 2, 3}};
+    mesh.attributes = {
+        {.name = "plain", .scope = Scope::corner, .values = Array<float>{0, 1, 2, 0, 2, 3}},
+        {.name = "indexed", .scope = Scope::corner, .values = Array<float>{3, 2, 1, 0}, .indices = {3, 2, 1, 3, 1, 0}}};
+    reverse_faces(mesh);
+    EXPECT_EQ(mesh.corners.copy(), (std::vector{2, 1, 0, 3, 2, 0}));
+    for (const Attribute& attribute : mesh.attributes) {
+        for (std::size_t corner = 0; corner < 6; ++corner)
+            EXPECT_EQ(attribute.number(corner), mesh.corners[corner]) << attribute.name;
+    }
 }
 
 TEST(Triangulate, CoversRandomStars) {

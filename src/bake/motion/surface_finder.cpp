@@ -1,4 +1,5 @@
 #include "bake/motion/surface_finder.h"
+#include "geometry/longest_side_cut.h"
 
 namespace welter::baking {
 namespace {
@@ -7,18 +8,12 @@ using FourPoints = std::array<Four, 3>;
 
 Four dot_of_fours(const FourPoints& a, const FourPoints& b) { return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]; }
 
-/// Cuts across the longest side. The first part gets whole nodes, so that few are left part empty.
+/// The first part gets whole nodes, so that few are left part empty.
 template <class Item>
 std::array<std::span<Item>, 2> cut_in_two(std::span<Item> items) {
     if (items.size() <= 4) return {items, {}};
-    Boundsf centers;
-    for (const Item& item : items) centers.add(Vec3f{item.center[0], item.center[1], item.center[2]});
-    const Vec3f size = centers.size();
-    const int axis = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
-    const std::size_t unit = items.size() > 16 ? 16 : 4, half = (items.size() + unit) / (2 * unit) * unit;
-    std::ranges::nth_element(items, items.begin() + std::ptrdiff_t(half), {},
-                             [&](const Item& item) { return item.center[axis]; });
-    return {items.first(half), items.subspan(half)};
+    const std::size_t unit = items.size() > 16 ? 16 : 4;
+    return cut_across_longest_side(items, (items.size() + unit) / (2 * unit) * unit);
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "formats/rigs/node_tree.h"
 #include "scene/memory_scene.h"
+#include "scene/reverse_faces.h"
 
 namespace welter::rigs {
 namespace {
@@ -79,22 +80,6 @@ bool is_stretched(const std::vector<int>& nodes, const std::vector<Affine>& worl
         const double size = length(rest[node].linear.y);
         return std::abs(length(world[node].linear.y) - size) > visible_change * size;
     });
-}
-
-/// Turns faces over, for a mesh that is bound through a mirror.
-void reverse_faces(Mesh& mesh) {
-    const auto reversed = [&](auto corners) {
-        auto first = corners.begin();
-        for (const std::int32_t size : mesh.face_sizes) {
-            std::reverse(first, first + size);
-            first += size;
-        }
-        return corners;
-    };
-    mesh.corners = reversed(mesh.corners.copy());
-    for (Attribute& attribute : mesh.attributes) {
-        if (attribute.scope == Scope::corner) attribute.indices = reversed(attribute.indices.copy());
-    }
 }
 
 class ModelBuilder {

@@ -4,6 +4,7 @@
 
 #include "geometry/facets.h"
 #include "scene/memory_scene.h"
+#include "scene/reverse_faces.h"
 #include "shot/inputs/key.h"
 #include "shot/inputs/prints.h"
 #include "shot/soft/settings.h"
@@ -13,8 +14,9 @@
 namespace welter::quarry {
 namespace {
 
-/// As the solver will have it, since agents prefer to stand on faces that look up.
-Mesh wound_outward(Mesh mesh) {
+/// Turns a solid that is inside out as the solver will, since agents prefer to stand on faces that look up. A sheet,
+/// whose faces' areas do not cancel, is left alone.
+Mesh right_side_out(Mesh mesh) {
     const Facets facets = facets_of(mesh);
     if (facets.triangles.empty()) return mesh;
     const Vec3d origin(facets.points[0]);
@@ -27,14 +29,8 @@ Mesh wound_outward(Mesh mesh) {
         area += length(normal);
         opening += normal;
     }
-    if (volume >= 0 || length(opening) > 0.05 * area) return mesh;
-    std::vector<std::int32_t> corners = mesh.corners.copy();
-    auto first = corners.begin();
-    for (const std::int32_t size : mesh.face_sizes) {
-        std::reverse(first, first + size);
-        first += size;
-    }
-    return {.positions = mesh.positions, .face_sizes = mesh.face_sizes, .corners = std::move(corners)};
+    if (volume < 0 && length(opening) <= 0.05 * area) reverse_faces(mesh);
+    return mesh;
 }
 
 /// Times that stress is found in a second, at least.
@@ -195,7 +191,7 @@ ScenePtr Brief::unsimulated() const {
     for (const ObjectId id : objects_of_kind(*given, ObjectKind::mesh)) {
         if (given->visible(id, shaping_.time))
             still->add_mesh(still->add_transform(top, "part", {given->world(id, shaping_.time)}), "surface",
-                            {wound_outward(given->mesh(id, shaping_.time))});
+                            {right_side_out(given->mesh(id, shaping_.time))});
     }
     return still;
 }

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "scene/memory_scene.h"
+#include "shot/layers/chronicled_layer.h"
 #include "shot/liquid/course.h"
 #include "shot/liquid/sizing.h"
 #include "store/scene_layer.h"
@@ -8,16 +9,14 @@
 namespace welter {
 namespace {
 
-class LiquidLayer : public Layer {
+class LiquidLayer : public ChronicledLayer<tide::Brief, tide::Job, tide::Spell> {
 public:
-    LiquidLayer(const Value& table, const FrameRange& frames, LayerGraph& graph)
-        : tenure_(frames, graph.settings()),
-          brief_(table, {frames.first, tenure_.recorded.last}, graph),
-          approval_(Approval<tide::Spell>::read(table, graph)),
+    LiquidLayer(const Value& table, LayerGraph& graph)
+        : ChronicledLayer(table, graph),
           offsets_(graph.settings().samples),
-          has_spray_(std::ranges::max(brief_.settings.spray.amount.values) > 0) {
+          has_spray_(std::ranges::max(brief.settings.spray.amount.values) > 0) {
         // Before the layers that it needs have spent their time.
-        if (!is_all_locked()) tide::check_size(table, brief_.settings, tenure_.last_frame);
+        if (!is_all_locked()) tide::check_size(table, brief.settings, tenure.last_frame);
     }
 
     [[nodiscard]] ScenePtr outline() const override {
@@ -28,89 +27,60 @@ public:
     }
 
     void follow(const std::string& /*part*/, const Value& where) override {
-        where.reject(fmt::format("name something else to ride, as {} is a liquid", brief_.table.key()));
-    }
-
-    [[nodiscard]] LayerResult plan() const override { return {.elements = 1, .frames = tenure_.recorded}; }
-
-    [[nodiscard]] LayerOutput run(LayerRun& run, LayerResult& result) const override {
-        const std::optional<tide::Job> job = brief_.job(run);
-        result.reuse.agent_frames = tenure_.last_frame - brief_.settings.first_frame;
-        History history = approval_ ? approved(job, run, result) : History{brief_.settings.rate};
-        std::exception_ptr failure;
-        if (!is_all_locked() || history.scene == Hash{}) {
-            if (!job)
-                result.reuse.reasons = {"it needs a layer that is out of date, and runs from where that reaches it"};
-            if (!job || !produce(*job, history, failure, run, result)) return {.scene = outline(), .is_known = false};
-        }
-        result.reuse.is_total = !result.reuse.simulated_frames;
-        report(history, run.reporter, result);
-        return tenure_.conclude(info, history, result.quality, failure, run);
+        where.reject(fmt::format("name something else to ride, as {} is a liquid", brief.table.key()));
     }
 
     void inspect(LayerRun& run, Findings& /*findings*/) const override {
-        const std::optional<tide::Job> job = brief_.job(run);
-        if (!job || approval_ || job->particles) return;
-        tide::check_size(brief_.table, job->settings, tenure_.last_frame);
+        const std::optional<tide::Job> job = brief.job(run);
+        if (!job || approval || job->particles) return;
+        tide::check_size(brief.table, job->settings, tenure.last_frame);
         tell_of_sources(liquid::World(job->settings).start(), job->frame.cell_size, run.reporter);
     }
 
 private:
-    using History = Chronicle<tide::Spell>;
+    [[nodiscard]] Hash print_of_job(const tide::Job& job) const override { return key_of(job.print, job.finish); }
 
-    [[nodiscard]] bool is_all_locked() const { return approval_ && approval_->reaches(tenure_.last_frame); }
-
-    [[nodiscard]] History approved(const std::optional<tide::Job>& job, LayerRun& run, LayerResult& result) const {
-        const History& history = approval_->chronicle;
+    void check_lock_fits(const tide::Job& job) const override {
+        const Record& record = approval->chronicle;
         const bool lacks_state =
-            job && !job->particles && history.spells.back().state.empty() && history.spells.back().has_checkpoint();
-        if (job && !is_all_locked() && (job->shape_print != history.shape_print || lacks_state))
-            approval_->refuse_shape(info.name, "cell_size, low corner of its bounds or place of its sources");
-        approval_->apply(info.name, tenure_.last_frame, run, result);
-        if (job && key_of(job->print, job->finish) != history.print)
-            approval_->warn_of_changes(info.name, run.reporter);
-        return history;
+            !job.particles && record.spells.back().state.empty() && record.spells.back().has_checkpoint();
+        if (!is_all_locked() && (job.shape_print != record.shape_print || lacks_state))
+            approval->refuse_shape(info.name, "cell_size, low corner of its bounds or place of its sources");
     }
 
-    /// Completes a history. Returns false if a dry run cannot.
-    bool produce(const tide::Job& job, History& history, std::exception_ptr& failure, LayerRun& run,
-                 LayerResult& result) const {
-        if (!approval_) {
-            history.shape_print = job.shape_print;
-            history.print = key_of(job.print, job.finish);
-        }
+    bool produce(const tide::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
+                 LayerResult& result) const override {
         {
-            tide::Course course(brief_.table, job, run, result);
-            if (!course.extend(history.spells, tenure_.last_frame)) return false;
+            tide::Course course(brief.table, job, run, result);
+            if (!course.extend(record.spells, tenure.last_frame)) return false;
             failure = course.failure;
         }
-        if (history.spells.empty()) std::rethrow_exception(failure);
-        const bool has_spray = has_spray_ || std::ranges::any_of(history.spells, [](const tide::Spell& spell) {
+        if (record.spells.empty()) std::rethrow_exception(failure);
+        const bool has_spray = has_spray_ || std::ranges::any_of(record.spells, [](const tide::Spell& spell) {
                                    return spell.figures.drops > 0;
                                });
-        const Hash key = key_of(history.key(), job.finish, has_spray, hash_of(std::as_bytes(std::span(offsets_))));
+        const Hash key = key_of(record.key(), job.finish, has_spray, hash_of(std::as_bytes(std::span(offsets_))));
         const auto known = run.past.recall(key);
         if (!known && run.take == nullptr) {
             result.reuse.reasons = {
                 "its colours, its size of spray or the shot's samples changed, for which nothing is simulated"};
             return false;
         }
-        history.scene = known ? known->memo.chunk : write(history, job.finish, has_spray, run);
-        if (run.take != nullptr) run.take->put_memo({key, MemoForm::scene, history.scene});
+        record.scene = known ? known->memo.chunk : write(record, job.finish, has_spray, run);
+        if (run.take != nullptr) run.take->put_memo({key, MemoForm::scene, record.scene});
         return true;
     }
 
-    [[nodiscard]] Hash write(const History& history, const tide::Finish& finish, bool has_spray, LayerRun& run) const {
+    [[nodiscard]] Hash write(const Record& record, const tide::Finish& finish, bool has_spray, LayerRun& run) const {
         ChunkSink& sink = run.take->sink();
-        const ScenePtr scene = tide::scene_of(sink.chunks(), history.spells, finish, history.rate, offsets_, has_spray);
+        const ScenePtr scene = tide::scene_of(sink.chunks(), record.spells, finish, record.rate, offsets_, has_spray);
         const std::vector<double> times = scene->all_sample_times();
-        return write_scene_layer(sink, *scene, {{times.front(), times.back()}}, history.rate, "recording " + info.name,
+        return write_scene_layer(sink, *scene, {{times.front(), times.back()}}, record.rate, "recording " + info.name,
                                  run.reporter);
     }
 
     void tell_of_sources(std::span<const liquid::Filling> fillings, double cell_size, Reporter& reporter) const {
-        const std::span<const Value> fills = brief_.table.items_of("fill"),
-                                     emitters = brief_.table.items_of("emitters");
+        const std::span<const Value> fills = brief.table.items_of("fill"), emitters = brief.table.items_of("emitters");
         for (std::size_t i = 0; i < std::min(fills.size(), fillings.size()); ++i) {
             const auto [volume, buried] = fillings[i];
             if (volume == 0) {
@@ -125,7 +95,7 @@ private:
                                 fills[i].place().text(), 100 * buried / (buried + volume), info.name));
             }
         }
-        const liquid::Settings& settings = brief_.settings;
+        const liquid::Settings& settings = brief.settings;
         for (std::size_t i = 0; i < emitters.size(); ++i) {
             if (emitters[i].find("attach") != nullptr || emitters[i].find("mesh") != nullptr) continue;
             const liquid::Zone zone(settings.emitters[i], settings.rate.time_of(settings.first_frame));
@@ -143,9 +113,9 @@ private:
         }
     }
 
-    void report(const History& history, Reporter& reporter, LayerResult& result) const {
+    void report(const Record& record, Reporter& reporter, LayerResult& result) const override {
         Quality& quality = result.quality;
-        for (const tide::Spell& spell : history.spells) {
+        for (const tide::Spell& spell : record.spells) {
             const tide::Spell::Figures& figures = spell.figures;
             quality["cell_size"] = figures.frame.cell_size;
             quality["particles"] = std::max(quality["particles"], double(figures.particles));
@@ -158,18 +128,15 @@ private:
             reporter.warn(
                 fmt::format("{}: {:g} solves of {} stopped short, so it may lose volume or flow too freely; lower its "
                             "viscosity, or raise its steps",
-                            brief_.table.place().text(), quality["unconverged_solves"], info.name));
+                            brief.table.place().text(), quality["unconverged_solves"], info.name));
         if (quality["particles"] == 0)
             reporter.warn(
                 fmt::format("{}: {} has no liquid on any frame; check that its sources are within its bounds and "
                             "frames, and above the floor",
-                            brief_.table.place().text(), info.name));
-        if (!approval_) tell_of_sources(history.spells.front().fillings, quality["cell_size"], reporter);
+                            brief.table.place().text(), info.name));
+        if (!approval) tell_of_sources(record.spells.front().fillings, quality["cell_size"], reporter);
     }
 
-    Tenure tenure_;
-    tide::Brief brief_;
-    std::optional<Approval<tide::Spell>> approval_;
     std::vector<double> offsets_;
     bool has_spray_;
 };
@@ -191,8 +158,7 @@ std::shared_ptr<Layer> read_liquid_layer(const Value& table, LayerGraph& graph) 
                 "{} has no effect on another program's particles, which only get a surface; remove one of the two",
                 entry.key()));
     }
-    const Value* frames = table.find("frames");
-    return std::make_shared<LiquidLayer>(table, frames != nullptr ? read_frame_range(*frames) : graph.frames(), graph);
+    return std::make_shared<LiquidLayer>(table, graph);
 }
 
 }  // namespace welter
