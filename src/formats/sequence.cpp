@@ -65,6 +65,7 @@ private:
         std::size_t first_member = 0;
         Fingerprint first;
         std::size_t appearances = 0;
+        std::size_t last_member = 0;
         std::vector<std::size_t> hidden_in;
         /// How many files differ from the first in topology, and one of those that has only lost faces.
         std::size_t other_topologies = 0;
@@ -153,6 +154,7 @@ private:
     static void record(std::size_t member, const Fingerprint& print, Object& object, History& history) {
         const Fingerprint& first = history.first;
         ++history.appearances;
+        history.last_member = member;
         if (!print.visible) history.hidden_in.push_back(member);
         if (print.values != first.values) object.change = std::max(object.change, Change::values);
         if (print.attributes != first.attributes) object.attributes_change = true;
@@ -219,6 +221,7 @@ private:
 
     template <class Result>
     [[nodiscard]] Result ask(Question<Result> question, ObjectId id, std::size_t member) const {
+        if (member < histories_[id].first_member || member > histories_[id].last_member) return Result{};
         const std::shared_ptr<Loaded> file = loaded(member);
         return file->ids[id] == no_object ? Result{} : (*file->scene.*question)(file->ids[id], times_[member]);
     }

@@ -47,14 +47,28 @@ private:
     Selection selection_;
 };
 
-bool fits(const Scene& scene, ObjectId id, const std::vector<std::string>& globs) {
-    const std::string path = scene.path(id);
-    return std::ranges::any_of(globs, [&](std::string_view glob) {
-        if (glob.size() > 1 && glob.ends_with('/')) glob.remove_suffix(1);
-        return matches_glob(glob, scene.objects()[id].name) ||
-               matches_glob(glob, std::string_view(path).substr(glob.starts_with('/') ? 0 : 1));
-    });
-}
+/// Globs to try on objects, among which plain names are looked up.
+class Picker {
+public:
+    explicit Picker(const std::vector<std::string>& globs) {
+        for (std::string_view glob : globs) {
+            if (glob.size() > 1 && glob.ends_with('/')) glob.remove_suffix(1);
+            plain_.insert(glob);
+            if (is_glob(glob)) wild_.push_back(glob);
+        }
+    }
+
+    [[nodiscard]] bool fits(std::string_view name, std::string_view path) const {
+        if (plain_.contains(name) || plain_.contains(path) || plain_.contains(path.substr(1))) return true;
+        return std::ranges::any_of(wild_, [&](std::string_view glob) {
+            return matches_glob(glob, name) || matches_glob(glob, path.substr(glob.starts_with('/') ? 0 : 1));
+        });
+    }
+
+private:
+    std::unordered_set<std::string_view> plain_;
+    std::vector<std::string_view> wild_;
+};
 
 ScenePtr with_transforms_as_roots(ScenePtr scene) {
     const auto is_bare = [](const Object& o) { return o.parent == no_object && o.kind != ObjectKind::transform; };
@@ -262,9 +276,11 @@ private:
 ScenePtr picked(ScenePtr scene, const std::vector<std::string>& globs) {
     const std::vector<Object>& all = scene->objects();
     const auto count = ObjectId(all.size());
+    const Picker picker(globs);
     std::vector<bool> whole(all.size());
     for (ObjectId id = 0; id < count; ++id) {
-        whole[id] = (all[id].parent != no_object && whole[all[id].parent]) || fits(*scene, id, globs);
+        whole[id] =
+            (all[id].parent != no_object && whole[all[id].parent]) || picker.fits(all[id].name, scene->path(id));
     }
     if (std::ranges::count(whole, true) == count) return scene;
     std::vector<bool> kept = whole;

@@ -63,12 +63,14 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
     for (const auto& [take, manifest, path] : past.runs()) {
         const bool is_recent = take == 0 ? ++drafts <= most_drafts : ++takes <= most_takes;
         if (!is_recent && (take == 0 || !shares.contains(take))) continue;
+        const bool has_namesake = std::ranges::count(manifest.layers, layer, &LayerInfo::name) > 0;
         for (std::size_t i = 0; i < manifest.layers.size(); ++i) {
+            if (has_namesake && manifest.layers[i].name != layer) continue;
             const std::optional<Hash>& root = manifest.roots[i].history;
             if (!root || !past.chunks()->has(*root)) continue;
             auto history = std::make_shared<const History>(past.chunks(), *root);
             // A layer that has only been renamed has the same cast.
-            if (manifest.layers[i].name != layer && history->cast_hashes() != buckets) continue;
+            if (!has_namesake && history->cast_hashes() != buckets) continue;
             if (history->premise().rules != premise.rules) {
                 if (lack_.empty()) lack_ = changed_rules(history->premise(), premise);
                 continue;

@@ -1,5 +1,7 @@
 #include "solvers/fit/parts.h"
 
+#include <numeric>
+
 namespace welter::fit {
 namespace {
 
@@ -36,8 +38,8 @@ std::vector<Group> groups_of(const Figure& figure, std::vector<int>& parents) {
     return groups;
 }
 
-/// The group that is large and near the middle.
-std::size_t central_group(const Figure& figure, const std::vector<Group>& groups) {
+/// Those that are large and near the middle come first.
+std::vector<std::size_t> ranked_groups(const Figure& figure, const std::vector<Group>& groups) {
     std::vector<Sample> masses;
     for (const Group& group : groups) {
         std::vector<Sample> joints;
@@ -45,10 +47,13 @@ std::size_t central_group(const Figure& figure, const std::vector<Group>& groups
         masses.push_back({center_of(joints), weight_of(joints)});
     }
     const Vec3d middle = center_of(masses);
-    const auto centrality = [&](const Sample& mass) {
-        return mass.weight / (length(mass.point - middle) + 0.05 * figure.extent());
+    const auto centrality = [&](std::size_t group) {
+        return masses[group].weight / (length(masses[group].point - middle) + 0.05 * figure.extent());
     };
-    return std::ranges::max_element(masses, {}, centrality) - masses.begin();
+    std::vector<std::size_t> ranked(groups.size());
+    std::iota(ranked.begin(), ranked.end(), 0);
+    std::ranges::stable_sort(ranked, std::greater(), centrality);
+    return ranked;
 }
 
 /// How well a group hangs from a joint: by the skin that they share, or else, below zero, by how near they are.
@@ -70,7 +75,12 @@ std::vector<int> join_groups(const Figure& figure, const std::vector<Group>& gro
     std::vector<Vec3d> centers;
     centers.reserve(groups.size());
     for (const Group& group : groups) centers.push_back(center_of(figure.flesh[group[0]]));
-    for (std::size_t joining = central_group(figure, groups); joining < groups.size();) {
+    // Only as many groups as an asset may have bodies carry others, which keeps a model of crumbs quick.
+    constexpr std::size_t most_carriers = 1024;
+    const std::vector<std::size_t> ranked = ranked_groups(figure, groups);
+    std::vector<bool> is_carrier(groups.size());
+    for (std::size_t i = 0; i < std::min(ranked.size(), most_carriers); ++i) is_carrier[ranked[i]] = true;
+    for (std::size_t joining = ranked.front(); joining < groups.size();) {
         const Group& joined = groups[joining];
         is_joined[joining] = true;
         order.insert(order.end(), joined.begin(), joined.end());
@@ -83,8 +93,11 @@ std::vector<int> join_groups(const Figure& figure, const std::vector<Group>& gro
                 best[g] = tie;
                 parents[groups[g][0]] = joint;
             }
-            if (joining == groups.size() || best[g] > best[joining]) joining = g;
+            if (is_carrier[g] && (joining == groups.size() || best[g] > best[joining])) joining = g;
         }
+    }
+    for (std::size_t g = 0; g < groups.size(); ++g) {
+        if (!is_joined[g]) order.insert(order.end(), groups[g].begin(), groups[g].end());
     }
     return order;
 }

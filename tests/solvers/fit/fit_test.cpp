@@ -246,6 +246,20 @@ TEST(FitSkin, MakesOneBoxOfAPropInSeveralPieces) {
     EXPECT_EQ(asset.bodies[0].shapes.at(0).size, Vec3d(3, 1, 1));
 }
 
+TEST(FitSkin, MakesOneBoxOfAPropInMorePiecesThanAnAssetHasBodies) {
+    const Shape brick{.kind = ShapeKind::box, .size = {0.1, 0.1, 0.1}};
+    Model model;
+    for (int i = 0; i < 12 * 10 * 10; ++i) {
+        const int row = i / 12 % 10, course = i / 120;
+        const Vec3f place = Vec3f(float(i % 12), float(course), float(row)) * 0.1F;
+        model.skeleton.joints.push_back({std::to_string(i), -1, {place, {}}});
+        model.meshes.push_back(SkinnedMesh::rigid("brick", mesh_of({&brick, 1}), {i, {}}));
+    }
+    const Asset asset = fitted(model).asset;
+    ASSERT_EQ(asset.bodies.size(), 1);
+    EXPECT_LT(length(asset.bodies[0].shapes.at(0).size - Vec3d(1.2, 1, 1)), 0.01);
+}
+
 TEST(FitSkin, KnowsAPersonWithASwordAndACape) {
     RigBuilder rig = biped();
     rig.joint("sword", "hand_r", {-0.8, 1.45, 0}).joint("point", "sword", {-0.8, 1.45, 0.9}, 0.02);
