@@ -21,8 +21,6 @@ LONGEST_INPUT = 32768
 # Files of tests/ whose raw strings are sound inputs.
 QUOTED_SEEDS = {"bvh": "formats/rigs/bvh_test.cpp", "fbx": "formats/rigs/fbx_test.cpp"}
 SANITIZERS = {
-    # assimp leaks what it has built of a file that it then refuses.
-    "LSAN_OPTIONS": f"suppressions={ROOT / 'tests/fuzz/leaks.txt'}:print_suppressions=0",
     "ASAN_OPTIONS": f"allow_addr2line=1:external_symbolizer_path={shutil.which('addr2line')}:quarantine_size_mb=16",
     "UBSAN_OPTIONS": "print_stacktrace=1",
 }
@@ -115,9 +113,9 @@ def main() -> int:
     with ThreadPoolExecutor(arguments.jobs) as pool:
         each = partial(fuzz, sources=sources, minutes=arguments.minutes, most_findings=arguments.findings)
         results = list(pool.map(each, targets))
-    print(f"{'target':10}{'findings':>9}{'CPU s':>9}{'executions':>12}  since the last finding")
+    print(f"{'target':12}{'findings':>9}{'CPU s':>9}{'executions':>12}  since the last finding")
     for target, (tally, findings) in zip(targets, results, strict=True):
-        print(f"{target:10}{findings:9}{tally.seconds:9.0f}{tally.executions:12,}")
+        print(f"{target:12}{findings:9}{tally.seconds:9.0f}{tally.executions:12,}")
     return 1 if any(findings for _, findings in results) else 0
 
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <optional>
 
+#include "core/arriving.h"
 #include "core/bytes.h"
 
 namespace welter::farm {
@@ -46,8 +47,7 @@ struct Message {
         std::uint64_t size = 0;
         const auto get = [&](auto& value) { return fill(std::as_writable_bytes(std::span(&value, 1))); };
         if (!get(message.kind) || !get(message.number) || !get(size) || size >> 30 != 0) return std::nullopt;
-        message.body.resize(size);
-        return fill(message.body) ? std::optional(std::move(message)) : std::nullopt;
+        return take_as_it_arrives(message.body, size, fill) ? std::optional(std::move(message)) : std::nullopt;
     }
 };
 

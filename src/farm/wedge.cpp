@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "shot/values/parse.h"
 
 namespace welter::farm {
 namespace {
@@ -50,20 +51,17 @@ std::vector<std::string> assignments_of(std::string_view wedge) {
 }
 
 /// The same for each way to spell one key.
-std::string plain_key(std::string_view key) {
-    std::string plain = lower_case(key);
-    std::erase_if(plain, [](char c) { return c == ' ' || c == '"'; });
-    for (const std::string_view table : {"layers.", "shot."}) {
-        if (plain.starts_with(table)) return plain.substr(table.size());
-    }
-    return plain;
+std::vector<std::string> plain_key(std::string_view key) {
+    std::vector<std::string> names = parse_dotted_key(lower_case(key), {"--wedge"});
+    if (names.front() == "layers" || names.front() == "shot") names.erase(names.begin());
+    return names;
 }
 
 }  // namespace
 
 std::vector<std::vector<std::string>> combinations(std::span<const std::string> wedges) {
     std::vector<std::vector<std::string>> all(1);
-    std::set<std::string> keys;
+    std::set<std::vector<std::string>> keys;
     for (const std::string_view wedge : wedges) {
         const std::vector<std::string> assignments = assignments_of(wedge);
         if (const std::string_view key = trimmed(wedge.substr(0, find_outside(wedge, '=')));

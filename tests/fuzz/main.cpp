@@ -19,7 +19,8 @@ Target chosen;
 
 std::vector<Target> all_targets() {
     std::vector<Target> all;
-    for (const auto& some : {geometry_targets(), cache_targets(), setting_targets(), store_targets()})
+    for (const auto& some : {geometry_targets(), cache_targets(), setting_targets(), store_targets(),
+                             checkpoint_targets(), message_targets()})
         all.insert(all.end(), some.begin(), some.end());
     return all;
 }

@@ -1,3 +1,7 @@
+#include "cli/values.h"
+#include "core/text.h"
+#include "farm/wedge.h"
+#include "formats/numbered_files.h"
 #include "formats/tables.h"
 #include "shot/values/parse.h"
 #include "shot/values/quantities.h"
@@ -54,10 +58,46 @@ void read_values(std::string_view input) {
     }
 }
 
+/// The first byte says what the rest is typed for.
+void read_flag_text(std::string_view input) {
+    using Text = const std::string&;
+    static const std::vector<std::function<void(Text)>> readers{
+        [](Text t) { expect(cli::frames_value({}, t).count() > 0, "a range has frames"); },
+        [](Text t) { expect(std::isnormal(cli::rate_value({}, t).fps()), "a rate is a number above 0"); },
+        [](Text t) { expect(cli::size_value({}, t)[0] > 0, "a picture has a width"); },
+        [](Text t) { expect(std::isfinite(cli::distance_value({}, t)), "a distance is finite"); },
+        [](Text t) { expect(cli::bytes_value({}, t) > 0, "a size has bytes"); },
+        [](Text t) { std::ignore = cli::range_value({}, t); },
+        [](Text t) { expect(cli::unit_value({}, t) > 0, "a unit has a length"); },
+        [](Text t) { std::ignore = cli::up_value({}, t); },
+        [](Text t) { expect(farm::combinations(std::array{t}).size() <= farm::most_wedges, "wedges are few"); },
+        [](Text t) {
+            const std::size_t gap = std::min(t.find('\n'), t.size());
+            std::ignore = matches_glob(t.substr(0, gap), t.substr(gap));
+            expect(matches_glob(t, t), "a name fits itself");
+        },
+        [](Text t) {
+            if (const std::optional<NumberedPath> path = NumberedPath::from(t))
+                expect(path->at(-1) != path->at(1) && path->stem().size() <= t.size(), "each frame has its own file");
+        }};
+    if (!input.empty()) readers[std::uint8_t(input[0]) % readers.size()](std::string(input.substr(1)));
+}
+
+std::vector<std::string> flag_seeds() {
+    std::vector<std::string> seeds;
+    for (const char* text : {"-10--5", "24000/1001", "1920x1080", "0.5 mm", "1.5MiB", "0:1", "cm", "z",
+                             "layers.\"a b\".gravity=[0,-9,0],{a='x,y'}", "*[0-4]?[!ab]\nsoldier_31c", "a/b.$F4.obj"})
+        seeds.push_back(char(seeds.size()) + std::string(text));
+    return seeds;
+}
+
 }  // namespace
 
 std::vector<Target> setting_targets() {
-    return {{"table", "src/formats/tables.cpp", read_table}, {"values", "src/shot/values", read_values}};
+    return {
+        {"table", "src/formats/tables.cpp", read_table},
+        {"values", "src/shot/values", read_values},
+        {"flags", "src/cli/values.cpp src/core/units.cpp src/formats/numbered_files.cpp", read_flag_text, flag_seeds}};
 }
 
 }  // namespace welter::fuzz

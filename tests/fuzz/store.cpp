@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "shot/library/library.h"
 #include "store/file_header.h"
 #include "store/marks.h"
 #include "store/model_memo.h"
@@ -13,11 +14,6 @@ namespace welter::fuzz {
 namespace {
 
 using testing::AlteredStore;
-
-std::span<const std::byte> bytes_in(std::string_view text) { return std::as_bytes(std::span(text)); }
-std::string text_in(std::span<const std::byte> bytes) {
-    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
 
 const std::deque<AlteredStore>& kept_stores() {
     static const std::deque<AlteredStore> stores = [] {
@@ -139,13 +135,38 @@ std::vector<std::string> chunk_seeds() {
     return seeds;
 }
 
+void read_release(std::string_view input) {
+    const std::filesystem::path folder = scratch("library/cart/1");
+    std::filesystem::create_directories(folder);
+    put_file(folder / "release.json", input);
+    const Release release = Library(scratch("library")).describe("cart", 1);
+    const auto expect_inside = [&](const std::filesystem::path& file) {
+        expect(*file.lexically_normal().lexically_relative(folder).begin() != "..",
+               "a release names only its own files");
+    };
+    expect_inside(release.file);
+    for (const auto& [file, hash] : release.hashes) expect_inside(file);
+    for (const auto& [file, copies] : release.copies) {
+        for (const auto& [text, copy] : copies) expect_inside(copy);
+    }
+}
+
+std::vector<std::string> release_seeds() {
+    const Release release = Library(scratch("sound")).publish("cart", [](const std::filesystem::path& folder) {
+        const std::filesystem::path asset = put_file(folder / "cart.toml", "[asset]");
+        return Release{.file = asset, .copies = {{asset, {{"../cart.obj", put_file(folder / "cart.obj", "o cart")}}}}};
+    });
+    return {read_file(release.file.parent_path() / "release.json")};
+}
+
 }  // namespace
 
 std::vector<Target> store_targets() {
     return {{"manifest", "", read_take, [] { return checked_seeds(manifest_extension, manifest_header); }},
             {"mark", "", read_mark, [] { return checked_seeds(".mark", mark_header); }},
             {"pack", "", read_pack, pack_seeds},
-            {"chunks", "", read_chunks, chunk_seeds}};
+            {"chunks", "", read_chunks, chunk_seeds},
+            {"release", "src/shot/library/library.cpp", read_release, release_seeds}};
 }
 
 }  // namespace welter::fuzz

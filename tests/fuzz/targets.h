@@ -24,6 +24,15 @@ struct Target {
 [[nodiscard]] std::vector<Target> cache_targets();
 [[nodiscard]] std::vector<Target> setting_targets();
 [[nodiscard]] std::vector<Target> store_targets();
+[[nodiscard]] std::vector<Target> checkpoint_targets();
+[[nodiscard]] std::vector<Target> message_targets();
+
+[[nodiscard]] inline std::span<const std::byte> bytes_in(std::string_view text) {
+    return std::as_bytes(std::span(text));
+}
+[[nodiscard]] inline std::string text_in(std::span<const std::byte> bytes) {
+    return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
 
 /// A file or folder among this process's own.
 [[nodiscard]] std::filesystem::path scratch(const std::string& name);

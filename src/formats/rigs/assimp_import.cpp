@@ -13,12 +13,10 @@
 
 #ifdef __SANITIZE_ADDRESS__
 // assimp leaks the keys of blend shapes, and what it has built of a file that it then refuses.
-extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() {
-    return "leak:libassimp";
-}  // NOLINT
-extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() {
-    return "print_suppressions=0";
-}  // NOLINT
+// NOLINTBEGIN(readability-identifier-naming,bugprone-reserved-identifier)
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_suppressions() { return "leak:libassimp"; }
+extern "C" [[gnu::visibility("default")]] const char* __lsan_default_options() { return "print_suppressions=0"; }
+// NOLINTEND(readability-identifier-naming,bugprone-reserved-identifier)
 #endif
 
 namespace welter::rigs {

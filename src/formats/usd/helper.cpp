@@ -17,7 +17,6 @@ namespace {
 
 /// As in python/welter_usd/wire.py.
 constexpr int protocol_version = 1;
-constexpr std::uint64_t largest_head = std::uint64_t(1) << 32;
 
 /// A program that has ended its conversation. Starting one costs more than reading most files.
 struct SpareHelper {
@@ -30,54 +29,6 @@ struct SpareHelper {
 SpareHelper& spare_helper() {
     static SpareHelper spare;
     return spare;
-}
-
-/// Replaces each array in `value` by its place in `arrays`.
-void take_arrays(Message& value, std::vector<Message::binary_t>& arrays) {
-    if (value.is_binary()) {
-        arrays.push_back(std::move(value.get_binary()));
-        value = {{"$array", arrays.size() - 1}};
-    } else if (value.is_structured()) {
-        for (Message& member : value) take_arrays(member, arrays);
-    }
-}
-
-void put_arrays(Message& value, std::vector<Message::binary_t>& arrays) {
-    if (value.is_object() && value.contains("$array")) {
-        Message::binary_t& array = arrays.at(value["$array"].get<std::size_t>());
-        const auto code = array.subtype();
-        value = Message::binary(std::move(array), code);
-    } else if (value.is_structured()) {
-        for (Message& member : value) put_arrays(member, arrays);
-    }
-}
-
-bool send_message(ChildProcess& process, Message body) {
-    std::vector<Message::binary_t> arrays;
-    take_arrays(body, arrays);
-    Message head{{"body", std::move(body)}, {"arrays", Message::array()}};
-    for (const auto& array : arrays) head["arrays"].push_back({array.subtype(), array.size()});
-    std::string text = head.dump(-1, ' ', false, Message::error_handler_t::replace);
-    const std::uint64_t size = text.size();
-    text.insert(0, reinterpret_cast<const char*>(&size), sizeof(size));
-    for (const auto& array : arrays) text.append(reinterpret_cast<const char*>(array.data()), array.size());
-    return process.send(std::as_bytes(std::span(text)));
-}
-
-std::optional<Message> receive_message(ChildProcess& process, const std::function<void()>& while_waiting) {
-    const auto fill = [&](auto span) { return process.receive(std::as_writable_bytes(span), while_waiting); };
-    std::uint64_t size = 0;
-    if (!fill(std::span(&size, 1)) || size > largest_head) return std::nullopt;
-    std::string text(size, '\0');
-    if (!fill(std::span(text))) return std::nullopt;
-    Message head = Message::parse(text);
-    std::vector<Message::binary_t> arrays;
-    for (const Message& entry : head.at("arrays")) {
-        arrays.emplace_back(std::vector<std::uint8_t>(entry.at(1).get<std::size_t>()), entry.at(0).get<std::uint8_t>());
-        if (!fill(std::span(arrays.back()))) return std::nullopt;
-    }
-    put_arrays(head.at("body"), arrays);
-    return std::move(head["body"]);
 }
 
 }  // namespace
@@ -127,8 +78,9 @@ Message Helper::exchange(Message request, Reporter& reporter) {
     std::unique_ptr<ChildProcess> process = std::move(process_);
     failure_ = file_.string() + ": the work on it was interrupted; open it again";
     std::optional<Message> reply;
-    if (send_message(*process, std::move(request))) {
-        reply = receive_message(*process, [&] { reporter.progress("waiting for " + file_.filename().string(), 0, 1); });
+    if (process->send(bytes_of(std::move(request)))) {
+        const auto while_waiting = [&] { reporter.progress("waiting for " + file_.filename().string(), 0, 1); };
+        reply = read_message([&](std::span<std::byte> bytes) { return process->receive(bytes, while_waiting); });
     }
     if (!reply) {
         failure_ =

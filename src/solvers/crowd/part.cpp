@@ -270,6 +270,8 @@ void Part::save(ByteWriter& out) const {
 void Part::load(ByteReader& in) {
     state_ = in.get<State>();
     loose_ = in.get_list<LooseBody>();
+    if (std::ranges::any_of(loose_, [&](const LooseBody& loose) { return std::size_t(loose.body) >= pieces_.size(); }))
+        throw InputError({}, "a checkpoint was made with other bodies; simulate from the first frame");
     index_pieces();
     muscles_.load(in);
     if (role_->motion != nullptr) walker_.value().load(in);

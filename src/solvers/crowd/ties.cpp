@@ -108,6 +108,12 @@ void Ties::take_stock() {
     for (std::size_t body = 0; body < was_driven_.size(); ++body) was_driven_[body] = assembly_->is_driven(body);
 }
 
+void Ties::load(ByteReader& in) {
+    reasons_ = in.get_list<std::uint8_t>();
+    if (reasons_.size() > assembly_->joints.size())
+        throw InputError({}, "a checkpoint was made with other constraints; simulate from the first frame");
+}
+
 void Ties::restore(std::span<const Part> parts) {
     assembly_->linkage = nullptr;
     link(parts);

@@ -30,7 +30,7 @@ public:
     [[nodiscard]] DisjointSets reach_of_triggers(std::span<const Part> parts) const;
 
     void save(ByteWriter& out) const { out.put_list(reasons_); }
-    void load(ByteReader& in) { reasons_ = in.get_list<std::uint8_t>(); }
+    void load(ByteReader& in);
 
 private:
     void part_at(std::size_t joint, std::span<Part> parts) const;

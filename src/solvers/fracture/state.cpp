@@ -32,7 +32,8 @@ State State::from(std::span<const std::byte> bytes, const Rock& rock) {
     State state{in.get<double>(), in.get<std::uint64_t>(), in.get<std::uint64_t>(), in.get<double>()};
     for_lists(state, [&]<class T>(std::vector<T>& list) { list = in.get_list<T>(); });
     if (state.broken.size() != rock.bonds.size() || state.shifts.size() != rock.nodes.members.size() ||
-        state.piece_of.size() != rock.grains.size())
+        state.piece_of.size() != rock.grains.size() ||
+        std::ranges::any_of(state.piece_of, [&](std::uint32_t piece) { return piece >= state.pieces.size(); }))
         throw InputError({}, "a checkpoint of " + rock.rind.name + " is of another solid; run it without its lock");
     return state;
 }

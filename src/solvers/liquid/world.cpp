@@ -237,7 +237,7 @@ void World::resume(const std::function<Bytes()>& get) {
         if (part.remaining() == 0) part = ByteReader(bytes = get(), place);
         const std::span<const std::byte> own = part.take(count, sizeof(Particle));
         parcels_.push_back({key, std::vector<Particle>(count)});
-        std::memcpy(static_cast<void*>(parcels_.back().particles.data()), own.data(), own.size());
+        if (count > 0) std::memcpy(static_cast<void*>(parcels_.back().particles.data()), own.data(), own.size());
     }
 }
 
