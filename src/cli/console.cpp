@@ -86,8 +86,12 @@ void Console::say(std::string_view kind, const std::string& message, std::vector
     const std::scoped_lock lock(mutex_);
     if (!said_.insert(message).second) return;
     list.push_back(message);
+    constexpr std::size_t most_shown = 100;
+    if (list.size() > most_shown + 1) return;
     clear_progress();
-    print_error(fmt::format("{}: {}\n", kind, printable(message)));
+    print_error(list.size() <= most_shown
+                    ? fmt::format("{}: {}\n", kind, printable(message))
+                    : fmt::format("{0}: further {0}s are not shown; --json lists them all\n", kind));
 }
 
 void Console::progress(const std::string& task, std::int64_t done, std::int64_t total) {

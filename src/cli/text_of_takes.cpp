@@ -35,11 +35,12 @@ void add_work(Lines& lines, const LayerResult& layer, bool is_dry) {
         rest = (is_dry ? "; would reuse the rest from " : "; reused the rest from ") + takes_text(reuse.takes);
     if (reuse.simulated_frames) {
         const char* verb = !is_dry ? "simulated" : (reuse.stale.empty() ? "out of date:" : "out of date: at least");
-        lines.add("    {} {} of {} in frames {} to {}, {:.3g}% of the work{}", verb, reuse.simulated_agents,
-                  layer.elements > 0 ? counted(layer.elements, "element") : counted(layer.agents, "agent"),
-                  reuse.simulated_frames->first, reuse.simulated_frames->last,
-                  100.0 * double(reuse.simulated_agent_frames) / double(std::max<std::int64_t>(reuse.agent_frames, 1)),
-                  rest);
+        lines.add(
+            "    {} {} of {} in frames {} to {}, {:.3g}% of the work{}", verb, reuse.simulated_agents,
+            layer.elements > 0 ? counted(layer.elements, "element") : counted(layer.agents, "agent"),
+            reuse.simulated_frames->first, reuse.simulated_frames->last,
+            reuse.agent_frames > 0 ? 100.0 * double(reuse.simulated_agent_frames) / double(reuse.agent_frames) : 100,
+            rest);
     } else if (!reuse.takes.empty()) {
         lines.add("    {}{}", is_dry ? "out of date" : "simulated nothing", rest);
     }

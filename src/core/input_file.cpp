@@ -76,12 +76,29 @@ void unify_line_ends(std::string& text) {
     text.resize(kept);
 }
 
+/// Files that were joined end to end have one at the start of each.
+void drop_byte_order_marks(std::string& text) {
+    constexpr std::string_view mark = "\xEF\xBB\xBF";
+    std::size_t kept = std::min(text.find(mark), text.size());
+    for (std::size_t i = kept; i < text.size();) {
+        if ((kept == 0 || text[kept - 1] == '\n') && text.compare(i, mark.size(), mark) == 0) {
+            i += mark.size();
+        } else {
+            text[kept++] = text[i++];
+        }
+    }
+    text.resize(kept);
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path)
     : path_(path), descriptor_(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
     if (descriptor_ < 0) {
-        if (errno == ENOENT) throw InputError({path}, "there is no such file; check the path");
+        const bool is_from_windows = path.native().find_first_of("\\\t\n\r\b\f") != std::string::npos;
+        if (errno == ENOENT)
+            throw InputError({path}, is_from_windows ? "there is no such file; write paths with /"
+                                                     : "there is no such file; check the path");
         throw InputError({path}, fmt::format("cannot be read ({}); check the path and its rights", strerror(errno)));
     }
     struct stat status{};
@@ -122,10 +139,10 @@ std::string read_text(const std::filesystem::path& path, Reporter* reporter, std
     if (!text || text->find('\0') != std::string::npos) {
         throw InputError({path}, "is not text, or is damaged; save it again as UTF-8 text");
     }
-    while (text->starts_with("\xEF\xBB\xBF")) text->erase(0, 3);
     // DOS marks the end of a file with Ctrl-Z.
     if (text->ends_with('\x1A')) text->pop_back();
     if (text->find('\r') != std::string::npos) unify_line_ends(*text);
+    drop_byte_order_marks(*text);
     return std::move(*text);
 }
 

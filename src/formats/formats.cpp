@@ -201,9 +201,15 @@ std::optional<FileSpace> inferred_space(const Path& path, const ReadOptions& opt
 }
 
 FrameRate file_rate(const Path& path, std::span<const double> times) {
-    if (is_usd(path) && !as_sequence(path)) return usd_rate(path).value_or(likely_rate(times));
-    if (extension_of(path) != ".wlt" || as_sequence(path)) return likely_rate(times);
-    return {CacheFile(path).info().frames_per_second, 1};
+    if (as_sequence(path)) return likely_rate(times);
+    const std::string extension = extension_of(path);
+    if (extension == ".wlt") return {CacheFile(path).info().frames_per_second, 1};
+    const bool is_gltf = extension == ".gltf" || extension == ".glb";
+    const double fps = is_usd(path) ? usd_fps(path) : is_gltf ? gltf_fps(path) : 0;
+    if (fps < 1e-3 || fps > 1e6) return likely_rate(times);
+    const double nominal = std::round(fps * 1.001);
+    const bool is_ntsc = fps != nominal && std::abs(fps * 1.001 - nominal) < 1e-9;
+    return is_ntsc ? FrameRate{nominal * 1000, 1001} : FrameRate{fps, 1};
 }
 
 Model read_model(const Path& path, const ReadOptions& options, Reporter& reporter) {

@@ -20,8 +20,9 @@ struct Mark {
 Mark mark_at(std::string_view text) {
     if (text.starts_with('#')) {
         const std::size_t length = std::min(text.find_first_not_of('#'), text.size());
-        // As in "take #2".
-        const bool is_number_sign = length == 1 && text.size() > 1 && text[1] >= '0' && text[1] <= '9';
+        // As in "take #2" and "army #final".
+        const auto next = static_cast<unsigned char>(text.size() > 1 ? text[1] : '.');
+        const bool is_number_sign = length == 1 && (next >= 0x80 || std::isalnum(next) != 0);
         return is_number_sign ? Mark{} : Mark{length, int(length)};
     }
     const bool is_houdini =

@@ -106,13 +106,15 @@ def send_and_run():
     bpy.ops.object.empty_add(location=(1, 2, 1), rotation=(0, 0, radians(90)))
     bpy.context.object.name = 'a, "b"'
     bpy.context.object["welter.attributes.costume"] = 3
+    bpy.context.object["welter.attributes.badge"] = "007"
     bpy.ops.welter.send_placements()
     own.asset = notes["asset"]
     bpy.ops.welter.make_shot()
     bpy.ops.welter.run_shot()
     notes["own take"] = meshes_at("welter shot", 108)
     notes["own rate"] = scene.render.fps / scene.render.fps_base
-    notes["costume"] = bpy.data.objects['a, "b"'].get("costume") or bpy.data.objects['a, "b".001']["costume"]
+    agent = next(each for each in bpy.data.objects if "costume" in each)
+    notes["attributes"] = [agent["costume"], agent["badge"]]
 
 
 def bring_and_reopen():

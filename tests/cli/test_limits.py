@@ -112,3 +112,16 @@ def test_a_sequence_of_too_many_files_is_not_begun(project):
         project.write(f"far.{frame}.obj", TRIANGLE.replace("1 0 0", f"{frame} 0 0"))
     assert "1000000" in refusal(project, "convert", "far.#.obj", "out/each.#.obj")
     assert not (project.folder / "out").exists()
+
+
+def test_only_the_first_hundred_warnings_are_printed(project):
+    project.write("shot.toml", SHOT + numbered("agents.'nobody_@*'.heading = 1\n", 150))
+    done = project.run("run", "shot.toml", "--dry-run", "--json")
+    assert len(json.loads(done.stdout)["warnings"]) == 150
+    assert len(done.stderr.splitlines()) == 101
+
+
+def test_a_solid_that_is_a_needle(project):
+    project.write("top.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\n")
+    project.write("shot.toml", 'layers.a = { kind = "fracture", solid = "top.obj", depth = 1e6 }\n')
+    assert "over 1000 times as deep" in refusal(project, *RUN)

@@ -91,3 +91,22 @@ def test_a_sign_in_a_name_is_not_taken_for_a_frame_number(project, name):
     project.run("bake", f"out/{name}.##.obj", "-o", "out/")
     made = [file for file in project.listing() if file.startswith("out/")]
     assert made == [f"out/{name}.{end}" for end in ("01.obj", "02.obj", "abc", "wlt")]
+
+
+def test_a_number_sign_before_a_word_is_no_frame_number(project):
+    project.run("convert", "ground.obj", "set #final.abc")
+    assert (project.folder / "set #final.abc").exists()
+
+
+def test_names_that_make_one_word_stay_apart_in_obj(project):
+    names = ("a b", "a#b", "a_b", "a_b_2")
+    project.write("same.csv", "name,x\n" + "".join(f"{name},{3 * i}\n" for i, name in enumerate(names)))
+    project.run("run", "shot.toml", "--set", "crates.placements=same.csv")
+    project.run("export", "shot.toml", "--layer", "crates", "--frames", "1", "-o", "same.obj")
+    assert len({line for line in project.read("same.obj").splitlines() if line.startswith(b"o ")}) == len(names)
+
+
+def test_a_name_that_alembic_could_not_read_back_is_not_written(project):
+    project.write("long.obj", f"o {'a' * 5000}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert "over 4096 bytes" in project.refuses("convert", "long.obj", "long.abc")
+    assert not (project.folder / "long.abc").exists()

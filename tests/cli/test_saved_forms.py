@@ -65,3 +65,25 @@ def test_names_in_another_code_page_get_a_warning(project, name, encoding, is_do
     (project.folder / "crates.csv").write_text(f"name,x,y,z\n{name},0,1,0\n", encoding=encoding)
     warnings = project.json("run", "shot.toml", "--frames", "1")["warnings"]
     assert ["crates.csv:2: is not UTF-8" in each for each in warnings] == [True] * is_doubted
+
+
+def test_files_that_were_joined_with_their_byte_order_marks(project):
+    project.write("two.obj", "".join(f"\ufeffv {x} 0 0\nv {x} 1 0\nv {x} 0 1\nf -3 -2 -1\n" for x in (0, 5)))
+    assert project.json("info", "two.obj")["warnings"] == []
+    project.write("crates.csv", "\ufeffname,x\na,0\n\ufeffname,x\nb,3\n")
+    assert project.json("run", "shot.toml")["layers"][1]["agents"] == 2
+
+
+def test_a_heading_among_the_rows_is_warned_of(project):
+    project.write("crates.csv", "name;x;y;z\na;0;1;0\nSecond rank;;;\nb;3;1;0\n")
+    assert "crates.csv:3: 'Second rank' has no position" in project.run("run", "shot.toml", "--dry-run").stderr
+
+
+def test_a_table_with_no_positions_is_warned_of(project):
+    project.write("crates.csv", "name\n" + "".join(f"a{i}\n" for i in range(51)))
+    assert "over 50 agents start at" in project.run("run", "shot.toml", "--dry-run").stderr
+
+
+@pytest.mark.parametrize("path", ["'sets\\ground.obj'", '"sets\\top.obj"'])
+def test_a_path_with_backslashes_is_told_to_use_slashes(project, path):
+    assert "write paths with /" in project.refuses("run", "shot.toml", "--set", f"ground.file={path}")

@@ -170,3 +170,8 @@ def test_odd_names_come_through_and_a_twin_in_bvh_takes_no_joints_name(project):
     project.run("export", "shot.toml", "-o", "out.bvh", "--unit", "cm")
     places = Samples.of(project, "convert", "out.bvh", "--input-unit", "cm").places(0)
     assert [places[joint][0] for joint in ("頭_b", "頭_b_2")] == pytest.approx([-0.2, 0.2], abs=0.01)
+
+
+def test_gltf_keeps_its_rate_at_frames_too_late_for_floats_to_show_it(project):
+    project.run("run", "shot.toml", "--set", "frames=[86400, 86411]", "--set", "fps='24000/1001'", "-o", "late.glb")
+    assert project.json("info", "late.glb")["fps"] == 24000 / 1001

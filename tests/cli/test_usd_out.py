@@ -61,10 +61,9 @@ def test_a_crowd_is_instanced_and_openusd_skins_it_as_we_do(project: Project) ->
     )
     project.write("again.toml", again + "simulate = false\n")
     project.run("run", "again.toml")
-    assert [each["name"] for each in project.json("info", "again.toml")["layers"][1]["elements"]] == [
-        "1st man",
-        "plain",
-    ]
+    agents = project.json("info", "again.toml")["layers"][1]["elements"]
+    assert [each["name"] for each in agents] == ["1st man", "plain"]
+    assert agents[1]["attributes"] == {"costume": 2, "rank": "private"}
     expected = our_points(project, "far.toml", 6, 6, "--objects", "plain")[6]
     assert farthest(our_points(project, "again.toml", 6, 6, "--objects", "plain")[6], expected) < 1e-4
 

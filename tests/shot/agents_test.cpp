@@ -122,6 +122,7 @@ TEST_F(Agents, TriggersTakeEveryForm) {
     EXPECT_EQ(
         read("simulate = [{ box = [[0, 0, 0], [1, 1, 1]] }, { region = { sphere = [0, 0, 0], radius = 1 } }]").regions,
         (std::vector<std::size_t>{0, 1}));
+    EXPECT_CONTAINS(input_error_of([&] { read("simulate = { attribute = 'mask' }"); }), "only a region on a mesh");
 }
 
 TEST_F(Agents, OverrideTheirAssetsValues) {

@@ -12,6 +12,9 @@
 /// What the reader and the writer must agree on.
 namespace welter::alembic {
 
+/// Of an object. Bytes.
+inline constexpr std::size_t longest_name = 4096;
+
 /// Names a group (a list of references) or a blob by its offset in the file. Offset 0 is an empty one.
 using Ref = std::uint64_t;
 inline constexpr Ref blob_bit = Ref(1) << 63;

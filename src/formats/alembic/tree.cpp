@@ -13,7 +13,6 @@ namespace {
 
 constexpr int deepest = 1000;
 constexpr std::size_t most_objects = 10'000'000;
-constexpr std::size_t longest_name = 4096;
 
 /// An object as the file lists it, before instances are spelt out.
 struct Node {

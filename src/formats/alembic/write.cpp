@@ -32,6 +32,9 @@ public:
           written_(scene.objects().size()),
           children_(scene.objects().size() + 1) {
         for (ObjectId id = 0; id < ObjectId(scene.objects().size()); ++id) {
+            if (scene.objects()[id].name.size() > longest_name)
+                throw InputError({path}, "cannot hold a name of over 4096 bytes; shorten the one that begins " +
+                                             scene.objects()[id].name.substr(0, 40));
             children(scene.objects()[id].parent).push_back(id);
         }
         plan(options.times);

@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/files.h"
 #include "formats/obj/obj.h"
 
@@ -24,7 +26,7 @@ public:
     explicit ObjWriter(const std::filesystem::path& path) : file_(path) { line("# welter {}", WELTER_VERSION); }
 
     void add(const std::string& name, const Mesh& mesh, const Affine& to_world) {
-        line("o {}", one_word(name));
+        line("o {}", unique_word(name));
         add_positions(mesh, to_world);
         const Attribute* uvs = usable(mesh, "uv", 2);
         const Attribute* normals = determinant(to_world.linear) != 0 ? usable(mesh, "N", 3) : nullptr;
@@ -46,7 +48,7 @@ public:
     void add(const std::string& name, const Curves& curves, const Affine& to_world) {
         constexpr int steps = 8;
         const Curves lines = polylines(curves, steps);
-        line("o {}", one_word(name));
+        line("o {}", unique_word(name));
         add_positions({.positions = lines.positions, .attributes = lines.attributes}, to_world);
         for (const std::size_t count : lines.counts) {
             std::string text;
@@ -63,6 +65,13 @@ private:
     template <class... Values>
     void line(fmt::format_string<Values...> format, Values&&... values) {
         file_.write(fmt::format(format, std::forward<Values>(values)...) + '\n');
+    }
+
+    /// Two names may make one word, and a reader would merge their objects.
+    std::string unique_word(const std::string& path) {
+        std::string word = one_word(path);
+        const auto [count, is_new] = uses_.try_emplace(word, 1);
+        return is_new ? word : unique_word(fmt::format("{}_{}", word, ++count->second));
     }
 
     void add_positions(const Mesh& mesh, const Affine& to_world) {
@@ -112,6 +121,7 @@ private:
     }
 
     AtomicFile file_;
+    std::map<std::string, int> uses_;
     std::size_t next_position_ = 1, next_uv_ = 1, next_normal_ = 1;
     std::string material_ = "default";
 };

@@ -152,3 +152,10 @@ NodeTree read_gltf(const std::filesystem::path& path, const ReadOptions& options
 std::vector<std::filesystem::path> welter::gltf_side_files(const std::filesystem::path& path) {
     return rigs::from_file(path, [](const rigs::GltfFile& file) { return file.side_files(); });
 }
+
+double welter::gltf_fps(const std::filesystem::path& path) {
+    return rigs::from_file(path, [](const rigs::GltfFile& file) {
+        const rigs::Json::json_pointer place("/asset/extras/fps");
+        return file.json().contains(place) && file.json()[place].is_number() ? file.json()[place].get<double>() : 0;
+    });
+}

@@ -16,6 +16,9 @@ namespace welter {
 /// As `side_files`.
 [[nodiscard]] std::vector<std::filesystem::path> gltf_side_files(const std::filesystem::path& path);
 
+/// The frames a second in `asset.extras`, where our own glTF has them, or 0.
+[[nodiscard]] double gltf_fps(const std::filesystem::path& path);
+
 /// A BVH capture as animated transforms, with a thin mesh for each bone. Throws as `read_bvh_model` does.
 [[nodiscard]] ScenePtr read_bvh_scene(const std::filesystem::path& path, const ReadOptions& options,
                                       Reporter& reporter);

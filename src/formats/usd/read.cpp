@@ -151,14 +151,10 @@ std::vector<std::filesystem::path> usd_side_files(const std::filesystem::path& p
     return {names.begin(), names.end()};
 }
 
-std::optional<FrameRate> usd_rate(const std::filesystem::path& path) {
+double usd_fps(const std::filesystem::path& path) {
     Reporter silent;
     const usd::Message stated = usd::helper_to_read(path, silent)->ask("scene.rate", {}, silent);
-    const double fps = stated.is_number() ? stated.get<double>() : 0;
-    if (fps <= 0) return std::nullopt;
-    const double nominal = std::round(fps * 1.001);
-    const bool is_ntsc = fps != nominal && std::abs(fps * 1.001 - nominal) < 1e-9;
-    return is_ntsc ? FrameRate{nominal * 1000, 1001} : FrameRate{fps, 1};
+    return stated.is_number() ? stated.get<double>() : 0;
 }
 
 }  // namespace welter

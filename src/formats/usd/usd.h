@@ -15,8 +15,8 @@ namespace welter {
 /// Every other layer of the stage. Which they are depends on their content as well as on the file's.
 [[nodiscard]] std::vector<std::filesystem::path> usd_side_files(const std::filesystem::path& path);
 
-/// The rate of frames that the root layer states.
-[[nodiscard]] std::optional<FrameRate> usd_rate(const std::filesystem::path& path);
+/// The frames a second that the root layer states, or 0.
+[[nodiscard]] double usd_fps(const std::filesystem::path& path);
 
 /// Takes a scene that is in the file's space already.
 void write_usd(const Scene& scene, const std::filesystem::path& path, const WriteOptions& options, Reporter& reporter);

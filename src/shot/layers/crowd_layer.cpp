@@ -49,6 +49,7 @@ public:
         agents_ = read_agents(table, simulated, regions_, graph, locks_any);
         time_kicks(table, graph.reporter());
         warn_of_early_recovery(table, graph.reporter());
+        warn_of_one_spot(table, graph.reporter());
 
         Boundsd bounds;
         for (const PlannedAgent& agent : agents_) bounds.add(agent.settings.position);
@@ -174,6 +175,23 @@ private:
                                           settings_.first_frame));
                 return;
             }
+        }
+    }
+
+    /// Each would meet all the others, at a cost that grows as the square of their number.
+    void warn_of_one_spot(const Value& table, Reporter& reporter) const {
+        constexpr int most_in_one_spot = 50;
+        std::map<std::array<double, 3>, int> counts;
+        for (const PlannedAgent& agent : agents_) {
+            const AgentSettings& own = agent.settings;
+            if (own.path || (own.motion && own.motion->is_in_world())) continue;
+            const auto [x, y, z] = own.position;
+            if (++counts[{x, y, z}] <= most_in_one_spot) continue;
+            reporter.warn(
+                fmt::format("{}: over {} agents start at [{:g}, {:g}, {:g}], such as {}, which takes much time and "
+                            "memory; give each a position of its own",
+                            table.place().text(), most_in_one_spot, x, y, z, own.name));
+            return;
         }
     }
 

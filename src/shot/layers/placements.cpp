@@ -108,7 +108,8 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
     return Value::of_table(std::move(label), std::move(entries));
 }
 
-std::vector<Value> read_rows(const Table& table, const std::filesystem::path& path, const Vec3d& position) {
+std::vector<Value> read_rows(const Table& table, const std::filesystem::path& path, const Vec3d& position,
+                             Reporter& reporter) {
     const auto origin = std::make_shared<const Origin>(Origin{path, path.parent_path()});
     const std::vector<std::vector<std::string>> columns = read_columns(table);
     std::vector<Value> placements;
@@ -118,6 +119,14 @@ std::vector<Value> read_rows(const Table& table, const std::filesystem::path& pa
     for (const char* word : {"total", "totals", "grand total", "sum"}) {
         if (placements.size() < 2 || !same_word(placements.back().key(), word)) continue;
         placements.back().fail("the last row looks like a spreadsheet's total; remove it, or rename the agent");
+    }
+    const auto is_bare = [](const Value& row) { return row.entries().empty(); };
+    const auto is_placed = [](const Value& row) { return row.find("position") != nullptr; };
+    if (const auto bare = std::ranges::find_if(placements, is_bare);
+        bare != placements.end() && 2 * std::ranges::count_if(placements, is_placed) >= std::ssize(placements)) {
+        reporter.warn(fmt::format(
+            "{}: '{}' has no position, and becomes an agent all the same; if it is a heading, remove the row",
+            bare->place().text(), bare->key()));
     }
     return placements;
 }
@@ -248,7 +257,7 @@ std::vector<Value> read_placements(const Value& value, const Vec3d& position, in
             value.fail(fmt::format("the placements hold more than {} agents; split the layer", most_agents));
     }
     for (const auto& [path, table] : tables)
-        std::ranges::move(read_rows(table, path, position), std::back_inserter(placements));
+        std::ranges::move(read_rows(table, path, position, graph.reporter()), std::back_inserter(placements));
     std::ranges::stable_sort(placements, {}, &Value::key);
     if (const auto twin = std::ranges::adjacent_find(placements, {}, &Value::key); twin != placements.end()) {
         twin[1].fail(fmt::format("the name '{}' is taken by {}; give each agent a name of its own", twin->key(),

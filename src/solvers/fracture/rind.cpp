@@ -72,6 +72,8 @@ Rind::Rind(const Shaping& shaping, Reporter& reporter) : name(shaping.name) {
     spacing_ = std::min(std::sqrt(area / double(triangles.size())), 0.02 * length(bounds.size()));
     if (shaping.depth && (is_meshed || length(unclosed) < 1e-3 * area))
         throw InputError({}, name + " is closed already; remove its depth");
+    if (shaping.depth > 1000 * length(bounds.size()))
+        throw InputError({}, name + " would be over 1000 times as deep as it is wide; give its depth in metres");
     if (shaping.depth) add_underside(*shaping.depth);
     if (!shaping.depth && length(unclosed) > 0.5 * area)
         throw InputError(
