@@ -109,7 +109,7 @@ void Walker::save_course(ByteWriter& out) const {
 
 void Walker::load_course(ByteReader& in) {
     course_ = in.get<Course>();
-    if (course_.act > settings_->changes.size())
+    if (course_.act > settings_->changes.size() || !role_->acts[course_.act].motion)
         throw InputError({}, "a checkpoint was made with other clips; simulate from the first frame");
     transition_.load(in);
     aim_track();

@@ -73,9 +73,16 @@ Cell cell_of(const Tetrahedra& mesh, std::size_t first, double poisson) {
     return cell;
 }
 
+// clang, which builds the fuzzers, leaves out constructors that only clones call.
+#ifdef __clang__
+#define WELTER_ALSO_WITH_AVX
+#else
+#define WELTER_ALSO_WITH_AVX __attribute__((target_clones("avx", "default")))
+#endif
+
 /// `bulk` is (λ + μ) / μ. Lanes never mix by addition, so every width of register gives the same bits.
-__attribute__((target_clones("avx", "default"))) double cell_energies(const Cell* cells, std::size_t count, double bulk,
-                                                                      const Vec3d* nodes, Vec3d* gradient) {
+WELTER_ALSO_WITH_AVX double cell_energies(const Cell* cells, std::size_t count, double bulk, const Vec3d* nodes,
+                                          Vec3d* gradient) {
     double total = 0;
     for (const Cell* cell = cells; cell != cells + count; ++cell) {
         Four edges[7], f[3] = {};
