@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from kit.gltf import write_meshes
-from kit.shapes import Floats, Mesh, X, Y, ease, lathed, linear, loft, merged, noise, ring, painted_sheet, turn
+from kit.shapes import Floats, Mesh, X, Y, ease, lathed, linear, loft, merged, noise, painted_sheet, ring, turn
 
 #: Metres from the origin to the edge of the ground, and to the edge of what is kept clear; and across a cell.
 HALF_SIZE, HALF_CLEAR, CELL = 60.0, 25.0, 1.5

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, ring, painted_sheet, turn, unit
+from kit.shapes import Floats, Indices, Mesh, Y, ease, linear, loft, merged, noise, painted_sheet, ring, turn, unit
 from numpy.typing import ArrayLike
 
 ROAD_WIDTH, RIVER_LEVEL = 7.6, -24.4

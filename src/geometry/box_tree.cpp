@@ -1,4 +1,5 @@
 #include "geometry/box_tree.h"
+
 #include "geometry/longest_side_cut.h"
 
 namespace welter {

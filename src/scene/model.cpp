@@ -57,6 +57,11 @@ std::vector<Vec3f> SkinnedMesh::blended(std::span<const Affine> by_binding, floa
         matrices.push_back({matrix.linear.as<float>() * scale, Vec3f(matrix.position) * scale});
     }
     std::vector<Vec3f> points(mesh.positions.size());
+    // The store keeps meshes alone as a model with no joints.
+    if (influences.empty()) {
+        std::ranges::transform(mesh.positions, points.begin(), [&](const Vec3f& point) { return point * scale; });
+        return points;
+    }
     for (std::size_t i = 0; i < points.size(); ++i) {
         // Blended as offsets from the first influence, so that rounded weights do not pull a far point to the origin.
         const Influence* influence = &influences[i * influence_count];

@@ -48,5 +48,10 @@ TEST(Puppet, ABodyCarriesJointsAsTheClipPosesThem) {
     EXPECT_LT(length(puppet.model->meshes[0].posed(joints, 2)[0] - Vec3f(4, 6, 0)), 1e-5);
 }
 
+TEST(Model, AMeshWithNoJointsStaysWhereItIs) {
+    const SkinnedMesh bare{.mesh = {.positions = {{1, 2, 3}}}};
+    EXPECT_EQ(bare.posed({}, 2), (std::vector<Vec3f>{{2, 4, 6}}));
+}
+
 }  // namespace
 }  // namespace welter

@@ -1,4 +1,5 @@
 #include "bake/motion/surface_finder.h"
+
 #include "geometry/longest_side_cut.h"
 
 namespace welter::baking {

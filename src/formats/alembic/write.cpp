@@ -1,6 +1,7 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "core/error.h"
 #include "formats/alembic/alembic.h"
 #include "formats/alembic/object_writer.h"
 
