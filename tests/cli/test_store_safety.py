@@ -84,9 +84,12 @@ def test_gc_killed_at_random_moments(marchers: Project) -> None:
         assert_same(marchers, 2, "last.abc")
 
 
-@pytest.mark.parametrize("room", [0, 300, 20_000, 200_000])
-def test_a_full_disk_spares_earlier_takes(marchers: Project, room: int) -> None:
+@pytest.mark.parametrize("room", [0, 300, 20_000, None])
+def test_a_full_disk_spares_earlier_takes(marchers: Project, room: int | None) -> None:
     marchers.run(*RUN)
+    if room is None:
+        # Packs are closed by the clock, so a slow machine has smaller ones.
+        room = max(pack.stat().st_size for pack in marchers.folder.glob(".welter/packs/*")) // 4
     marchers.run("export", "march.toml", "-o", "first.abc", "--fps", "2")
     result = run_with_room(marchers, noted(9), room)
     assert (result.returncode, "could not be written" in result.stderr) == (1, True)
@@ -109,7 +112,10 @@ def test_gc_on_a_full_disk_frees_what_it_can(marchers: Project) -> None:
 def test_runs_and_gc_at_once(marchers: Project) -> None:
     marchers.run(*RUN)
     runs = [marchers.start(*noted(number), "--json") for number in (7, 8)]
-    marchers.run("gc", "march.toml", "--dry-run")
+    with marchers.start("gc", "march.toml", "--dry-run") as gc:
+        said = gc.communicate()[1]
+    # It waits only so long for them.
+    assert gc.returncode == 0 or "is in use by a run" in said
     takes = [json.loads(run.communicate()[0])["take"] for run in runs]
     assert sorted(takes) == [2, 3]
     for number, take in zip((7, 8), takes, strict=True):

@@ -26,6 +26,8 @@ std::uint64_t skin_key(const SkinCell& cell) {
 
 /// The finest that keeps the lattice within bounds of size and work.
 float skin_cell_size(const Played& played, float step) {
+    // So that a few vast ellipsoids in a small file do not make millions of points.
+    const double most_blocks = std::min(2e5, 2e3 + 200 * double(played.radii.size()));
     for (double cell = 2.6 * step;; cell *= 1.25) {
         double blocks = 0, farthest = 0;
         for (std::size_t i = 0; i < played.radii.size(); ++i) {
@@ -34,7 +36,7 @@ float skin_cell_size(const Played& played, float step) {
             blocks += across * across * std::max(across, 1.0);
             farthest = std::max(farthest, length(Vec3d(played.positions[i]) - Vec3d(played.positions[0])) / cell);
         }
-        if (blocks < 2e5 && farthest < 5e5) return float(std::min(cell, 1e37));
+        if (blocks < most_blocks && farthest < 5e5) return float(std::min(cell, 1e37));
     }
 }
 
