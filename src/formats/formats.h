@@ -32,7 +32,7 @@ struct ReadOptions {
 [[nodiscard]] Model read_model(const std::filesystem::path& path, const ReadOptions& options, Reporter& reporter);
 
 /// Changes whenever reading gives other bits for the same file, so that takes do not hand on what older readers made.
-inline constexpr int readers_version = 3;
+inline constexpr int readers_version = 4;
 
 /// The files of a sequence in order of frame, or else the file itself. Throws InputError for a sequence with holes.
 [[nodiscard]] std::vector<std::filesystem::path> member_files(const std::filesystem::path& path);
