@@ -98,7 +98,7 @@ def test_an_asset_is_tested_and_released(studio, notes):
 
 
 def test_a_ground_and_placements_make_a_shot_at_the_scenes_rate(studio, notes):
-    assert studio.read("sent/placements.csv").decode().splitlines()[1].startswith('"a, ""b""",1,1,-2,90,1,')
+    assert studio.read("sent/placements.csv").decode().splitlines()[1] == '"a, ""b""",1,1,-2,90,1,3,"""007"""'
     ours = Samples.of(studio, "export", "sent/shot.toml")
     assert [ours.points(ours.of_kind("mesh")[0], sample)[0, 1] for sample in (0, 7)] == pytest.approx([1, 1.1])
     assert [notes["own rate"], ours.arrays["fps"].item()] == pytest.approx([30000 / 1001] * 2)
