@@ -80,11 +80,16 @@ RunResult record(const Shot& shot, const RunOptions& options, const Piecework& p
     return result;
 }
 
-RunResult run_once(const Shot& shot, const RunOptions& options, const Piecework& piece, Reporter& reporter) {
-    if (!options.dry_run) return record(shot, options, piece, reporter);
+RunResult foresee(const Shot& shot, Reporter& reporter) {
     record_inputs(shot, nullptr);
     LayerRun run{*shot.past, nullptr, reporter};
     return {.layers = run_layers(shot, run), .parsed_files = shot.inputs->parsed_files()};
+}
+
+RunResult run_once(const Shot& shot, const RunOptions& options, const Piecework& piece, Reporter& reporter) {
+    RunResult result = options.dry_run ? foresee(shot, reporter) : record(shot, options, piece, reporter);
+    shot.past->chunks()->warn_of_losses(reporter);
+    return result;
 }
 
 }  // namespace

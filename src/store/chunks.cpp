@@ -16,7 +16,7 @@ Chunks::Chunks(const Store& store, const StoreLock& held)
     : place_{store.folder()}, shelf_(std::make_shared<Shelf>(store, held)) {}
 
 Chunks::Chunks(const Chunks& old, std::shared_ptr<const PackWriter> fresh)
-    : place_(old.place_), shelf_(old.shelf_), fresh_(std::move(fresh)) {}
+    : place_(old.place_), shelf_(old.shelf_), fresh_(std::move(fresh)), has_lost_(old.has_lost_) {}
 
 Bytes Chunks::read(const Hash& hash) const {
     std::optional<Bytes> bytes = fresh_ ? fresh_->read(hash) : std::nullopt;
@@ -40,6 +40,21 @@ bool Chunks::has(const Hash& hash) const { return shelf_->has(hash) || (fresh_ &
 bool Chunks::has_whole(const Hash& hash) const {
     return (fresh_ && fresh_->contains(hash)) ||
            shelf_->any_copy(hash, [](const Pack& pack, std::size_t entry) { return pack.read(entry).has_value(); });
+}
+
+bool Chunks::still_has(const Hash& hash) const {
+    if (has(hash)) return true;
+    // Of damage within a pack, `Shelf::verify` warns.
+    const bool is_damaged = shelf_->any_copy(hash, [](const Pack&, std::size_t) { return true; });
+    if (!is_damaged && shelf_->faults().empty()) *has_lost_ = true;
+    return false;
+}
+
+void Chunks::warn_of_losses(Reporter& reporter) const {
+    if (!*has_lost_) return;
+    reporter.warn(place_.text() +
+                  ": is damaged: a pack that earlier takes need is missing; a run makes again what it needs, and "
+                  "only a copy of the store can restore the rest");
 }
 
 ChunkSink::ChunkSink(const Store& store, const Chunks& old, bool is_wary)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 
 #include "store/shelf.h"
@@ -27,6 +28,10 @@ public:
     [[nodiscard]] bool has(const Hash& hash) const;
     /// The same, but it reads the chunk.
     [[nodiscard]] bool has_whole(const Hash& hash) const;
+    /// As `has`, for a chunk that a take names, and that must therefore be in some pack.
+    [[nodiscard]] bool still_has(const Hash& hash) const;
+    /// Warns if `still_has` has found that a pack is gone, here or among the chunks that a sink made of these.
+    void warn_of_losses(Reporter& reporter) const;
     [[nodiscard]] const Shelf& shelf() const { return *shelf_; }
     [[nodiscard]] const Place& place() const { return place_; }
 
@@ -34,6 +39,7 @@ private:
     Place place_;
     std::shared_ptr<const Shelf> shelf_;
     std::shared_ptr<const PackWriter> fresh_;
+    std::shared_ptr<std::atomic<bool>> has_lost_ = std::make_shared<std::atomic<bool>>(false);
 };
 using ChunksPtr = std::shared_ptr<const Chunks>;
 

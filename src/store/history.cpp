@@ -102,7 +102,7 @@ std::shared_ptr<const Pages> History::pages(int block) const {
 }
 
 bool History::is_whole(int block) const {
-    const auto has = [&](const Hash& chunk) { return chunks()->has(chunk); };
+    const auto has = [&](const Hash& chunk) { return chunks()->still_has(chunk); };
     const std::size_t index = state_->index_of(block);
     if (!std::ranges::all_of(cast_hashes(), has) || !has(chapters().at(index).ground) ||
         !std::ranges::all_of(state_->root.pages[index], has)) {

@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "store/file_header.h"
+#include "store/history.h"
 #include "store/reach.h"
 
 namespace welter {
@@ -44,6 +45,20 @@ std::optional<Past::Recalled> Past::recall(const Hash& key) const {
     const auto found = memos_.find(key);
     if (found == memos_.end() || !is_whole(*chunks_, found->second.memo)) return std::nullopt;
     return found->second;
+}
+
+std::vector<std::size_t> Past::layers_with_cast(const Run& run, std::span<const Hash> cast) const {
+    const auto print_of = [](std::span<const Hash> buckets) { return hash_of(std::as_bytes(buckets)); };
+    const std::scoped_lock lock(indexing_);
+    if (!casts_.contains(&run)) {
+        std::map<Hash, std::vector<std::size_t>> layers;
+        for (std::size_t i = 0; i < run.manifest.roots.size(); ++i) {
+            const std::optional<Hash>& root = run.manifest.roots[i].history;
+            if (root && chunks_->still_has(*root)) layers[print_of(History(chunks_, *root).cast_hashes())].push_back(i);
+        }
+        casts_.emplace(&run, std::move(layers));
+    }
+    return casts_[&run][print_of(cast)];
 }
 
 }  // namespace welter

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <mutex>
+
 #include "store/chunks.h"
 #include "store/manifest.h"
 
@@ -34,6 +37,8 @@ public:
     [[nodiscard]] const std::vector<Run>& runs() const { return runs_; }
     /// The newest memo with this key, if every chunk of it is whole.
     [[nodiscard]] std::optional<Recalled> recall(const Hash& key) const;
+    /// The places of those layers of one of `runs` whose histories have these `cast_hashes`, whatever their names.
+    [[nodiscard]] std::vector<std::size_t> layers_with_cast(const Run& run, std::span<const Hash> cast) const;
 
 private:
     Store store_;
@@ -41,6 +46,9 @@ private:
     ChunksPtr chunks_;
     std::vector<Run> runs_;
     std::unordered_map<Hash, Recalled, HashOfHash> memos_;
+    mutable std::mutex indexing_;
+    /// For each run that has been asked about, its layers by the hash of their `cast_hashes`.
+    mutable std::map<const Run*, std::map<Hash, std::vector<std::size_t>>> casts_;
 };
 
 }  // namespace welter

@@ -46,7 +46,7 @@ bool has_all(const Chunks& chunks, const Root& root) {
     std::unordered_set<Hash, HashOfHash> read;
     try {
         walk(chunks, root, [&](const Hash& chunk, bool is_leaf) {
-            has_all = has_all && chunks.has(chunk);
+            has_all = has_all && chunks.still_has(chunk);
             return has_all && !is_leaf && read.insert(chunk).second;
         });
     } catch (const DamagedChunk&) {

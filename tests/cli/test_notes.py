@@ -84,6 +84,16 @@ def test_takes_are_listed_kept_and_collected(noted: Project) -> None:
     assert noted.json("gc", "shot.toml")["removed"] == [1, 5]
 
 
+def test_crowds_that_swap_names_are_reused(project):
+    def run(first, second):
+        crowd = "layers.{} = {{ kind = 'crowd', asset = 'crate.toml', agents.{}.position = [0, 1, 0] }}\n"
+        project.write("two.toml", "shot.frames = [1, 3]\n" + crowd.format(first, "ann") + crowd.format(second, "bob"))
+        return [layer["reuse"]["reused"] for layer in project.json("run", "two.toml")["layers"]]
+
+    assert run("left", "right") == [False, False]
+    assert run("right", "left") == [True, True]
+
+
 def test_mistakes_are_refused(project: Project) -> None:
     assert "there are no takes" in project.refuses("diff", "shot.toml")
     assert project.json("gc", "shot.toml")["removed"] == project.json("takes", "shot.toml")["takes"] == []

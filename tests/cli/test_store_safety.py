@@ -9,6 +9,7 @@ import time
 
 import pytest
 from project import PROGRAM, Project
+from shapes import box
 
 RUN = ("run", "march.toml", "--frames", "1-400", "--threads", "1")
 
@@ -112,10 +113,11 @@ def test_gc_on_a_full_disk_frees_what_it_can(marchers: Project) -> None:
 def test_runs_and_gc_at_once(marchers: Project) -> None:
     marchers.run(*RUN)
     runs = [marchers.start(*noted(number), "--json") for number in (7, 8)]
+    start = time.monotonic()
     with marchers.start("gc", "march.toml", "--dry-run") as gc:
         said = gc.communicate()[1]
-    # It waits only so long for them.
-    assert gc.returncode == 0 or "is in use by a run" in said
+    # It may give up only once it has waited ten seconds for them.
+    assert gc.returncode == 0 or ("is in use by a run" in said and time.monotonic() - start >= 10)
     takes = [json.loads(run.communicate()[0])["take"] for run in runs]
     assert sorted(takes) == [2, 3]
     for number, take in zip((7, 8), takes, strict=True):
@@ -137,3 +139,28 @@ def test_damage_is_reported_and_simulated_again(marchers: Project, damage: str) 
     assert "damaged" in result.stdout + result.stderr
     marchers.run("export", "march.toml@1", "-o", "mended.abc")
     assert marchers.read("good.abc") == marchers.read("again.abc") == marchers.read("mended.abc")
+
+
+LAYERS = {
+    "import": "file = 'box.obj'",
+    "crowd": "asset = 'crate.toml'\nplacements = 'crates.csv'",
+    "strip": "animation = 'ribbon.obj'",
+    "fracture": "solid = 'box.obj'\ncell_size = 0.5",
+    "liquid": "cell_size = 0.25\nbounds = [[0, 0, 0], [2, 2, 1]]\nfill = { box = [[0, 0, 0], [1, 1, 1]] }",
+}
+
+
+@pytest.mark.parametrize("kind", LAYERS)
+def test_a_run_says_that_packs_are_gone_and_mends_the_take(project: Project, kind: str) -> None:
+    project.write("ribbon.obj", "v 0 0 0\nv 0 0 0.1\nv 1 0 0.1\nv 1 0 0\nf 1 2 3 4\n")
+    project.write("box.obj", box("rock", [0, 0, 0], [1, 1, 1]))
+    project.write("one.toml", f"shot.frames = [1, 3]\n[layers.one]\nkind = '{kind}'\n{LAYERS[kind]}\n")
+    assert project.json("run", "one.toml", "-o", "good.abc")["warnings"] == []
+    for pack in project.folder.glob(".welter/packs/*"):
+        pack.unlink()
+    for flags in (("--dry-run",), ()):
+        (warning,) = project.json("run", "one.toml", *flags)["warnings"]
+        assert "is damaged: a pack that earlier takes need is missing" in warning
+    assert project.json("run", "one.toml")["warnings"] == []
+    project.run("export", "one.toml@1", "-o", "mended.abc")
+    assert project.read("mended.abc") == project.read("good.abc")

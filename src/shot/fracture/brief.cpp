@@ -4,14 +4,13 @@
 
 #include "geometry/facets.h"
 #include "scene/memory_scene.h"
-#include "scene/reverse_faces.h"
 #include "shot/inputs/key.h"
 #include "shot/inputs/prints.h"
 #include "shot/soft/settings.h"
 #include "solvers/fracture/world.h"
 #include "solvers/surroundings/print.h"
 
-namespace welter::quarry {
+namespace welter::fracture_layer {
 namespace {
 
 /// Turns a solid that is inside out as the solver will, since agents prefer to stand on faces that look up. A sheet,
@@ -235,4 +234,4 @@ std::optional<Job> Brief::job(LayerRun& run) const {
     return job;
 }
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

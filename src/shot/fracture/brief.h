@@ -5,7 +5,7 @@
 #include "solvers/fracture/settings.h"
 
 /// Layers of solids that fracture. See docs/fracture.md.
-namespace welter::quarry {
+namespace welter::fracture_layer {
 
 /// What the solver is given, once the layers that it names have run.
 struct Job {
@@ -65,4 +65,4 @@ private:
     std::map<std::string, std::size_t> region_places_;
 };
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

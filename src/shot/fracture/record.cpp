@@ -6,7 +6,7 @@
 #include "store/encoding.h"
 #include "store/sampled_scene.h"
 
-namespace welter::quarry {
+namespace welter::fracture_layer {
 namespace {
 
 using fracture::Snapshot;
@@ -66,7 +66,9 @@ private:
 
 }  // namespace
 
-bool Spell::is_whole(const Chunks& chunks) const { return chunks.has(film) && (state == Hash{} || chunks.has(state)); }
+bool Spell::is_whole(const Chunks& chunks) const {
+    return chunks.still_has(film) && (state == Hash{} || chunks.still_has(state));
+}
 
 void Spell::keep(TakeWriter& take) const {
     for (const Hash& chunk : {film, state}) {
@@ -95,4 +97,4 @@ ScenePtr scene_of(const fracture::Rock& rock, ChunksPtr chunks, std::vector<Spel
     return std::make_shared<FilmScene>(rock, std::move(chunks), std::move(spells), rate);
 }
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

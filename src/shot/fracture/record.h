@@ -4,7 +4,7 @@
 #include "solvers/fracture/snapshot.h"
 #include "solvers/fracture/stress.h"
 
-namespace welter::quarry {
+namespace welter::fracture_layer {
 
 /// What a solid did between two checkpoints.
 struct Spell {
@@ -46,4 +46,4 @@ struct Spell {
 [[nodiscard]] ScenePtr scene_of(const fracture::Rock& rock, ChunksPtr chunks, std::vector<Spell> spells,
                                 const FrameRate& rate);
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

@@ -2,7 +2,7 @@
 
 #include "shot/inputs/key.h"
 
-namespace welter::quarry {
+namespace welter::fracture_layer {
 
 Spells::Spells(const Brief& brief, const Job& job, bool keeps_every_step, LayerRun& run, Reuse& reuse)
     : brief_(brief), job_(job), keeps_every_step_(keeps_every_step), run_(run), reuse_(reuse) {}
@@ -91,4 +91,4 @@ Spell Spells::simulate(const FrameRange& frames, const Hash& from, const Weights
     return spell;
 }
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

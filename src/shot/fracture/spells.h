@@ -4,7 +4,7 @@
 #include "shot/fracture/record.h"
 #include "solvers/fracture/world.h"
 
-namespace welter::quarry {
+namespace welter::fracture_layer {
 
 /// Finds a solid's spells in earlier takes, or else simulates and records them. A spell is known by the checkpoint that
 /// it starts from and by all that acts on it.
@@ -39,4 +39,4 @@ private:
     std::unique_ptr<fracture::World> world_;
 };
 
-}  // namespace welter::quarry
+}  // namespace welter::fracture_layer

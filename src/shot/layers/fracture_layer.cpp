@@ -8,7 +8,7 @@
 namespace welter {
 namespace {
 
-class FractureLayer : public ChronicledLayer<quarry::Brief, quarry::Job, quarry::Spell> {
+class FractureLayer : public ChronicledLayer<fracture_layer::Brief, fracture_layer::Job, fracture_layer::Spell> {
 public:
     FractureLayer(const Value& table, LayerGraph& graph) : ChronicledLayer(table, graph) {
         const ShotSettings& shot = graph.settings();
@@ -30,24 +30,24 @@ public:
     }
 
     void inspect(LayerRun& run, Findings& /*findings*/) const override {
-        const std::optional<quarry::Job> job = brief.job(run);
+        const std::optional<fracture_layer::Job> job = brief.job(run);
         Reuse ignored;
         if (job && !approval)
-            warn_if_overloaded(quarry::Spells(brief, *job, false, run, ignored).try_start(), run.reporter);
+            warn_if_overloaded(fracture_layer::Spells(brief, *job, false, run, ignored).try_start(), run.reporter);
     }
 
 private:
-    [[nodiscard]] Hash print_of_job(const quarry::Job& job) const override { return job.print; }
+    [[nodiscard]] Hash print_of_job(const fracture_layer::Job& job) const override { return job.print; }
 
-    void check_lock_fits(const quarry::Job& job) const override {
+    void check_lock_fits(const fracture_layer::Job& job) const override {
         const bool needs_solid = !is_all_locked() || approval->chronicle.scene == Hash{};
         if (needs_solid && job.shape_print != approval->chronicle.shape_print)
             approval->refuse_shape(info.name, "solid, seed, seams or cell_size");
     }
 
-    bool produce(const quarry::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
+    bool produce(const fracture_layer::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
                  LayerResult& result) const override {
-        quarry::Spells spells(brief, job, keeps_every_step_, run, result.reuse);
+        fracture_layer::Spells spells(brief, job, keeps_every_step_, run, result.reuse);
         if (!spells.extend(record.spells, tenure.last_frame)) return false;
         failure = spells.failure;
         if (record.spells.empty()) std::rethrow_exception(failure);
@@ -57,7 +57,7 @@ private:
         }
         if (run.take == nullptr) return false;
         ChunkSink& sink = run.take->sink();
-        const ScenePtr scene = quarry::scene_of(spells.rock(), sink.chunks(), record.spells, record.rate);
+        const ScenePtr scene = fracture_layer::scene_of(spells.rock(), sink.chunks(), record.spells, record.rate);
         const TimeSpan all{record.rate.time_of(record.spells.front().frames.front()),
                            record.rate.time_of(record.spells.back().frames.back())};
         record.scene = write_scene_layer(sink, *scene, {all}, record.rate, "recording " + info.name, run.reporter);
@@ -83,7 +83,7 @@ private:
 
     void report(const Record& record, Reporter& reporter, LayerResult& result) const override {
         fracture::Tally tally;
-        for (const quarry::Spell& spell : record.spells) {
+        for (const fracture_layer::Spell& spell : record.spells) {
             tally.add(spell.figures.tally);
             result.cracks += spell.figures.cracks;
         }

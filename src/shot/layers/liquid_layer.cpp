@@ -9,14 +9,14 @@
 namespace welter {
 namespace {
 
-class LiquidLayer : public ChronicledLayer<tide::Brief, tide::Job, tide::Spell> {
+class LiquidLayer : public ChronicledLayer<liquid_layer::Brief, liquid_layer::Job, liquid_layer::Spell> {
 public:
     LiquidLayer(const Value& table, LayerGraph& graph)
         : ChronicledLayer(table, graph),
           offsets_(graph.settings().samples),
           has_spray_(std::ranges::max(brief.settings.spray.amount.values) > 0) {
         // Before the layers that it needs have spent their time.
-        if (!is_all_locked()) tide::check_size(table, brief.settings, tenure.last_frame);
+        if (!is_all_locked()) liquid_layer::check_size(table, brief.settings, tenure.last_frame);
     }
 
     [[nodiscard]] ScenePtr outline() const override {
@@ -31,16 +31,18 @@ public:
     }
 
     void inspect(LayerRun& run, Findings& /*findings*/) const override {
-        const std::optional<tide::Job> job = brief.job(run);
+        const std::optional<liquid_layer::Job> job = brief.job(run);
         if (!job || approval || job->particles) return;
-        tide::check_size(brief.table, job->settings, tenure.last_frame);
+        liquid_layer::check_size(brief.table, job->settings, tenure.last_frame);
         tell_of_sources(liquid::World(job->settings).start(), job->frame.cell_size, run.reporter);
     }
 
 private:
-    [[nodiscard]] Hash print_of_job(const tide::Job& job) const override { return key_of(job.print, job.finish); }
+    [[nodiscard]] Hash print_of_job(const liquid_layer::Job& job) const override {
+        return key_of(job.print, job.finish);
+    }
 
-    void check_lock_fits(const tide::Job& job) const override {
+    void check_lock_fits(const liquid_layer::Job& job) const override {
         const Record& record = approval->chronicle;
         const bool lacks_state =
             !job.particles && record.spells.back().state.empty() && record.spells.back().has_checkpoint();
@@ -48,15 +50,15 @@ private:
             approval->refuse_shape(info.name, "cell_size, low corner of its bounds or place of its sources");
     }
 
-    bool produce(const tide::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
+    bool produce(const liquid_layer::Job& job, Record& record, std::exception_ptr& failure, LayerRun& run,
                  LayerResult& result) const override {
         {
-            tide::Course course(brief.table, job, run, result);
+            liquid_layer::Course course(brief.table, job, run, result);
             if (!course.extend(record.spells, tenure.last_frame)) return false;
             failure = course.failure;
         }
         if (record.spells.empty()) std::rethrow_exception(failure);
-        const bool has_spray = has_spray_ || std::ranges::any_of(record.spells, [](const tide::Spell& spell) {
+        const bool has_spray = has_spray_ || std::ranges::any_of(record.spells, [](const liquid_layer::Spell& spell) {
                                    return spell.figures.drops > 0;
                                });
         const Hash key = key_of(record.key(), job.finish, has_spray, hash_of(std::as_bytes(std::span(offsets_))));
@@ -71,9 +73,11 @@ private:
         return true;
     }
 
-    [[nodiscard]] Hash write(const Record& record, const tide::Finish& finish, bool has_spray, LayerRun& run) const {
+    [[nodiscard]] Hash write(const Record& record, const liquid_layer::Finish& finish, bool has_spray,
+                             LayerRun& run) const {
         ChunkSink& sink = run.take->sink();
-        const ScenePtr scene = tide::scene_of(sink.chunks(), record.spells, finish, record.rate, offsets_, has_spray);
+        const ScenePtr scene =
+            liquid_layer::scene_of(sink.chunks(), record.spells, finish, record.rate, offsets_, has_spray);
         const std::vector<double> times = scene->all_sample_times();
         return write_scene_layer(sink, *scene, {{times.front(), times.back()}}, record.rate, "recording " + info.name,
                                  run.reporter);
@@ -115,8 +119,8 @@ private:
 
     void report(const Record& record, Reporter& reporter, LayerResult& result) const override {
         Quality& quality = result.quality;
-        for (const tide::Spell& spell : record.spells) {
-            const tide::Spell::Figures& figures = spell.figures;
+        for (const liquid_layer::Spell& spell : record.spells) {
+            const liquid_layer::Spell::Figures& figures = spell.figures;
             quality["cell_size"] = figures.frame.cell_size;
             quality["particles"] = std::max(quality["particles"], double(figures.particles));
             quality["drops"] = std::max(quality["drops"], double(figures.drops));

@@ -9,7 +9,7 @@
 #include "solvers/liquid/world.h"
 #include "solvers/surroundings/print.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 namespace {
 
 constexpr std::size_t most_sources = 1000;
@@ -234,4 +234,4 @@ std::optional<Job> Brief::job(LayerRun& run) const {
     return job;
 }
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

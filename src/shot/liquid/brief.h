@@ -5,7 +5,7 @@
 #include "solvers/liquid/settings.h"
 
 /// Layers of liquid. See docs/liquid.md.
-namespace welter::tide {
+namespace welter::liquid_layer {
 
 /// What is added to the frames once they are simulated, so that changing it simulates nothing.
 struct Finish {
@@ -64,4 +64,4 @@ private:
     std::vector<std::size_t> region_numbers_;
 };
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

@@ -5,7 +5,7 @@
 #include "shot/liquid/sizing.h"
 #include "solvers/liquid/cloud.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 
 bool Course::extend(std::vector<Spell>& spells, int last_frame) {
     while (!failure && (spells.empty() || spells.back().last_frame() < last_frame)) {
@@ -90,4 +90,4 @@ Spell Course::surface(const FrameRange& frames, int last_frame) const {
     return spell;
 }
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

@@ -3,7 +3,7 @@
 #include "shot/layers/preview.h"
 #include "shot/liquid/spell.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 
 /// Finds a liquid's spells in earlier takes, or else simulates and records them.
 class Course {
@@ -32,4 +32,4 @@ private:
     std::unique_ptr<liquid::World> world_;
 };
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

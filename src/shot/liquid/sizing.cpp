@@ -10,7 +10,7 @@
 #include "solvers/liquid/world.h"
 #include "solvers/surroundings/liquid_sample.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 namespace {
 
 /// With room for a liquid that splashes, and so has more grid and surface for each. Bytes.
@@ -137,4 +137,4 @@ liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& fram
     return liquid::frame_of(settings);
 }
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

@@ -4,7 +4,7 @@
 #include "solvers/liquid/settings.h"
 
 /// How fine a liquid's grid is, and whether it fits in memory. A `cell_size` of 0 in the settings asks for a default.
-namespace welter::tide {
+namespace welter::liquid_layer {
 
 /// What this process may use holds about so many, with their grid and surface.
 [[nodiscard]] std::size_t most_particles();
@@ -17,4 +17,4 @@ void check_size(const Value& table, const liquid::Settings& settings, int last_f
 [[nodiscard]] liquid::Frame frame_for_particles(const Scene& particles, const FrameRange& frames,
                                                 liquid::Settings settings);
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

@@ -4,7 +4,7 @@
 #include "store/reach.h"
 #include "store/scene_layer.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 namespace {
 
 /// The objects of a film.
@@ -92,7 +92,7 @@ private:
 }  // namespace
 
 bool Spell::is_whole(const Chunks& chunks) const {
-    return std::ranges::all_of(state, [&](const Hash& part) { return chunks.has(part); }) &&
+    return std::ranges::all_of(state, [&](const Hash& part) { return chunks.still_has(part); }) &&
            std::ranges::all_of(films, [&](const Hash& film) { return welter::is_whole(chunks, film_memo(film)); });
 }
 
@@ -125,4 +125,4 @@ ScenePtr scene_of(ChunksPtr chunks, std::span<const Spell> spells, const Finish&
     return std::make_shared<LiquidScene>(std::move(chunks), spells, finish, rate, offsets, has_spray);
 }
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

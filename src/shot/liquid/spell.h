@@ -4,7 +4,7 @@
 #include "shot/liquid/brief.h"
 #include "solvers/liquid/world.h"
 
-namespace welter::tide {
+namespace welter::liquid_layer {
 
 /// What a liquid did between two checkpoints.
 struct Spell {
@@ -49,4 +49,4 @@ struct Spell {
 [[nodiscard]] ScenePtr scene_of(ChunksPtr chunks, std::span<const Spell> spells, const Finish& finish,
                                 const FrameRate& rate, const std::vector<double>& offsets, bool has_spray);
 
-}  // namespace welter::tide
+}  // namespace welter::liquid_layer

@@ -27,6 +27,17 @@ bool has_samples_of(const Chapter& old, const Chapter& wanted) {
     });
 }
 
+/// The places in a run of the layer's namesake, and of any with its cast: one that has only been renamed has that.
+std::vector<std::size_t> likely_layers(const Past& past, const Past::Run& run, const std::string& layer,
+                                       std::span<const Hash> cast) {
+    const std::vector<LayerInfo>& layers = run.manifest.layers;
+    const auto namesake = std::size_t(std::ranges::find(layers, layer, &LayerInfo::name) - layers.begin());
+    std::vector<std::size_t> places = past.layers_with_cast(run, cast);
+    if (std::ranges::count(places, namesake) > 0) return {namesake};
+    if (namesake < layers.size()) places.insert(places.begin(), namesake);
+    return places;
+}
+
 }  // namespace
 
 std::string changed_rules(const Premise& before, const Premise& after) {
@@ -60,17 +71,18 @@ Precedents::Precedents(const Past& past, const std::string& layer, const Product
     std::map<int, double> shares = locked_shares(production);
     std::multimap<double, Forerunner, std::greater<>> ranked;
     std::size_t drafts = 0, takes = 0;
-    for (const auto& [take, manifest, path] : past.runs()) {
+    for (const Past::Run& run : past.runs()) {
+        const int take = run.take;
         const bool is_recent = take == 0 ? ++drafts <= most_drafts : ++takes <= most_takes;
         if (!is_recent && (take == 0 || !shares.contains(take))) continue;
-        const bool has_namesake = std::ranges::count(manifest.layers, layer, &LayerInfo::name) > 0;
-        for (std::size_t i = 0; i < manifest.layers.size(); ++i) {
-            if (has_namesake && manifest.layers[i].name != layer) continue;
-            const std::optional<Hash>& root = manifest.roots[i].history;
-            if (!root || !past.chunks()->has(*root)) continue;
+        for (const std::size_t place : likely_layers(past, run, layer, buckets)) {
+            const std::optional<Hash>& root = run.manifest.roots[place].history;
+            if (!root) continue;
+            if (!past.chunks()->still_has(*root)) {
+                if (lack_.empty()) lack_ = "its earlier take was damaged in the store";
+                continue;
+            }
             auto history = std::make_shared<const History>(past.chunks(), *root);
-            // A layer that has only been renamed has the same cast.
-            if (!has_namesake && history->cast_hashes() != buckets) continue;
             if (history->premise().rules != premise.rules) {
                 if (lack_.empty()) lack_ = changed_rules(history->premise(), premise);
                 continue;
