@@ -49,19 +49,9 @@ Facets facets_of(const Mesh& mesh) {
 }
 
 bool is_closed(const Facets& facets) {
-    std::map<std::pair<std::int32_t, std::int32_t>, int> balance;
-    for (const auto& triangle : facets.triangles) {
-        for (int i = 0; i < 3; ++i) {
-            const std::int32_t from = triangle[i], to = triangle[(i + 1) % 3];
-            balance[std::minmax(from, to)] += from < to ? 1 : -1;
-        }
-    }
-    double rim = 0;
-    for (const auto& [edge, count] : balance)
-        rim += std::abs(count) * double(length(facets.points[edge.first] - facets.points[edge.second]));
     const double area = area_of(facets);
     // A sheet with a face on either side has no rim, and holds nothing.
-    return rim <= 0.25 * std::sqrt(area) && volume_within(facets).size > 1e-6 * area * std::sqrt(area);
+    return rim_length(facets) <= 0.25 * std::sqrt(area) && volume_within(facets).size > 1e-6 * area * std::sqrt(area);
 }
 
 Volume volume_within(const Facets& facets) { return integrate(facets, std::nullopt); }

@@ -36,6 +36,8 @@ struct Volume {
     Mat3d inertia_per_mass;
 };
 
+/// The length of all edges that no face leaves the other way. One edge may be matched by several that lie along it.
+[[nodiscard]] double rim_length(const Facets& facets);
 /// Whether a surface bounds a solid: its faces are wound alike, and any holes are small.
 [[nodiscard]] bool is_closed(const Facets& facets);
 /// Of what a closed surface holds, whichever way it is wound.

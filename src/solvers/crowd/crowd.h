@@ -82,7 +82,7 @@ public:
 class Crowd {
 public:
     /// Changes whenever the same settings would give other bits, or checkpoints change their layout.
-    static constexpr int version = 4;
+    static constexpr int version = 5;
 
     /// The crowd at its first frame.
     explicit Crowd(const CrowdSettings& settings);

@@ -30,7 +30,7 @@ struct Tally {
 class World {
 public:
     /// Raised by any change that alters the bits.
-    static constexpr int version = 1;
+    static constexpr int version = 2;
 
     /// The settings must outlive it. It is empty until it starts or resumes.
     explicit World(const Settings& settings);

@@ -12,25 +12,13 @@ enum class Bounding { nothing, roughly, exactly };
 /// Whether a surface holds a solid, perhaps with small holes or a few flipped faces. One that is wound inward may be a
 /// room or a slip, and having two sides suits both.
 Bounding bounding_of(const Facets& facets) {
-    std::vector<std::pair<Edge, int>> sides;
-    double area = 0, volume = 0, rim = 0;
+    double area = 0, volume = 0;
     for (std::size_t i = 0; i < facets.triangles.size(); ++i) {
         const auto corner = [&](int k) { return Vec3d(facets.corners(i)[k] - facets.points[0]); };
         area += length(cross(corner(1) - corner(0), corner(2) - corner(0))) / 2;
         volume += dot(corner(0), cross(corner(1), corner(2))) / 6;
-        for (int k = 0; k < 3; ++k) {
-            const auto from = std::uint32_t(facets.triangles[i][k]),
-                       to = std::uint32_t(facets.triangles[i][(k + 1) % 3]);
-            sides.emplace_back(std::minmax(from, to), from < to ? 1 : -1);
-        }
     }
-    std::ranges::sort(sides);
-    for (std::size_t i = 0; i < sides.size();) {
-        const Edge edge = sides[i].first;
-        int unmatched = 0;
-        for (; i < sides.size() && sides[i].first == edge; ++i) unmatched += sides[i].second;
-        rim += std::abs(unmatched) * double(length(facets.points[edge.first] - facets.points[edge.second]));
-    }
+    const double rim = rim_length(facets);
     // One round hole with such a rim would be a tenth of the area.
     return volume <= 0 || rim * rim > 1.2 * area ? Bounding::nothing : rim > 0 ? Bounding::roughly : Bounding::exactly;
 }

@@ -34,7 +34,7 @@ struct Clock {
 class World {
 public:
     /// Raised by any change that alters the bits.
-    static constexpr int version = 2;
+    static constexpr int version = 3;
 
     struct Tally {
         std::int64_t solves = 0;

@@ -128,7 +128,7 @@ TEST(SameBits, AsWhenTheSolverGotItsVersion) {
     for (const auto& [name, state] : final_states(busy_shot(), 2)) all.put(state);
     // If a change to the solver is meant to change this, raise Crowd::version with it.
     EXPECT_EQ(std::pair(Crowd::version, hash_of(all.bytes()).text()),
-              std::pair(4, std::string("0d2efb78ed6f679fc82715761ab8bd62")));
+              std::pair(5, std::string("0d2efb78ed6f679fc82715761ab8bd62")));
 }
 
 }  // namespace
