@@ -55,6 +55,14 @@ TEST_F(Agents, CellsHoldAnyAgentKey) {
     EXPECT_EQ(find_attribute(agent.attributes, "tint")->number(0, 0), 0.5);
 }
 
+TEST_F(Agents, AColumnOfCodesKeepsItsZeros) {
+    folder.write("army.csv", "name,attributes.code,attributes.rank\nann,120,0\nbob,007,10\n");
+    const auto all = agents("asset = 'crate.toml'\nplacements = 'army.csv'");
+    EXPECT_EQ(find_attribute(all[0].attributes, "code")->text(0), "120");
+    EXPECT_EQ(find_attribute(all[1].attributes, "code")->text(0), "007");
+    EXPECT_EQ(find_attribute(all[0].attributes, "rank")->values, Attribute::Values(Array<std::int32_t>{0}));
+}
+
 TEST_F(Agents, AreNamedByIdWhereATableHasNoNames) {
     const auto read = [&](const char* csv) {
         folder.write("army.csv", csv);

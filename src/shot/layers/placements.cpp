@@ -33,6 +33,8 @@ void add_entry(std::vector<Value>& entries, const Value& entry) {
     }
 }
 
+bool is_digits(const std::string& cell) { return cell.find_first_not_of("0123456789") == std::string::npos; }
+
 /// The keys that each column names; none for a column with no heading.
 std::vector<std::vector<std::string>> read_columns(const Table& table) {
     static const Keys known = own_columns() + agent_keys();
@@ -68,8 +70,22 @@ std::vector<std::vector<std::string>> read_columns(const Table& table) {
     return columns;
 }
 
+/// For each column, whether it is an attribute with a code such as 007 in it, whose zeros a number would lose.
+std::vector<bool> columns_of_codes(const Table& table, const std::vector<std::vector<std::string>>& columns) {
+    std::vector<bool> has_codes(columns.size());
+    for (const Table::Row& row : table.rows()) {
+        for (std::size_t i = 0; i < std::min(columns.size(), row.cells.size()); ++i) {
+            const std::string& cell = row.cells[i];
+            if (columns[i].size() == 2 && columns[i][0] == "attributes" && cell.size() > 1 && cell[0] == '0' &&
+                is_digits(cell))
+                has_codes[i] = true;
+        }
+    }
+    return has_codes;
+}
+
 Value read_row(const Table& table, const Table::Row& row, const std::vector<std::vector<std::string>>& columns,
-               Label label, Vec3d position) {
+               const std::vector<bool>& has_codes, Label label, Vec3d position) {
     std::vector<Value> entries;
     bool has_coordinate = false;
     for (std::size_t i = 0; i < columns.size(); ++i) {
@@ -80,7 +96,7 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
         }
         if (i >= row.cells.size() || row.cells[i].empty()) continue;
         // pandas numbers its rows in a first column with no heading.
-        if (i == 0 && keys.empty() && row.cells[i].find_first_not_of("0123456789") == std::string::npos) continue;
+        if (i == 0 && keys.empty() && is_digits(row.cells[i])) continue;
         if (keys.empty()) {
             throw InputError(table.place_of(row), fmt::format("'{}' is in column {}, which has no heading; name the "
                                                               "column or remove it",
@@ -90,7 +106,9 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
             label.key = row.cells[i];
             continue;
         }
-        const Value cell = parse_typed(table.with_decimal_point(row, i), label.renamed(keys.back()));
+        const Label leaf = label.renamed(keys.back());
+        const Value cell =
+            has_codes[i] ? Value::of_text(leaf, row.cells[i]) : parse_typed(table.with_decimal_point(row, i), leaf);
         if (is_own) {
             position[keys[0][0] - 'x'] = cell.number();
             has_coordinate = true;
@@ -112,9 +130,10 @@ std::vector<Value> read_rows(const Table& table, const std::filesystem::path& pa
                              Reporter& reporter) {
     const auto origin = std::make_shared<const Origin>(Origin{path, path.parent_path()});
     const std::vector<std::vector<std::string>> columns = read_columns(table);
+    const std::vector<bool> has_codes = columns_of_codes(table, columns);
     std::vector<Value> placements;
     for (const Table::Row& row : table.rows()) {
-        placements.push_back(read_row(table, row, columns, {origin, row.line, {}}, position));
+        placements.push_back(read_row(table, row, columns, has_codes, {origin, row.line, {}}, position));
     }
     for (const char* word : {"total", "totals", "grand total", "sum"}) {
         if (placements.size() < 2 || !same_word(placements.back().key(), word)) continue;
