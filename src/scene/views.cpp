@@ -6,7 +6,7 @@
 #include <unordered_set>
 
 #include "core/error.h"
-#include "core/text.h"
+#include "core/glob_set.h"
 #include "core/time.h"
 #include "scene/scene_view.h"
 
@@ -47,27 +47,26 @@ private:
     Selection selection_;
 };
 
-/// Globs to try on objects, among which plain names are looked up.
+/// Globs to try on objects.
 class Picker {
 public:
-    explicit Picker(const std::vector<std::string>& globs) {
-        for (std::string_view glob : globs) {
-            if (glob.size() > 1 && glob.ends_with('/')) glob.remove_suffix(1);
-            plain_.insert(glob);
-            if (is_glob(glob)) wild_.push_back(glob);
-        }
-    }
+    explicit Picker(const std::vector<std::string>& globs) : rooted_(those(globs, true)), loose_(those(globs, false)) {}
 
     [[nodiscard]] bool fits(std::string_view name, std::string_view path) const {
-        if (plain_.contains(name) || plain_.contains(path) || plain_.contains(path.substr(1))) return true;
-        return std::ranges::any_of(wild_, [&](std::string_view glob) {
-            return matches_glob(glob, name) || matches_glob(glob, path.substr(glob.starts_with('/') ? 0 : 1));
-        });
+        return !loose_.fitting(name).empty() || !loose_.fitting(path.substr(1)).empty() ||
+               !rooted_.fitting(path).empty();
     }
 
 private:
-    std::unordered_set<std::string_view> plain_;
-    std::vector<std::string_view> wild_;
+    static std::vector<std::string> those(std::vector<std::string> globs, bool are_rooted) {
+        std::erase_if(globs, [&](const std::string& glob) { return glob.starts_with('/') != are_rooted; });
+        for (std::string& glob : globs) {
+            if (glob.size() > 1 && glob.ends_with('/')) glob.pop_back();
+        }
+        return globs;
+    }
+
+    GlobSet rooted_, loose_;
 };
 
 ScenePtr with_transforms_as_roots(ScenePtr scene) {

@@ -95,6 +95,23 @@ def test_a_change_reruns_only_the_passes_that_it_reaches_from_when_it_does(soft)
     assert changed(soft, 4, 5) == {}
 
 
+def test_an_earlier_pass_pushes_an_arm_that_comes_from_afar(soft):
+    """An earlier pass is only a collider, as a locked arm is; and that one is there whether it is near or not."""
+    for frame in range(1, 33):
+        text = arms(frame)
+        start, end = text.index("o arm_2"), text.index("o arm_3")
+        rise = max(0, 0.5 * (20 - frame)) if frame > 10 else 5
+        lines = [line.split() for line in text[start:end].splitlines()]
+        for words in (line for line in lines if line[0] == "v"):
+            words[2] = str(float(words[2]) + rise)
+        soft.write(f"arms.{frame:04}.obj", text[:start] + "".join(" ".join(line) + "\n" for line in lines) + text[end:])
+    run(soft, "arms.order='arm_*'")
+    run(soft, "arms.elements.arm_1.lock.take=1", "arms.elements.arm_1.density=30", flags=("--no-reuse",))
+    assert changed(soft, 1, 2) == {}
+    run(soft, "arms.order=['arm_2']")
+    assert "arm_2" in changed(soft, 1, 3)
+
+
 def test_arms_that_never_meet_keep_their_bits_and_a_far_collider_changes_nothing(soft):
     run(soft)
     run(soft, "arms.elements.arm_3.damping=0.9")

@@ -5,6 +5,7 @@
 #include "core/text.h"
 #include "shot/layers/agent_reader.h"
 #include "shot/layers/placements.h"
+#include "shot/values/globs.h"
 #include "shot/values/quantities.h"
 #include "shot/values/variety.h"
 
@@ -87,19 +88,17 @@ std::vector<PlannedAgent> read_agents(const Value& layer, const FrameRange& fram
     const Value for_skeletons = layer.without(
         std::vector<std::string>{"clip", "clip_offset", "position", "heading", "scale", "snap", "travel", "path"});
     const std::vector<Value> globs = sort_out_tables(layer, named);
+    const GlobSet patterns = globs_in(globs, &Value::key);
     std::vector<bool> glob_used(globs.size());
     warn_of_other_case(named, graph.reporter());
 
     AgentReader reader(frames, regions, graph, read_number(layer, "seed", {-1e18, 1e18}, 0));
     std::vector<PlannedAgent> agents;
     for (const auto& [name, tables] : named) {
-        std::vector<Value> levels;
-        levels.reserve(4 + globs.size());
-        levels.push_back(tables.skeleton != nullptr ? for_skeletons : layer);
+        std::vector<Value> levels{tables.skeleton != nullptr ? for_skeletons : layer};
         if (tables.skeleton != nullptr) levels.push_back(*tables.skeleton);
         if (tables.placement != nullptr) levels.push_back(*tables.placement);
-        for (std::size_t i = 0; i < globs.size(); ++i) {
-            if (!matches_glob(globs[i].key(), name)) continue;
+        for (const std::size_t i : patterns.fitting(name)) {
             levels.push_back(globs[i]);
             glob_used[i] = true;
         }

@@ -105,11 +105,13 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
     for (const ObjectId root : children_[0]) find_skeletons(root, patterns, found);
 
     std::map<std::string, int> counts;
+    std::vector<bool> is_top(scene_->objects().size());
     for (const auto& [id, asset] : found) ++counts[scene_->objects()[id].name];
     for (const auto& [id, asset] : found) {
         std::string name =
             counts[scene_->objects()[id].name] == 1 ? scene_->objects()[id].name : scene_->path(id).substr(1);
         std::ranges::replace(name, '/', '_');
+        is_top[id] = true;
         if (!tops_.emplace(name, id).second)
             source_.fail(fmt::format("two skeletons would be called {}; rename one", name));
         placements_.push_back(table_with_asset(source_.label().renamed(name), *asset)
@@ -125,8 +127,7 @@ AnimatedCrowd::AnimatedCrowd(const Value& layer, const FrameRange& frames, Layer
                 return likeness_of_names(name, pattern.joints[0]) > 0;
             };
             if (std::ranges::none_of(patterns, is_root_of)) continue;
-            while (top != no_object && std::ranges::count(found, top, &std::pair<ObjectId, const Value*>::first) == 0)
-                top = scene_->objects()[top].parent;
+            while (top != no_object && !is_top[top]) top = scene_->objects()[top].parent;
             if (top == no_object) left_out.push_back(scene_->path(id));
             if (top != no_object && is_unevenly_scaled(scene_->world(id, rate_.time_of(first_frame_)).linear))
                 uneven.push_back(scene_->path(top));

@@ -4,7 +4,7 @@
 
 #include <set>
 #include "core/files.h"
-#include "core/text.h"
+#include "shot/values/globs.h"
 #include "shot/values/keys.h"
 #include "shot/values/parse.h"
 #include "shot/values/quantities.h"
@@ -59,17 +59,18 @@ std::vector<std::size_t> read_agents(const Value& lock, const ApprovedLayer& lay
     const Value* globs = lock.find("agents");
     if (globs != nullptr && globs->items().empty())
         reporter.warn(globs->place().text() + ": the list of agents is empty, so it locks nothing");
+    const std::span<const Value> items = globs != nullptr ? globs->items() : std::span<const Value>{};
+    std::vector<std::string> names;
+    names.reserve(all.size());
+    for (const PuppetAgent& agent : all) names.push_back(agent.name);
+    const std::vector<std::vector<std::size_t>> fitted = globs_in(items, &Value::text).fitted_by(names);
     std::vector<bool> is_held(all.size(), globs == nullptr);
-    for (const Value& glob : globs != nullptr ? globs->items() : std::span<const Value>{}) {
-        std::optional<std::size_t> found = layer.history->find(glob.text());
-        if (found) {
-            is_held[*found] = true;
-            continue;
-        }
-        for (std::size_t agent = 0; agent < all.size(); ++agent) {
-            if (matches_glob(glob.text(), all[agent].name)) is_held[found.emplace(agent)] = true;
-        }
-        if (!found) {
+    for (std::size_t i = 0; i < items.size(); ++i) {
+        const Value& glob = items[i];
+        // An agent's own name means only it, though it may hold a wildcard.
+        const std::optional<std::size_t> named = layer.history->find(glob.text());
+        for (const std::size_t agent : named ? std::vector{*named} : fitted[i]) is_held[agent] = true;
+        if (fitted[i].empty()) {
             reporter.warn(fmt::format("{}: no agent of take {} fits '{}', so it locks nothing; check the name",
                                       glob.place().text(), layer.take.number(), glob.text()));
         }

@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/text.h"
 #include "shot/inputs/key.h"
 #include "shot/layers/chronicle.h"
 #include "shot/layers/locks.h"
+#include "shot/values/globs.h"
 #include "shot/values/quantities.h"
 #include "store/encoding.h"
 #include "store/reach.h"
@@ -92,11 +92,11 @@ Holds read_holds(const Value& layer, const std::vector<Role>& roles, std::span<c
             const Ledger ledger =
                 lock.blamed([&] { return read_ledger(take, layer.key(), graph.settings().rate, samples); });
             const Value* globs = lock.find("agents");
+            const GlobSet agents = globs_in(lock.items_of("agents"), &Value::text);
             bool holds_any = false;
             for (const Reel& reel : ledger.reels) {
-                const auto fits = [&](const Value& glob) { return matches_glob(glob.text(), reel.name); };
                 if ((only != nullptr && only->name != reel.name) ||
-                    (globs != nullptr && std::ranges::none_of(globs->items(), fits)))
+                    (globs != nullptr && agents.fitting(reel.name).empty()))
                     continue;
                 if (!std::ranges::all_of(reel.passages,
                                          [&](const Passage& passage) { return is_whole(passage, *take.chunks()); }))

@@ -13,17 +13,8 @@
 namespace welter::passes {
 namespace {
 
-Boundsd sweep_of(const soft::Shape& shape, const FrameRange& leg, const soft::Clock& clock) {
-    const TimeSpan span{clock.rate.time_of(leg.first), clock.rate.time_of(leg.last)};
-    Boundsd own = bounds_of(shape.scene->positions(shape.id, span.first)), all;
-    for (const double time : needed_times(shape.scene->sample_times(shape.id), span))
-        own.add(bounds_of(shape.scene->positions(shape.id, time)));
-    const int steps = shape.scene->moves(shape.id) ? (leg.last - leg.first) * clock.steps : 0;
-    for (int i = 0; i <= steps && !own.empty(); ++i)
-        all.add(
-            transformed(shape.scene->world(shape.id, clock.rate.time_of(leg.first + double(i) / clock.steps)), own));
-    return all;
-}
+/// With room for where it may go next.
+Boundsd widened(const Boundsd& box) { return box.empty() ? box : box.grown(length(box.size()) / 2); }
 
 Hash cast_key(int frame, std::span<const Runner> runners, std::span<const Passage> later = {}) {
     Hash key = key_of(frame);
@@ -48,7 +39,7 @@ TimeSpan Schedule::span_of(const FrameRange& leg) const {
 }
 
 Legs::Legs(const Schedule& schedule, std::span<const Part> parts, std::string layer, LayerRun& run)
-    : schedule_(schedule), parts_(parts), layer_(std::move(layer)), run_(run) {}
+    : schedule_(schedule), parts_(parts), layer_(std::move(layer)), run_(run), pushers_(schedule.clock) {}
 
 Legs::~Legs() = default;
 
@@ -105,7 +96,8 @@ Hash Legs::full_key(const Hash& start, const FrameRange& leg, std::span<const Ru
     Hash key = start;
     for (std::size_t i = 0; i < runners.size(); ++i) {
         std::set<Hash> near;
-        for (const auto& [name, shape, floor, friction] : runners[i].obstacles) {
+        for (const auto& [name, shape, floor, friction] :
+             pushers_.after(runners[i].obstacles, pushers_.within(reaches[i], leg))) {
             if (floor && reaches[i].low.y <= *floor) near.insert(key_of(name, *floor, friction));
             if (floor) continue;
             const auto [entry, is_new] = sweeps_.try_emplace(key_of(name, shape.scene.get(), leg));
@@ -131,11 +123,11 @@ std::optional<Outcome> Legs::recall(const Hash& start, const FrameRange& leg, st
     for (const Past::Run& past : run_.past.runs()) {
         const auto reach = std::ranges::lower_bound(past.manifest.memos, start, {}, &Memo::key);
         if (reach == past.manifest.memos.end() || reach->key != start || !tried.insert(reach->note).second) continue;
-        const auto found =
-            run_.past.recall(full_key(start, leg, runners, ByteReader(reach->note, {past.path}).get_list<Boundsd>()));
+        const std::vector<Boundsd> reaches = ByteReader(reach->note, {past.path}).get_list<Boundsd>();
+        const auto found = run_.past.recall(full_key(start, leg, runners, reaches));
         if (!found) continue;
         ByteReader in(found->memo.note, {past.path});
-        Outcome outcome{{}, in.get_list<std::uint64_t>(), in.get<soft::World::Tally>(), found->take};
+        Outcome outcome{{}, reaches, in.get_list<std::uint64_t>(), in.get<soft::World::Tally>(), found->take};
         while (in.remaining() > 0) outcome.passages.push_back({leg.last, in.get<Hash>(), in.get<Hash>()});
         if (!std::ranges::all_of(outcome.passages,
                                  [&](const Passage& passage) { return is_whole(passage, *chunks()); }))
@@ -149,8 +141,26 @@ std::optional<Outcome> Legs::recall(const Hash& start, const FrameRange& leg, st
     return std::nullopt;
 }
 
-void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners) {
-    if (world_ && world_key_ == cast_key(leg.first, runners)) return;
+Legs::Company Legs::likely_company(const FrameRange& leg, std::span<const Runner> runners) {
+    Company company(runners.size());
+    for (std::size_t i = 0; i < runners.size(); ++i) {
+        const auto known = last_legs_.find(runners[i].part);
+        if (known != last_legs_.end() && known->second.state == runners[i].state) {
+            // Its checkpoint may have contacts with any that it reached.
+            company[i] = pushers_.within(known->second.reach, known->second.frames);
+            company[i].merge(pushers_.within(widened(known->second.reach), leg));
+        } else if (runners[i].state != Hash{}) {
+            company[i] = pushers_.all();
+        }
+    }
+    return company;
+}
+
+void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners, const Company& company) {
+    if (world_ && world_key_ == cast_key(leg.first, runners) &&
+        std::ranges::equal(world_company_, company, std::ranges::includes))
+        return;
+    world_company_ = company;
     make_all();
     std::vector<soft::ObstacleSource> obstacles;
     std::map<std::string, std::size_t> places;
@@ -158,7 +168,7 @@ void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners) {
     std::vector<Bytes> states;
     for (const Runner& runner : runners) {
         soft::Actor& actor = actors.emplace_back(&elements_[runner.part - parts_.data()].body);
-        for (const soft::ObstacleSource& obstacle : runner.obstacles) {
+        for (const soft::ObstacleSource& obstacle : pushers_.after(runner.obstacles, company[actors.size() - 1])) {
             const auto [place, is_new] = places.try_emplace(obstacle.name, obstacles.size());
             if (is_new) obstacles.push_back(obstacle);
             actor.obstacles.push_back(place->second);
@@ -169,28 +179,54 @@ void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners) {
     if (!states.empty()) runners[0].part->role->table.blamed([&] { world_->resume(leg.first, states); });
 }
 
-Outcome Legs::simulate(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
-                       const std::function<void(int)>& frame_done) {
-    set_world(leg, runners);
-    std::vector<std::vector<soft::Pose>> poses(runners.size());
-    for (std::size_t i = 0; i < runners.size() && leg.first == schedule_.clock.first_frame; ++i)
-        poses[i] = {world_->first_pose(i)};
-    Outcome outcome;
-    try {
-        while (world_->frame() < leg.last) {
+bool Legs::has_foreseen(const FrameRange& leg, std::span<const Boundsd> reaches, Company& company) {
+    bool has_all = true;
+    for (std::size_t i = 0; i < reaches.size() && has_all; ++i)
+        has_all = std::ranges::includes(world_company_[i], pushers_.within(reaches[i], leg));
+    if (has_all) return true;
+    company = world_company_;
+    for (std::size_t i = 0; i < reaches.size(); ++i) company[i].merge(pushers_.within(widened(reaches[i]), leg));
+    world_.reset();
+    return false;
+}
+
+std::optional<Legs::Attempt> Legs::attempt(const FrameRange& leg, std::span<const Runner> runners, Company& company,
+                                           const std::function<void(int)>& frame_done) {
+    set_world(leg, runners, company);
+    Attempt attempt{std::vector<std::vector<soft::Pose>>(runners.size()), std::vector<Boundsd>(runners.size())};
+    if (leg.first == schedule_.clock.first_frame) {
+        std::vector<Boundsd> starts;
+        for (std::size_t i = 0; i < runners.size(); ++i)
+            starts.push_back(soft::bounds_of(attempt.poses[i].emplace_back(world_->first_pose(i)).points));
+        if (!has_foreseen(leg, starts, company)) return std::nullopt;
+    }
+    while (world_->frame() < leg.last && !attempt.failure) {
+        try {
             const auto from = std::ranges::upper_bound(schedule_.samples, world_->frame());
             std::vector<std::vector<soft::Pose>> more =
                 world_->advance({from, std::ranges::upper_bound(schedule_.samples, world_->frame() + 1)});
-            for (std::size_t i = 0; i < more.size(); ++i) std::ranges::move(more[i], std::back_inserter(poses[i]));
+            for (std::size_t i = 0; i < more.size(); ++i)
+                std::ranges::move(more[i], std::back_inserter(attempt.poses[i]));
             frame_done(world_->frame());
+        } catch (const soft::SolveError& error) {
+            attempt.failure =
+                std::make_exception_ptr(soft::SolveError(fmt::format("in the layer {}, {}", layer_, error.what())));
         }
-    } catch (const soft::SolveError& error) {
-        outcome.failure =
-            std::make_exception_ptr(soft::SolveError(fmt::format("in the layer {}, {}", layer_, error.what())));
+        for (std::size_t i = 0; i < runners.size(); ++i) attempt.reaches[i].add(world_->take_reach(i));
+        if (!has_foreseen(leg, attempt.reaches, company)) return std::nullopt;
     }
+    return attempt;
+}
+
+Outcome Legs::simulate(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
+                       const std::function<void(int)>& frame_done) {
+    Company company = likely_company(leg, runners);
+    std::optional<Attempt> attempted;
+    while (!attempted) attempted = attempt(leg, runners, company, frame_done);
+    const auto& [poses, reaches, failure] = *attempted;
+    Outcome outcome{.reaches = reaches, .failure = failure};
     ChunkSink& sink = run_.take->sink();
     const FrameRange done{leg.first, world_->frame()};
-    std::vector<Boundsd> reaches;
     for (std::size_t i = 0; i < runners.size() && !poses[i].empty(); ++i) {
         const soft::Element& element = elements_[runners[i].part - parts_.data()];
         const std::shared_ptr<soft::ElementScene> scene = element.scene(poses[i]);
@@ -201,7 +237,6 @@ Outcome Legs::simulate(const Hash& start, const FrameRange& leg, std::span<const
              outcome.failure ? Hash{}
                              : sink.write([&](ChunkSink::Batch& batch) { return batch.put(world_->checkpoint(i)); })});
         outcome.tetrahedra.push_back(element.tetrahedra);
-        reaches.push_back(world_->take_reach(i));
     }
     outcome.tally = world_->take_tally();
     if (outcome.failure) return outcome;
@@ -222,7 +257,10 @@ std::optional<Outcome> Legs::get(const FrameRange& leg, std::span<const Runner> 
     std::optional<Outcome> outcome = recall(start, leg, runners);
     if (run_.take == nullptr) return outcome;
     if (!outcome) outcome = simulate(start, leg, runners, frame_done);
-    for (const Passage& passage : outcome->passages) keep_passage(passage, *run_.take);
+    for (std::size_t i = 0; i < outcome->passages.size(); ++i) {
+        keep_passage(outcome->passages[i], *run_.take);
+        last_legs_[runners[i].part] = {leg, outcome->reaches[i], outcome->passages[i].state};
+    }
     return outcome;
 }
 

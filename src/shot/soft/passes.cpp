@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "shot/diff/comparison.h"
 #include "shot/layers/preview.h"
+#include "shot/values/globs.h"
 #include "store/scene_layer.h"
 
 namespace welter::passes {
@@ -53,12 +54,13 @@ std::vector<FrameRange> legs_of(std::span<const Member> members, const Schedule&
     return legs;
 }
 
-void add_obstacles(const std::string& name, const ScenePtr& scene, double friction,
-                   std::vector<soft::ObstacleSource>& obstacles) {
+std::vector<soft::ObstacleSource> meshes_of(const std::string& name, const ScenePtr& scene, double friction) {
+    std::vector<soft::ObstacleSource> meshes;
     for (const ObjectId id : objects_of_kind(*scene, ObjectKind::mesh)) {
         // With the name of the element, it keeps the contacts that others had with it while it was simulated.
-        if (scene->visible(id, 0)) obstacles.push_back({name, {scene, id}, std::nullopt, friction});
+        if (scene->visible(id, 0)) meshes.push_back({name, {scene, id}, std::nullopt, friction});
     }
+    return meshes;
 }
 
 class Passes {
@@ -84,9 +86,10 @@ public:
             result_.replayed_agents += std::size_t(member.has_strayed);
             if (member.reel.passages.empty() || !production.is_known) continue;
             if (meet_each_other_)
-                add_obstacles(member.reel.name,
+                legs_.add_pusher(
+                    meshes_of(member.reel.name,
                               reel_scene(legs_.chunks(), {member.reel}, schedule_.samples, schedule_.clock.rate),
-                              friction_of(member), earlier_);
+                              friction_of(member)));
             production.reels.push_back(std::move(member.reel));
         }
     }
@@ -166,17 +169,18 @@ private:
     }
 
     std::vector<Runner> runners_of(const std::vector<Member*>& live, std::span<const Member> members) const {
-        std::vector<soft::ObstacleSource> pushers = earlier_;
+        std::vector<soft::ObstacleSource> replays;
         for (const Member& member : members) {
             if (member.replayed != nullptr && meet_each_other_)
-                add_obstacles(member.reel.name, member.replayed->scene, friction_of(member), pushers);
+                std::ranges::move(meshes_of(member.reel.name, member.replayed->scene, friction_of(member)),
+                                  std::back_inserter(replays));
         }
         std::vector<Runner> runners;
         for (const Member* member : live) {
             const std::vector<Passage>& passages = member->reel.passages;
             Runner& runner = runners.emplace_back(member->part, passages.empty() ? Hash{} : passages.back().state,
                                                   member->part->obstacles);
-            runner.obstacles.insert(runner.obstacles.end(), pushers.begin(), pushers.end());
+            runner.obstacles.insert(runner.obstacles.end(), replays.begin(), replays.end());
             if (!passages.empty() && runner.state == Hash{})
                 throw InputError(
                     member->holds.back().place,
@@ -252,7 +256,6 @@ private:
     LayerRun& run_;
     LayerResult& result_;
     Legs legs_;
-    std::vector<soft::ObstacleSource> earlier_;
     std::set<std::pair<std::string, int>> worked_;
     std::set<std::string> stale_;
 };
@@ -260,21 +263,28 @@ private:
 }  // namespace
 
 std::vector<std::vector<std::string>> read_order(const Value* order, const std::vector<std::string>& names) {
+    const std::span<const Value> items = order != nullptr ? order->items() : std::span<const Value>();
+    std::vector<Value> globs;
+    for (const Value& item : items) std::ranges::copy(item.items(), std::back_inserter(globs));
+    const std::vector<std::vector<std::size_t>> fitted = globs_in(globs, &Value::text).fitted_by(names);
+    auto fitting = fitted.begin();
     std::vector<std::vector<std::string>> passes;
-    std::vector<std::string> left = names;
-    for (const Value& item : order != nullptr ? order->items() : std::span<const Value>()) {
+    std::vector<bool> is_placed(names.size());
+    for (const Value& item : items) {
         // A list within the list is one pass.
         if (item.is_list()) passes.emplace_back();
         for (const Value& glob : item.items()) {
-            const auto fits = [&](const std::string& name) { return matches_glob(glob.text(), name); };
-            if (std::ranges::none_of(names, fits)) fail_unknown_name(glob.text(), names, "element", glob);
-            for (const std::string& name : left) {
-                if (fits(name)) (item.is_list() ? passes.back() : passes.emplace_back()).push_back(name);
+            if (fitting->empty()) fail_unknown_name(glob.text(), names, "element", glob);
+            for (const std::size_t i : *fitting++) {
+                if (!is_placed[i]) (item.is_list() ? passes.back() : passes.emplace_back()).push_back(names[i]);
+                is_placed[i] = true;
             }
-            std::erase_if(left, fits);
         }
     }
-    passes.push_back(std::move(left));
+    passes.emplace_back();
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!is_placed[i]) passes.back().push_back(names[i]);
+    }
     for (std::vector<std::string>& pass : passes) std::ranges::sort(pass);
     std::erase(passes, std::vector<std::string>());
     return passes;

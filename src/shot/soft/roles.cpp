@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "shot/inputs/inputs.h"
+#include "shot/values/globs.h"
 #include "shot/values/quantities.h"
 
 namespace welter::passes {
@@ -66,25 +67,27 @@ std::vector<std::string> Roles::names_in(const Value& layer, LayerGraph& graph) 
                                                 : "name something that has a mesh");
         for (const NamedShape& shape : shapes) names.push_back(shape.name);
     }
+    std::set<std::string> known;
+    for (const std::string& name : names) known.insert(lower_case(name));
     for (const Value& table : own) {
-        const auto is_it = [&](const std::string& name) { return same_word(name, table.key()); };
-        if (is_glob(table.key()) || std::ranges::any_of(names, is_it) ||
+        if (is_glob(table.key()) || known.contains(lower_case(table.key())) ||
             (!has_chain(table) && table.find(main_key(kind_)) == nullptr))
             continue;
         if (table.key().empty() || table.key().find('/') != std::string::npos)
             table.fail(fmt::format("an element cannot be called '{}'; give it a name without /", table.key()));
         names.push_back(table.key());
+        known.insert(lower_case(table.key()));
     }
     if (names.empty())
         std::ignore = required(layer, main_key(kind_), kind_ == Kind::suckers ? "\"flesh\"" : "\"arms.abc\"");
+    const std::vector<std::vector<std::size_t>> fitted = globs_in(own, &Value::key).fitted_by(names);
     for (const Value& table : own) {
         element_keys(kind_).check(table);
         if (!is_glob(table.key())) {
-            std::ignore = index_of_name(table.key(), names, "element", table);
+            if (!known.contains(lower_case(table.key()))) fail_unknown_name(table.key(), names, "element", table);
         } else if (has_chain(table)) {
             table.fail("a chain makes one element; give its table a name that is no glob");
-        } else if (std::ranges::none_of(names,
-                                        [&](const std::string& name) { return matches_glob(table.key(), name); })) {
+        } else if (fitted[&table - own.data()].empty()) {
             graph.reporter().warn(
                 fmt::format("{}: no element fits '{}'; they are {}", table.place().text(), table.key(), listed(names)));
         }
@@ -138,10 +141,12 @@ Roles::Roles(Kind kind, const Value& layer, const FrameRange& frames, LayerGraph
     static const std::vector<std::string> layers_own{"kind",   "export", "elements", "order",  "steps",
                                                      "frames", "lock",   "liquids",  "forces", "time_scale"};
     const Value* tables = layer.find("elements");
+    const std::span<const Value> entries = tables != nullptr ? tables->entries() : std::span<const Value>();
+    const GlobSet globs = globs_in(entries, &Value::key);
     for (const std::string& name : names_in(layer, graph)) {
         Value table = layer.without(layers_own);
-        for (const Value& each : tables != nullptr ? tables->entries() : std::span<const Value>()) {
-            if (is_glob(each.key()) && matches_glob(each.key(), name)) table = table.merged(each);
+        for (const std::size_t i : globs.fitting(name)) {
+            if (is_glob(entries[i].key())) table = table.merged(entries[i]);
         }
         if (const Value* own = tables != nullptr ? tables->find(name) : nullptr) table = table.merged(*own);
         roles_.push_back(read_role(name, table, graph));
