@@ -52,8 +52,9 @@ public:
     template <class T>
     [[nodiscard]] T get() {
         static_assert(std::is_trivially_copyable_v<T>);
-        T value;
-        std::memcpy(static_cast<void*>(&value), take(1, sizeof(T)).data(), sizeof(T));
+        // Not every byte is a valid bool.
+        std::conditional_t<std::is_same_v<T, bool>, std::uint8_t, T> value;
+        std::memcpy(static_cast<void*>(&value), take(1, sizeof(value)).data(), sizeof(value));
         return value;
     }
     template <class T>

@@ -50,11 +50,9 @@ void unpack(ByteReader& in, T& value) {
             unpack(in, value.back());
         }
     } else if constexpr (requires { value.has_value(); }) {
-        if (in.get<std::uint8_t>() != 0) value = in.get<typename T::value_type>();
+        if (in.get<bool>()) value = in.get<typename T::value_type>();
     } else if constexpr (requires { fields_of(value); }) {
         std::apply([&](auto&... fields) { (unpack(in, fields), ...); }, fields_of(value));
-    } else if constexpr (std::same_as<T, bool>) {
-        value = in.get<std::uint8_t>() != 0;
     } else {
         value = in.get<T>();
     }

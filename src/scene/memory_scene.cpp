@@ -4,7 +4,10 @@ namespace welter {
 
 std::string SiblingNames::claim(ObjectId parent, std::string wanted) {
     std::ranges::replace(wanted, '/', '_');
-    if (wanted.empty()) wanted = "object";
+    return claim_as_spelt(parent, wanted.empty() ? "object" : wanted);
+}
+
+std::string SiblingNames::claim_as_spelt(ObjectId parent, const std::string& wanted) {
     const auto numbered = [&](std::size_t n) { return n == 1 ? wanted : wanted + "_" + std::to_string(n); };
     // Numbers are handed out in order, so the first free one is found by doubling and halving.
     std::size_t used = 0, free = 1;

@@ -12,6 +12,8 @@ class SiblingNames {
 public:
     /// `wanted` with "_" for "/", "object" if it is empty, and a number after it if it is taken.
     [[nodiscard]] std::string claim(ObjectId parent, std::string wanted);
+    /// Only adds the number.
+    [[nodiscard]] std::string claim_as_spelt(ObjectId parent, const std::string& wanted);
 
 private:
     std::set<std::pair<ObjectId, std::string>> taken_;

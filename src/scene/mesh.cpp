@@ -82,6 +82,25 @@ std::vector<FaceTriangle> triangulate(const Mesh& mesh) {
     return triangles;
 }
 
+void reverse_faces(Mesh& mesh) {
+    const auto reversed = [&](auto corners) {
+        if (corners.empty()) {
+            corners.resize(mesh.corners.size());
+            std::iota(corners.begin(), corners.end(), 0);
+        }
+        auto first = corners.begin();
+        for (const std::int32_t size : mesh.face_sizes) {
+            std::reverse(first, first + size);
+            first += size;
+        }
+        return corners;
+    };
+    mesh.corners = reversed(mesh.corners.copy());
+    for (Attribute& attribute : mesh.attributes) {
+        if (attribute.scope == Scope::corner) attribute.indices = reversed(attribute.indices.copy());
+    }
+}
+
 Mesh interpolate(const Mesh& a, const Mesh& b, double t) {
     Mesh result = a;
     if (t > 0 && a.positions.size() == b.positions.size()) {

@@ -141,6 +141,9 @@ struct FaceTriangle {
 /// Every face as triangles: a fan from the first corner where that covers it, and by cutting ears where it is concave.
 [[nodiscard]] std::vector<FaceTriangle> triangulate(const Mesh& mesh);
 
+/// Turns every face over, with what its corners carry.
+void reverse_faces(Mesh& mesh);
+
 /// `a` with its positions and velocities moved towards those of `b`. Just `a` if their sizes differ.
 [[nodiscard]] Mesh interpolate(const Mesh& a, const Mesh& b, double t);
 

@@ -20,11 +20,7 @@ constexpr std::array first_lens_fields{&Camera::focal_length, &Camera::aperture_
 constexpr std::array later_lens_fields{&Camera::squeeze, &Camera::f_stop, &Camera::focus_distance,
                                        &Camera::shutter_open, &Camera::shutter_close};
 
-namespace {
-
-bool get_flag(ByteReader& in) { return in.get<std::uint8_t>() != 0; }
-
-}  // namespace
+namespace {}  // namespace
 
 template <class T>
 void Encoder::put_array(const Array<T>& array, int width) {
@@ -113,7 +109,7 @@ std::vector<Attribute> Decoder::get_attributes() {
         attribute.values = get_values(type & ~attribute_has_form);
         attribute.indices = get_array<std::uint32_t>();
         if ((type & attribute_has_form) != 0) {
-            attribute.form = {get<NarrowType>(), get<std::uint8_t>(), get_flag(*this), get_string()};
+            attribute.form = {get<NarrowType>(), get<std::uint8_t>(), get<bool>(), get_string()};
         }
         return attribute;
     });
@@ -160,9 +156,9 @@ Mesh Decoder::get_mesh() {
         mesh.inner_points = get_array<Vec3f>();
     }
     while (mesh.face_sets.size() < (head & ~mesh_has_more & ~mesh_has_tetrahedra)) {
-        mesh.face_sets.push_back({get_string(), whole_numbers(), has_more && get_flag(*this)});
+        mesh.face_sets.push_back({get_string(), whole_numbers(), has_more && get<bool>()});
     }
-    if (!has_more || !get_flag(*this)) return mesh;
+    if (!has_more || !get<bool>()) return mesh;
     mesh.subdivision =
         Subdivision{get_string(),    get<std::int32_t>(), get<std::int32_t>(), get<std::int32_t>(), whole_numbers(),
                     whole_numbers(), get_array<float>(),  whole_numbers(),     get_array<float>(),  whole_numbers()};
@@ -195,7 +191,7 @@ void Encoder::put_curves(const Curves& curves) {
 
 Curves Decoder::get_curves() {
     return {get_array<Vec3f>(), get_array<Vec3f>(), get_array<std::int32_t>(), get_attributes(),   get<CurveType>(),
-            get<CurveBasis>(),  get_flag(*this),    get_array<std::uint8_t>(), get_array<float>(), get_array<float>()};
+            get<CurveBasis>(),  get<bool>(),        get_array<std::uint8_t>(), get_array<float>(), get_array<float>()};
 }
 
 void Encoder::put_camera(const Camera& camera) {

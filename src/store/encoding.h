@@ -112,7 +112,7 @@ void put_optional(ByteWriter& out, const std::optional<T>& value) {
 
 template <class T>
 [[nodiscard]] std::optional<T> get_optional(ByteReader& in) {
-    return in.get<std::uint8_t>() != 0 ? std::optional(in.get<T>()) : std::nullopt;
+    return in.get<bool>() ? std::optional(in.get<T>()) : std::nullopt;
 }
 
 }  // namespace welter

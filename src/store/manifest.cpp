@@ -23,7 +23,7 @@ TakeInfo get_info(ByteReader& in) {
             .frames = in.get<FrameRange>(),
             .rate = in.get<FrameRate>(),
             .sample_offsets = in.get_list<double>(),
-            .complete = in.get<std::uint8_t>() != 0};
+            .complete = in.get<bool>()};
 }
 
 /// Whether its frames can be counted and turned into times.
@@ -48,7 +48,7 @@ void put_layer(ByteWriter& out, const LayerInfo& layer) {
 }
 
 LayerInfo get_layer(ByteReader& in) {
-    LayerInfo layer{in.get_string(), in.get_string(), in.get<std::uint8_t>() != 0};
+    LayerInfo layer{in.get_string(), in.get_string(), in.get<bool>()};
     const auto figures = get_each(in, [&] { return std::pair{in.get_string(), in.get<double>()}; });
     layer.quality = {figures.begin(), figures.end()};
     layer.element_count = in.get<std::uint64_t>();
@@ -96,7 +96,7 @@ Manifest read_manifest(const std::filesystem::path& path) {
     for (LayerRoot& root : manifest.roots) root.history = get_optional<Hash>(in);
     manifest.memos = get_each(in, [&] { return get_memo(in); });
     manifest.locked_takes = in.get_list<int>();
-    manifest.info.is_partial = in.get<std::uint8_t>() != 0;
+    manifest.info.is_partial = in.get<bool>();
     return manifest;
 }
 

@@ -84,18 +84,13 @@ def test_a_name_is_never_taken_for_a_path(project, name):
     project.refuses("keep", "shot.toml", "--name", name)
 
 
-@pytest.mark.parametrize("name", ["take #2", "$FX", "100% dry"])
+@pytest.mark.parametrize("name", ["take #2", "set #final", "$FX", "100% dry"])
 def test_a_sign_in_a_name_is_not_taken_for_a_frame_number(project, name):
     project.run("run", "shot.toml", "--frames", "1-2", "-o", f"out/{name}.abc")
     project.run("convert", f"out/{name}.abc", f"out/{name}.##.obj")
     project.run("bake", f"out/{name}.##.obj", "-o", "out/")
     made = [file for file in project.listing() if file.startswith("out/")]
     assert made == [f"out/{name}.{end}" for end in ("01.obj", "02.obj", "abc", "wlt")]
-
-
-def test_a_number_sign_before_a_word_is_no_frame_number(project):
-    project.run("convert", "ground.obj", "set #final.abc")
-    assert (project.folder / "set #final.abc").exists()
 
 
 def test_names_that_make_one_word_stay_apart_in_obj(project):

@@ -5,8 +5,6 @@
 #include <numeric>
 #include <random>
 
-#include "scene/reverse_faces.h"
-
 namespace welter {
 namespace {
 

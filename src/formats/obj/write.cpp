@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include <map>
-
 #include "core/files.h"
 #include "formats/obj/obj.h"
+#include "scene/memory_scene.h"
 
 namespace welter {
 namespace {
@@ -68,11 +67,7 @@ private:
     }
 
     /// Two names may make one word, and a reader would merge their objects.
-    std::string unique_word(const std::string& path) {
-        std::string word = one_word(path);
-        const auto [count, is_new] = uses_.try_emplace(word, 1);
-        return is_new ? word : unique_word(fmt::format("{}_{}", word, ++count->second));
-    }
+    std::string unique_word(const std::string& path) { return names_.claim_as_spelt(no_object, one_word(path)); }
 
     void add_positions(const Mesh& mesh, const Affine& to_world) {
         const Attribute* colors = usable(mesh, "Cd", 3);
@@ -121,7 +116,7 @@ private:
     }
 
     AtomicFile file_;
-    std::map<std::string, int> uses_;
+    SiblingNames names_;
     std::size_t next_position_ = 1, next_uv_ = 1, next_normal_ = 1;
     std::string material_ = "default";
 };

@@ -132,9 +132,9 @@ NodeTree read_tree(const GltfFile& file, const ReadOptions& options, Reporter& r
 
 /// What `read` makes of a file.
 template <class Read>
-auto from_file(const std::filesystem::path& path, const Read& read) {
+auto from_file(const std::filesystem::path& path, const Read& read, GltfFile::Need need = GltfFile::Need::buffers) {
     try {
-        return read(GltfFile(path));
+        return read(GltfFile(path, need));
     } catch (const Json::exception& error) {
         const std::string_view message = error.what();
         throw damaged({path.string()}, fmt::format("is not valid glTF ({})", message.substr(message.find("] ") + 2)));
@@ -154,8 +154,9 @@ std::vector<std::filesystem::path> welter::gltf_side_files(const std::filesystem
 }
 
 double welter::gltf_fps(const std::filesystem::path& path) {
-    return rigs::from_file(path, [](const rigs::GltfFile& file) {
+    const auto fps_of = [](const rigs::GltfFile& file) {
         const rigs::Json::json_pointer place("/asset/extras/fps");
         return file.json().contains(place) && file.json()[place].is_number() ? file.json()[place].get<double>() : 0;
-    });
+    };
+    return rigs::from_file(path, fps_of, rigs::GltfFile::Need::json);
 }

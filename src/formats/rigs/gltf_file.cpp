@@ -157,13 +157,14 @@ const Json::array_t& list_of(const Json& object, const char* key) {
     return object.contains(key) ? object.at(key).get_ref<const Json::array_t&>() : none;
 }
 
-GltfFile::GltfFile(const std::filesystem::path& path) : place_{path.string()} {
+GltfFile::GltfFile(const std::filesystem::path& path, Need need) : place_{path.string()} {
     const std::string bytes = read_file(path);
     const bool is_binary = bytes.starts_with("glTF");
     auto [text, binary] = is_binary ? split_glb(bytes, place_) : std::pair{read_text(path), std::string()};
     check_nesting(text, place_);
     json_ = parse_json(text, place_, !is_binary);
     check_features(json_, place_);
+    if (need == Need::json) return;
     for (const Json& buffer : list_of(json_, "buffers")) {
         buffers_.push_back(buffer.contains("uri") ? read_buffer(buffer, path.parent_path())
                                                   : std::exchange(binary, {}));

@@ -13,7 +13,10 @@ using Json = nlohmann::json;
 /// where a key is missing or of the wrong type.
 class GltfFile {
 public:
-    explicit GltfFile(const std::filesystem::path& path);
+    enum class Need { json, buffers };
+
+    /// With `Need::json` only `place` and `json` may be asked for.
+    GltfFile(const std::filesystem::path& path, Need need);
 
     [[nodiscard]] const Place& place() const { return place_; }
     [[nodiscard]] const Json& json() const { return json_; }

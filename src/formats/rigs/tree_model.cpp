@@ -2,7 +2,6 @@
 
 #include "formats/rigs/node_tree.h"
 #include "scene/memory_scene.h"
-#include "scene/reverse_faces.h"
 
 namespace welter::rigs {
 namespace {

@@ -1,6 +1,7 @@
 #include "formats/usd/wire.h"
 
 #include "core/arriving.h"
+#include "formats/json_numbers.h"
 
 namespace welter::usd {
 namespace {
@@ -16,9 +17,6 @@ void take_arrays(Message& value, std::vector<Message::binary_t>& arrays) {
         for (Message& member : value) take_arrays(member, arrays);
     }
 }
-
-/// nlohmann's `get` would cast any number.
-std::uint64_t whole_number_in(const Message& value) { return value.get_ref<const Message::number_unsigned_t&>(); }
 
 void put_arrays(Message& value, std::vector<Message::binary_t>& arrays, int depth) {
     if (depth > deepest_message) throw std::out_of_range("a message nests too deep");

@@ -26,7 +26,7 @@ public:
     /// Says all that is left in `saved`, of a file that may since have moved.
     static void replay(ByteReader& saved, const std::filesystem::path& file, Reporter& to) {
         while (saved.remaining() > 0) {
-            const auto [is_warning, names_file] = saved.get<std::array<bool, 2>>();
+            const bool is_warning = saved.get<bool>(), names_file = saved.get<bool>();
             say(to, is_warning, (names_file ? folder_of(file) : "") + saved.get_string());
         }
     }

@@ -209,7 +209,7 @@ void AgentReader::add_trigger(const Value& value, Triggers& triggers, PlannedPar
     static const Keys own{"a trigger", {"frame", "impact", "unsupported", "region"}};
     static const Keys all = own + region_keys();
     // Paint is left for the region to refuse.
-    all.check(value.without(std::array<std::string, 1>{"attribute"}));
+    all.check(value.find("attribute") != nullptr ? value.without(std::array<std::string, 1>{"attribute"}) : value);
     if (const Value* frame = value.find("frame")) keep_least(triggers.frame, read_number(*frame, any_frame));
     if (const Value* impact = value.find("impact")) keep_least(triggers.impact, read_number(*impact, positive));
     triggers.unsupported = read_flag(value, "unsupported", false) || triggers.unsupported;

@@ -87,7 +87,10 @@ std::optional<double> placed_floor(std::optional<double> height, const Affine& p
 KeyedScene Input::resolve(LayerRun& run) const {
     if (feed) return feed->view;
     const LayerOutput& output = run.outputs.at(layer->info.name);
-    return {source.view_of(output.scene), key_of(output.key, source.key()), output.is_known};
+    const Hash how = source.key();
+    ScenePtr& view = run.views[key_of(layer->info.name, how)];
+    if (!view) view = source.view_of(output.scene);
+    return {view, key_of(output.key, how), output.is_known};
 }
 
 ScenePtr Input::unsimulated() const {

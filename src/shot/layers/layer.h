@@ -39,6 +39,8 @@ struct LayerRun {
     bool keep_unfinished = false;
     /// Null unless there are workers to share crowds with.
     Crew* crew = nullptr;
+    /// Of `outputs`, by the layer's name and the source's key, so that sources which are alike share one.
+    std::map<Hash, ScenePtr> views;
 };
 
 /// How a layer meets what collides with it.

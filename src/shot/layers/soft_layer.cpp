@@ -123,13 +123,10 @@ private:
                                           schedule_.clock.rate.time_of(schedule_.clock.first_frame)};
         const std::vector<KeyedRegion> regions = roles_.resolve_regions(run);
         const auto rosters = std::make_shared<passes::Rosters>();
-        std::map<std::string, KeyedScene> views;
         for (const passes::Role& role : roles_.all()) {
             Part& part = parts.emplace_back(&role, rosters);
             for (const auto& [key, input] : role.inputs) {
-                // Parts that name one layer alike share one view of it. Those that name a file do already.
-                KeyedScene& source = views[part.value(key).identity()];
-                if (input.feed || !source.scene) source = input.resolve(run);
+                const KeyedScene source = input.resolve(run);
                 if (!source.is_known) return false;
                 part.scenes[key] = source.scene;
             }

@@ -13,6 +13,7 @@
 #include "core/hash.h"
 #include "core/text.h"
 #include "core/time.h"
+#include "formats/json_numbers.h"
 
 namespace welter {
 namespace {
@@ -140,10 +141,9 @@ Release Library::describe(const std::string& name, int version) const {
         if (file.empty() || file.is_absolute() || *file.begin() == "..") throw fail();
         return folder / file;
     };
-    const auto whole_number = [](const Json& value) { return value.get_ref<const Json::number_unsigned_t&>(); };
     try {
         const Json json = Json::parse(read_file(path, std::uint64_t(64) << 20));
-        if (whole_number(json.at("format")) > Release::format)
+        if (whole_number_in(json.at("format")) > Release::format)
             throw InputError({path}, "was released by a newer welter; use that one, or another version");
         Release release{name, version, json.at("date"), json.at("comment"), inside(json.at("asset"))};
         for (const auto& [file, copies] : json.at("copies").items()) {
@@ -151,7 +151,7 @@ Release Library::describe(const std::string& name, int version) const {
         }
         for (const auto& [file, facts] : json.at("files").items()) {
             release.hashes[inside(file)] = facts.at("hash");
-            release.bytes += whole_number(facts.at("bytes"));
+            release.bytes += whole_number_in(facts.at("bytes"));
         }
         return release;
     } catch (const Json::exception&) {

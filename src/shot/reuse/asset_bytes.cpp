@@ -132,7 +132,7 @@ void put_scenery(ByteWriter& out, const Asset& asset) {
 
 void get_scenery(ByteReader& in, Asset& asset) {
     for (AssetBody& body : asset.bodies) {
-        body.is_static = in.get<std::uint8_t>() != 0;
+        body.is_static = in.get<bool>();
         body.velocity = in.get<Vec3d>();
         body.spin = in.get<Vec3d>();
     }
@@ -161,7 +161,7 @@ Bytes asset_bytes(const Asset& asset) {
 
 Asset get_asset(ByteReader& in) {
     Asset asset;
-    if (in.get<std::uint8_t>() != 0) {
+    if (in.get<bool>()) {
         const auto get_joint = [&] { return Joint{{}, in.get<int>(), in.get<Rigidf>()}; };
         asset.model = std::make_shared<const Model>(Model{{get_each(in, get_joint)}});
     }
@@ -191,7 +191,7 @@ void put_detachment(ByteWriter& out, const Detachment& detachment) {
 
 Detachment get_detachment(ByteReader& in) {
     Detachment detachment{in.get<double>(), in.get<int>(), in.get_string()};
-    if (in.get<std::uint8_t>() == 0) return detachment;
+    if (!in.get<bool>()) return detachment;
     detachment.split = Detachment::Split{in.get<int>(), get_body(in), in.get<double>(), get_shapes(in)};
     get_more(in, detachment.split->body);
     return detachment;

@@ -14,8 +14,7 @@ void put_keyed(ByteWriter& out, const Keyed& keyed) {
 }
 
 Keyed get_keyed(ByteReader& in) {
-    return {in.get_list<double>(), in.get_list<double>(), in.get<std::uint8_t>() != 0,
-            get_each(in, [&] { return get_keyed(in); })};
+    return {in.get_list<double>(), in.get_list<double>(), in.get<bool>(), get_each(in, [&] { return get_keyed(in); })};
 }
 
 void put_any_keyed(ByteWriter& out, const std::optional<Keyed>& keyed) {
@@ -24,7 +23,7 @@ void put_any_keyed(ByteWriter& out, const std::optional<Keyed>& keyed) {
 }
 
 std::optional<Keyed> get_any_keyed(ByteReader& in) {
-    return in.get<std::uint8_t>() != 0 ? std::optional(get_keyed(in)) : std::nullopt;
+    return in.get<bool>() ? std::optional(get_keyed(in)) : std::nullopt;
 }
 
 void put_change(ByteWriter& out, const StoredChange& change) {
@@ -73,7 +72,7 @@ Phase get_phase(ByteReader& in) {
     const auto [first_frame, take, origin] = in.get<std::array<int, 3>>();
     return {first_frame,
             {get_keyed(in), get_any_keyed(in), get_any_keyed(in), get_optional<double>(in), get_optional<double>(in),
-             in.get<std::uint8_t>() != 0, in.get<Hash>()},
+             in.get<bool>(), in.get<Hash>()},
             take,
             origin};
 }
@@ -181,7 +180,7 @@ Recipe read_recipe(std::span<const std::byte> bytes) {
     const auto [asset, motion] = in.get<std::array<Hash, 2>>();
     const auto [clip_offset, heading, scale] = in.get<std::array<double, 3>>();
     const auto [position, velocity] = in.get<std::array<Vec3d, 2>>();
-    const bool snap = in.get<std::uint8_t>() != 0;
+    const bool snap = in.get<bool>();
     Recipe recipe{asset, motion, clip_offset, position, heading, scale, snap, velocity, get_optional<int>(in)};
     recipe.phases = get_each(in, [&] { return get_phase(in); });
     get_more(in, recipe);

@@ -12,13 +12,6 @@ struct Tie {
     double inertia = 0;
 };
 
-/// Averaged over axes; infinite for the world.
-double inertia_about(const Blueprint::Body& body, const Vec3f& point) {
-    if (body.inverse_mass == 0) return infinity;
-    const Mat3d own = inverse(body.inverse_inertia.as<double>());
-    return (own.x.x + own.y.y + own.z.z) / 3 + length_squared(point) / body.inverse_mass;
-}
-
 std::vector<std::vector<Tie>> torque_ties(const Blueprint& plan, std::span<const JointState> joints) {
     std::vector<std::vector<Tie>> ties(plan.bodies.size());
     for (std::size_t i = 0; i < joints.size(); ++i) {
@@ -51,6 +44,12 @@ double inertia_passed_through(std::size_t body, const std::vector<std::vector<Ti
 }
 
 }  // namespace
+
+double inertia_about(const Blueprint::Body& body, const Vec3f& offset) {
+    if (body.inverse_mass == 0) return infinity;
+    const Mat3d own = inverse(body.inverse_inertia.as<double>());
+    return (own.x.x + own.y.y + own.z.z) / 3 + length_squared(offset) / body.inverse_mass;
+}
 
 void ballast_light_links(Blueprint& plan, std::span<const JointState> joints) {
     const std::vector<std::vector<Tie>> ties = torque_ties(plan, joints);

@@ -59,7 +59,7 @@ Motion::Motion(ByteReader& in)
       before_(in.get<Cycle>()),
       after_(in.get<Cycle>()),
       speed_(in.get<double>()),
-      is_in_world_(in.remaining() > 0 && in.get<std::uint8_t>() != 0) {}
+      is_in_world_(in.remaining() > 0 && in.get<bool>()) {}
 
 Motion::Motion(Clip poses, std::vector<Stance> track)
     : on_the_spot_(std::move(poses)),

@@ -151,7 +151,7 @@ void Part::load_programme(ByteReader& in) {
     programme_ = in.get<Programme>();
     if (programme_.due > settings_->changes.size())
         throw InputError({}, "a checkpoint was made with other clips; simulate from the first frame");
-    if (in.get<std::uint8_t>() == 0) return;
+    if (!in.get<bool>()) return;
     if (!role_->motion) walker_.emplace(*settings_, *role_, Walker::Placing{.scale = scale_}).load(in);
     walker_.value().load_course(in);
 }

@@ -81,10 +81,8 @@ Physique::Muscle muscle_at(std::size_t joint, const Physique& physique) {
     for (const std::uint16_t index : blueprint.linkage->trees[nodes[outer].tree].bodies) {
         const Blueprint::Body& body = blueprint.bodies[index];
         is_outer[index] = index == outer || (nodes[index].parent >= 0 && is_outer[nodes[index].parent]);
-        if (body.inverse_mass == 0) continue;
-        const Mat3d own = inverse(body.inverse_inertia.as<double>());
-        sides[is_outer[index] ? 1 : 0] +=
-            (own.x.x + own.y.y + own.z.z) / 3 + length_squared(pose(index).position - anchor) / body.inverse_mass;
+        if (body.inverse_mass != 0)
+            sides[is_outer[index] ? 1 : 0] += inertia_about(body, pose(index).position - anchor);
     }
     std::ranges::sort(sides);
     if (sides[0] == 0) sides[0] = sides[1];

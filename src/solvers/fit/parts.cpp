@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "solvers/crowd/asset.h"
+
 namespace welter::fit {
 namespace {
 
@@ -76,10 +78,9 @@ std::vector<int> join_groups(const Figure& figure, const std::vector<Group>& gro
     centers.reserve(groups.size());
     for (const Group& group : groups) centers.push_back(center_of(figure.flesh[group[0]]));
     // Only as many groups as an asset may have bodies carry others, which keeps a model of crumbs quick.
-    constexpr std::size_t most_carriers = 1024;
     const std::vector<std::size_t> ranked = ranked_groups(figure, groups);
     std::vector<bool> is_carrier(groups.size());
-    for (std::size_t i = 0; i < std::min(ranked.size(), most_carriers); ++i) is_carrier[ranked[i]] = true;
+    for (std::size_t i = 0; i < std::min(ranked.size(), most_asset_bodies); ++i) is_carrier[ranked[i]] = true;
     for (std::size_t joining = ranked.front(); joining < groups.size();) {
         const Group& joined = groups[joining];
         is_joined[joining] = true;

@@ -151,24 +151,20 @@ void Player::finish(const Step& step) {
 
 double Player::usual_acceleration() const { return 9.81 * std::max(1.0, length(bounds_of(body.rest).size()) / 2); }
 
+double Player::slack() const { return std::max(0.6 * body.hull.spacing, body.grip.attach_distance); }
+
 Search Player::search(const Partner& partner) const {
     const double gap =
         partner.player != nullptr ? std::max(body.thickness, partner.player->body.thickness) : body.thickness;
     if (partner.prongs)
         return {partner.prongs->hull,   partner.prongs->surface, surface, partner.prongs->pins, gap,
                 0.6 * body.hull.spacing};
-    return {body.hull,
-            surface,
-            *partner.surface,
-            pinned_points,
-            gap,
-            std::max(0.6 * body.hull.spacing, body.grip.attach_distance),
-            partner.obstacle != nullptr};
+    return {body.hull, surface, *partner.surface, pinned_points, gap, slack(), partner.obstacle != nullptr};
 }
 
 void Player::find_contacts(Partner& partner, bool is_solved) const {
     partner.contacts = search(partner).again(partner.contacts, is_solved);
-    if (!partner.prongs || surface.is_solid) return;
+    if (!partner.prongs) return;
     std::erase_if(partner.contacts,
                   [&](const Contact& contact) { return partner.prongs->is_hook(contact, *partner.surface); });
 }
@@ -208,8 +204,8 @@ void Player::load(ByteReader& in, double time) {
         throw InputError(
             {}, body.name +
                     " has another mesh than in the take that it is locked to; lock all its frames, or remove the lock");
-    started_inside = in.get<std::uint8_t>() != 0;
-    was_struck = in.get<std::uint8_t>() != 0;
+    started_inside = in.get<bool>();
+    was_struck = in.get<bool>();
     for (auto* past : {&nodes, &velocities, &targets}) {
         for (Vectors& values : *past) values = in.get_list<Vec3d>();
     }

@@ -75,10 +75,12 @@ struct Player {
     /// Brings the end of its surface to where the nodes now are.
     void place_surface(double time);
     void finish(const Step& step);
+    /// How far beyond the gap its probes look for a surface.
+    [[nodiscard]] double slack() const;
     [[nodiscard]] Search search(const Partner& partner) const;
     /// Looks for its contacts with a partner again, as `Search::again` does.
     void find_contacts(Partner& partner, bool is_solved) const;
-    /// Makes another body, or itself, a partner unless it is one.
+    /// Makes another body a partner unless it is one.
     void meet(Player& other);
     /// The one with that key, or null.
     [[nodiscard]] const Partner* partner(std::uint64_t key) const;

@@ -5,7 +5,9 @@
 
 namespace welter::soft {
 
-Prongs::Prongs(const Vectors& points, const std::vector<Triple>& triangles, double spacing) : hull{.spacing = spacing} {
+Prongs::Prongs(const Vectors& points, const std::vector<Triple>& triangles, const Hull& body)
+    : hull{.spacing = body.spacing} {
+    const double spacing = body.spacing;
     struct Crease {
         Vec3d normals;
         std::vector<std::uint32_t> faces;
@@ -15,22 +17,23 @@ Prongs::Prongs(const Vectors& points, const std::vector<Triple>& triangles, doub
     const auto place_of = [&](std::uint32_t i) { return Place{points[i].x, points[i].y, points[i].z}; };
     std::map<std::pair<Place, Place>, std::pair<Edge, Crease>> long_edges;
     std::map<Place, std::vector<std::uint32_t>> fans;
-    for (std::uint32_t i = 0; i < triangles.size(); ++i) {
+    for (std::uint32_t i = 0; i < triangles.size() && !body.is_solid; ++i) {
         for (const std::uint32_t corner : triangles[i]) fans[place_of(corner)].push_back(i);
     }
     std::set<Place> taken;
+    const std::vector<std::uint32_t> no_faces;
     const auto add = [&](std::uint32_t a, std::uint32_t b, double share, const std::vector<std::uint32_t>& faces) {
         const Vec3d cell = (lerp(points[a], points[b], share) - points[0]) * (2 / spacing);
         if (!taken.insert({std::round(cell.x), std::round(cell.y), std::round(cell.z)}).second) return;
         hull.probes.push_back(std::uint32_t(hull.points.size()));
         hull.points.push_back({{a, b, a, a}, {1 - share, share, 0, 0}});
-        faces_.push_back(faces);
+        if (!body.is_solid) faces_.push_back(faces);
     };
     for (std::uint32_t face = 0; face < triangles.size(); ++face) {
         const Triple& t = triangles[face];
         for (int k = 0; k < 3; ++k) {
             const std::uint32_t a = t[k], b = t[(k + 1) % 3];
-            add(a, a, 0, fans[place_of(a)]);
+            add(a, a, 0, body.is_solid ? no_faces : fans[place_of(a)]);
             if (length(points[b] - points[a]) < spacing) continue;
             Crease& crease =
                 long_edges
@@ -64,7 +67,7 @@ void Prongs::follow(const Surface& obstacle) {
 }
 
 bool Prongs::is_hook(const Contact& contact, const Surface& obstacle) const {
-    if (!obstacle.is_solid) return false;
+    if (faces_.empty() || !obstacle.is_solid) return false;
     Vec3d outward;
     for (const std::uint32_t face : faces_[contact.point]) outward += normalized(obstacle.area(face, 1), {});
     return dot(contact.normal, normalized(outward, {})) > 0.2;

@@ -8,11 +8,11 @@ namespace welter::soft {
 /// its corners, and points along its sharp edges.
 class Prongs {
 public:
-    /// The obstacle must keep its triangles. `spacing` is the body's.
-    Prongs(const Vectors& points, const std::vector<Triple>& triangles, double spacing);
+    /// The obstacle must keep its triangles.
+    Prongs(const Vectors& points, const std::vector<Triple>& triangles, const Hull& body);
 
     void follow(const Surface& obstacle);
-    /// Whether a contact would push the body into a solid obstacle, as when cloth has slipped past a corner.
+    /// Whether a contact would push a sheet into a solid obstacle, as when it has slipped past a corner.
     [[nodiscard]] bool is_hook(const Contact& contact, const Surface& obstacle) const;
 
     /// Its probes are all the points of `surface`, which has no triangles.
@@ -21,7 +21,7 @@ public:
     std::vector<bool> pins;
 
 private:
-    /// For each probe, the obstacle's triangles that meet there.
+    /// For each probe, the obstacle's triangles that meet there. Only for a sheet.
     std::vector<std::vector<std::uint32_t>> faces_;
 };
 

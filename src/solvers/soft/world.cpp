@@ -57,20 +57,23 @@ struct World::State {
                 scale};
     }
 
-    [[nodiscard]] static Boundsd sweep_of(const Player& player) {
-        Boundsd box = bounds_of(player.surface.start);
-        box.add(bounds_of(player.surface.end));
-        return box;
+    /// Around each body's surface through the step.
+    [[nodiscard]] std::vector<Boundsd> sweeps() const {
+        std::vector<Boundsd> boxes;
+        boxes.reserve(players.size());
+        for (const Player& player : players)
+            boxes.emplace_back(bounds_of(player.surface.start)).add(bounds_of(player.surface.end));
+        return boxes;
     }
 
     /// How far a body looks for others.
     [[nodiscard]] double sight_of(const Player& player) const {
         if (!player.body.meets_others || players.size() == 1) return 0;
-        return thickness + std::max(0.6 * player.body.hull.spacing, player.body.grip.attach_distance);
+        return thickness + player.slack();
     }
 
     /// Makes partners of bodies that have come near each other.
-    void introduce() {
+    void introduce(std::span<const Boundsd> swept) {
         if (players.size() == 1) return;
         std::vector<Boundsf> boxes;
         boxes.reserve(players.size());
@@ -78,7 +81,7 @@ struct World::State {
         neighbours.refit(boxes);
         for (Player& player : players) {
             if (!player.body.meets_others) continue;
-            neighbours.query(enclosing(sweep_of(player).grown(sight_of(player))), [&](std::uint32_t other) {
+            neighbours.query(enclosing(swept[player.number].grown(sight_of(player))), [&](std::uint32_t other) {
                 if (other != player.number) player.meet(players[other]);
             });
         }
@@ -86,11 +89,12 @@ struct World::State {
 
     /// For each pair of which either has moved.
     void find_contacts(const std::vector<char>& has_moved, bool is_solved) {
-        introduce();
+        const std::vector<Boundsd> swept = sweeps();
+        introduce(swept);
         std::vector<std::pair<std::size_t, Player::Partner*>> pairs;
         for (std::size_t i = 0; i < players.size(); ++i) {
             Player& player = players[i];
-            const Boundsd box = sweep_of(player);
+            const Boundsd& box = swept[i];
             double margin = sight_of(player);
             for (Player::Partner& partner : player.partners) {
                 const Search search = player.search(partner);
@@ -215,7 +219,7 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
         state.company.emplace(player.surface.key, &player);
         state.thickness = std::max(state.thickness, player.body.thickness);
     }
-    state.introduce();
+    state.introduce(state.sweeps());
     state.events.resize(actors.size());
     state.reaches.resize(actors.size());
     in_parallel(actors.size(), [&](std::size_t i) {
@@ -225,7 +229,7 @@ World::World(const Clock& clock, std::span<const Actor> actors, std::vector<Obst
             const Surface& surface = obstacle.surface();
             player.partners.push_back({&surface, &obstacle});
             if (surface.floor || !obstacle.keeps_triangles() || !player.body.meets_others) continue;
-            const auto prongs = std::make_shared<Prongs>(surface.end, obstacle.triangles(), player.body.hull.spacing);
+            const auto prongs = std::make_shared<Prongs>(surface.end, obstacle.triangles(), player.body.hull);
             prongs->follow(surface);
             player.partners.push_back({&surface, &obstacle, nullptr, {}, prongs});
         }
