@@ -44,8 +44,8 @@ std::vector<Seam> cut_at_junctions(const std::vector<Seam>& seams, const std::ve
     std::vector<Seam> pieces;
     for (const auto& [own, excess] : seams) {
         const Vec3d start(points[own[0]]), along = Vec3d(points[own[1]]) - start;
-        // Files round their numbers to six digits or so.
-        const double slack = 1e-4 * length(along) + 1e-6 * length(start);
+        // Files round their numbers to six digits, or to four places.
+        const double slack = std::min(0.02 * length(along), 1e-3 * length(along) + 2e-5 * length(start));
         Boundsd box{start, start};
         box.add(start + along);
         std::vector<std::pair<double, std::int32_t>> stops{{0, own[0]}, {1, own[1]}};

@@ -53,8 +53,8 @@ bool Chunks::still_has(const Hash& hash) const {
 void Chunks::warn_of_losses(Reporter& reporter) const {
     if (!*has_lost_) return;
     reporter.warn(place_.text() +
-                  ": is damaged: a pack that earlier takes need is missing; a run makes again what it needs, and "
-                  "only a copy of the store can restore the rest");
+                  ": is damaged: a pack that earlier takes need is missing; a run makes again what it needs, and for "
+                  "the rest restore the store from a copy, or drop those takes with `welter gc`");
 }
 
 ChunkSink::ChunkSink(const Store& store, const Chunks& old, bool is_wary)

@@ -20,8 +20,6 @@ constexpr std::array first_lens_fields{&Camera::focal_length, &Camera::aperture_
 constexpr std::array later_lens_fields{&Camera::squeeze, &Camera::f_stop, &Camera::focus_distance,
                                        &Camera::shutter_open, &Camera::shutter_close};
 
-namespace {}  // namespace
-
 template <class T>
 void Encoder::put_array(const Array<T>& array, int width) {
     if constexpr (std::is_same_v<T, std::string>) {

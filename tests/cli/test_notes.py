@@ -84,6 +84,12 @@ def test_takes_are_listed_kept_and_collected(noted: Project) -> None:
     assert noted.json("gc", "shot.toml")["removed"] == [1, 5]
 
 
+@pytest.mark.parametrize("change", [("--frames", "1-16"), ("--set", "crates.attributes.costume=5")])
+def test_a_dry_run_does_not_take_what_no_take_has_for_damage(project, change):
+    project.run("run", "shot.toml")
+    assert project.json("run", "shot.toml", "--dry-run", *change)["warnings"] == []
+
+
 def test_crowds_that_swap_names_are_reused(project):
     def run(first, second):
         crowd = "layers.{} = {{ kind = 'crowd', asset = 'crate.toml', agents.{}.position = [0, 1, 0] }}\n"

@@ -3,6 +3,7 @@
 import math
 
 import pytest
+from shapes import obj
 from test_assets import TRAY
 
 SHOT = """[shot]
@@ -110,6 +111,26 @@ def test_an_earlier_pass_pushes_an_arm_that_comes_from_afar(soft):
     assert changed(soft, 1, 2) == {}
     run(soft, "arms.order=['arm_2']")
     assert "arm_2" in changed(soft, 1, 3)
+
+
+def test_a_long_grip_on_an_earlier_pass_outlasts_a_freeze_and_a_checkpoint(project):
+    def ribbon(name, height, is_turned):
+        points = [(i / 5 - 0.5, height, side) for i in range(6) for side in (-0.1, 0.1)]
+        faces = [(i, i + 1, i + 3, i + 2) for i in range(0, 10, 2)]
+        return obj(name, [(-z, y, x) if is_turned else (x, y, z) for x, y, z in points], faces)
+
+    for frame in range(1, 33):
+        height = 0.02 + 0.6 * min(8, max(0, frame - 3))
+        project.write(f"arms.{frame:04}.obj", ribbon("arm_1", 0, False) + ribbon("arm_2", height, True))
+    freeze = "time_scale = { keys = [[14, 1], [15, 0], [26, 0], [27, 1]] }\n"
+    grip = "order = 'arm_*'\nfollow = 6\nsticky = { stiffness = 0.5, release_frame = 30 }\n"
+    project.write("soft.toml", SHOT.replace('colliders = ["floor"]\n', freeze + grip))
+    run(project, flags=("--frames", "1-24"))
+    run(project)
+    releases = [each for each in project.json("info", "soft.toml")["events"] if each["kind"] == "release"]
+    assert {each["cause"] for each in releases} == {"frame"}
+    run(project, flags=("--no-reuse",))
+    assert changed(project, 2, 3) == {}
 
 
 def test_arms_that_never_meet_keep_their_bits_and_a_far_collider_changes_nothing(soft):

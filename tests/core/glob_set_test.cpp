@@ -17,7 +17,7 @@ TEST(GlobSet, GivesThoseThatFitInOrder) {
 }
 
 TEST(GlobSet, AgreesWithTryingEach) {
-    Dice dice(1);
+    testing::Dice dice(1);
     const auto words_of = [&](std::string_view letters) {
         std::vector<std::string> words(400);
         for (std::string& word : words) {

@@ -6,7 +6,7 @@ namespace welter {
 namespace {
 
 /// A turned unit cube whose first sides are cut into as many squares a side as `cuts` say, so that few edges meet.
-Facets patchwork(const std::vector<int>& cuts, const Vec3f& place = {}) {
+Facets patchwork(const std::vector<int>& cuts, const Vec3f& place = {}, float rounding = 0) {
     std::vector<Vec3f> points;
     std::vector<std::int32_t> corners;
     const Quatf turn = normalized(Quatf{0.1F, 0.5F, 0.3F, 0.8F});
@@ -20,7 +20,9 @@ Facets patchwork(const std::vector<int>& cuts, const Vec3f& place = {}) {
                 point[(axis + 1) % 3] = float(row + u) / float(count);
                 point[(axis + 2) % 3] = float(column + v) / float(count);
                 corners.push_back(std::int32_t(points.size()));
-                points.push_back(place + turn * point);
+                point = place + turn * point;
+                for (int i = 0; i < 3 && rounding > 0; ++i) point[i] = std::round(point[i] / rounding) * rounding;
+                points.push_back(point);
             }
         }
     }
@@ -37,6 +39,11 @@ TEST(Rim, JunctionsInTheMiddleOfEdgesAreNoHoles) {
         EXPECT_TRUE(is_closed(cube));
         EXPECT_NEAR(volume_within(cube).size, 1, 1e-4);
     }
+}
+
+TEST(Rim, AllowsForTheRoundingOfFiles) {
+    EXPECT_TRUE(is_closed(patchwork({37, 38, 39, 40, 41, 43}, {3, 2, 3}, 1e-5F)));
+    EXPECT_TRUE(is_closed(patchwork({1, 2, 3, 4, 5, 7}, {}, 1e-4F)));
 }
 
 TEST(Rim, GoesRoundAMissingSide) {

@@ -56,10 +56,11 @@ TEST_F(Agents, CellsHoldAnyAgentKey) {
 }
 
 TEST_F(Agents, AColumnOfCodesKeepsItsZeros) {
-    folder.write("army.csv", "name,attributes.code,attributes.rank\nann,120,0\nbob,007,10\n");
+    folder.write("army.csv", "name,attributes.code,attributes.rank\nann,120,0\nbob,007,10\ncy,'x',1\n");
     const auto all = agents("asset = 'crate.toml'\nplacements = 'army.csv'");
     EXPECT_EQ(find_attribute(all[0].attributes, "code")->text(0), "120");
     EXPECT_EQ(find_attribute(all[1].attributes, "code")->text(0), "007");
+    EXPECT_EQ(find_attribute(all[2].attributes, "code")->text(0), "x");
     EXPECT_EQ(find_attribute(all[0].attributes, "rank")->values, Attribute::Values(Array<std::int32_t>{0}));
 }
 

@@ -107,8 +107,8 @@ Value read_row(const Table& table, const Table::Row& row, const std::vector<std:
             continue;
         }
         const Label leaf = label.renamed(keys.back());
-        const Value cell =
-            has_codes[i] ? Value::of_text(leaf, row.cells[i]) : parse_typed(table.with_decimal_point(row, i), leaf);
+        Value cell = parse_typed(table.with_decimal_point(row, i), leaf);
+        if (has_codes[i] && !cell.is_text()) cell = Value::of_text(leaf, row.cells[i]);
         if (is_own) {
             position[keys[0][0] - 'x'] = cell.number();
             has_coordinate = true;

@@ -195,7 +195,10 @@ std::optional<Hash> forecast_production(const Production& production, const Laye
     survey.finish(result, run.reporter);
     if (!result.reuse.is_total) return std::nullopt;
     const Hash root = puppets.write_root();
-    return is_whole(*run.past.chunks(), LayerRoot{LayerForm::puppets, root}) ? std::optional(root) : std::nullopt;
+    // No take may have had this root, so its lack is no damage.
+    const Chunks& chunks = *run.past.chunks();
+    return chunks.has(root) && is_whole(chunks, LayerRoot{LayerForm::puppets, root}) ? std::optional(root)
+                                                                                     : std::nullopt;
 }
 
 }  // namespace welter

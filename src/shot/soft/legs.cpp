@@ -142,17 +142,8 @@ std::optional<Outcome> Legs::recall(const Hash& start, const FrameRange& leg, st
 }
 
 Legs::Company Legs::likely_company(const FrameRange& leg, std::span<const Runner> runners) {
-    Company company(runners.size());
-    for (std::size_t i = 0; i < runners.size(); ++i) {
-        const auto known = last_legs_.find(runners[i].part);
-        if (known != last_legs_.end() && known->second.state == runners[i].state) {
-            // Its checkpoint may have contacts with any that it reached.
-            company[i] = pushers_.within(known->second.reach, known->second.frames);
-            company[i].merge(pushers_.within(widened(known->second.reach), leg));
-        } else if (runners[i].state != Hash{}) {
-            company[i] = pushers_.all();
-        }
-    }
+    Company company;
+    for (const Runner& runner : runners) company.push_back(pushers_.within(widened(last_reaches_[runner.part]), leg));
     return company;
 }
 
@@ -180,12 +171,15 @@ void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners, con
 }
 
 bool Legs::has_foreseen(const FrameRange& leg, std::span<const Boundsd> reaches, Company& company) {
-    bool has_all = true;
-    for (std::size_t i = 0; i < reaches.size() && has_all; ++i)
-        has_all = std::ranges::includes(world_company_[i], pushers_.within(reaches[i], leg));
-    if (has_all) return true;
+    Company needed;
+    for (std::size_t i = 0; i < reaches.size(); ++i)
+        needed.emplace_back(pushers_.within(reaches[i], leg)).merge(pushers_.missed_by(*world_, i));
+    if (std::ranges::equal(world_company_, needed, std::ranges::includes)) return true;
     company = world_company_;
-    for (std::size_t i = 0; i < reaches.size(); ++i) company[i].merge(pushers_.within(widened(reaches[i]), leg));
+    for (std::size_t i = 0; i < reaches.size(); ++i) {
+        company[i].merge(needed[i]);
+        company[i].merge(pushers_.within(widened(reaches[i]), leg));
+    }
     world_.reset();
     return false;
 }
@@ -194,12 +188,10 @@ std::optional<Legs::Attempt> Legs::attempt(const FrameRange& leg, std::span<cons
                                            const std::function<void(int)>& frame_done) {
     set_world(leg, runners, company);
     Attempt attempt{std::vector<std::vector<soft::Pose>>(runners.size()), std::vector<Boundsd>(runners.size())};
-    if (leg.first == schedule_.clock.first_frame) {
-        std::vector<Boundsd> starts;
-        for (std::size_t i = 0; i < runners.size(); ++i)
-            starts.push_back(soft::bounds_of(attempt.poses[i].emplace_back(world_->first_pose(i)).points));
-        if (!has_foreseen(leg, starts, company)) return std::nullopt;
-    }
+    std::vector<Boundsd> starts(runners.size());
+    for (std::size_t i = 0; i < runners.size() && leg.first == schedule_.clock.first_frame; ++i)
+        starts[i] = soft::bounds_of(attempt.poses[i].emplace_back(world_->first_pose(i)).points);
+    if (!has_foreseen(leg, starts, company)) return std::nullopt;
     while (world_->frame() < leg.last && !attempt.failure) {
         try {
             const auto from = std::ranges::upper_bound(schedule_.samples, world_->frame());
@@ -259,7 +251,7 @@ std::optional<Outcome> Legs::get(const FrameRange& leg, std::span<const Runner> 
     if (!outcome) outcome = simulate(start, leg, runners, frame_done);
     for (std::size_t i = 0; i < outcome->passages.size(); ++i) {
         keep_passage(outcome->passages[i], *run_.take);
-        last_legs_[runners[i].part] = {leg, outcome->reaches[i], outcome->passages[i].state};
+        last_reaches_[runners[i].part] = outcome->reaches[i];
     }
     return outcome;
 }

@@ -70,11 +70,6 @@ private:
         std::vector<Boundsd> reaches;
         std::exception_ptr failure;
     };
-    struct LastLeg {
-        FrameRange frames;
-        Boundsd reach;
-        Hash state;
-    };
 
     [[nodiscard]] Hash start_key(const FrameRange& leg, std::span<const Runner> runners) const;
     [[nodiscard]] Hash full_key(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
@@ -86,7 +81,8 @@ private:
     [[nodiscard]] const SurroundingsPrint& surroundings_in(const FrameRange& leg);
     [[nodiscard]] Company likely_company(const FrameRange& leg, std::span<const Runner> runners);
     void set_world(const FrameRange& leg, std::span<const Runner> runners, const Company& company);
-    /// Whether the world has every pusher within `reaches`. If not, it is dropped, and `company` grows.
+    /// Whether the world has every pusher that is within `reaches` or in a checkpoint. If not, it is dropped, and
+    /// `company` grows.
     [[nodiscard]] bool has_foreseen(const FrameRange& leg, std::span<const Boundsd> reaches, Company& company);
     /// Nothing if `company` had to grow.
     [[nodiscard]] std::optional<Attempt> attempt(const FrameRange& leg, std::span<const Runner> runners,
@@ -97,7 +93,8 @@ private:
     std::string layer_;
     LayerRun& run_;
     Pushers pushers_;
-    std::map<const Part*, LastLeg> last_legs_;
+    /// In the last leg that each ran.
+    std::map<const Part*, Boundsd> last_reaches_;
     /// As `parts_`, once they are needed.
     std::vector<soft::Element> elements_;
     std::unique_ptr<soft::World> world_;

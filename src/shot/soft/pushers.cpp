@@ -30,10 +30,13 @@ std::set<std::size_t> Pushers::within(const Boundsd& box, const FrameRange& leg)
     return found;
 }
 
-std::set<std::size_t> Pushers::all() const {
-    std::set<std::size_t> all;
-    while (all.size() < elements_.size()) all.insert(all.size());
-    return all;
+std::set<std::size_t> Pushers::missed_by(const soft::World& world, std::size_t body) const {
+    const auto is_missed = [&](const soft::ObstacleSource& mesh) { return world.misses(body, mesh); };
+    std::set<std::size_t> found;
+    for (std::size_t i = 0; i < elements_.size(); ++i) {
+        if (std::ranges::any_of(elements_[i], is_missed)) found.insert(i);
+    }
+    return found;
 }
 
 std::vector<soft::ObstacleSource> Pushers::after(std::vector<soft::ObstacleSource> others,

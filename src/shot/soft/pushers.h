@@ -18,7 +18,8 @@ public:
     void add(std::vector<soft::ObstacleSource> meshes) { elements_.push_back(std::move(meshes)); }
     /// Those that come into a box during a leg.
     [[nodiscard]] std::set<std::size_t> within(const Boundsd& box, const FrameRange& leg);
-    [[nodiscard]] std::set<std::size_t> all() const;
+    /// Those that a body of a resumed world lacks.
+    [[nodiscard]] std::set<std::size_t> missed_by(const soft::World& world, std::size_t body) const;
     /// `others`, and then the meshes of those chosen.
     [[nodiscard]] std::vector<soft::ObstacleSource> after(std::vector<soft::ObstacleSource> others,
                                                           const std::set<std::size_t>& chosen) const;

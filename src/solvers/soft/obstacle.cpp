@@ -25,8 +25,10 @@ Bounding bounding_of(const Facets& facets) {
 
 }  // namespace
 
+std::uint64_t ObstacleSource::key() const { return hash_of(name).low; }
+
 Obstacle::Obstacle(ObstacleSource source, double first_time) : source_(std::move(source)) {
-    surface_.key = hash_of(source_.name).low;
+    surface_.key = source_.key();
     surface_.friction = source_.friction;
     surface_.floor = source_.floor;
     surface_.is_solid = true;

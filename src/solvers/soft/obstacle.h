@@ -13,6 +13,9 @@ struct ObstacleSource {
     Shape shape;
     std::optional<double> floor;
     double friction = 0.6;
+
+    /// That of its surface.
+    [[nodiscard]] std::uint64_t key() const;
 };
 
 class Obstacle {

@@ -222,6 +222,10 @@ void Player::load(ByteReader& in, double time) {
         const Partner* const known = partner(key);
         std::vector<Contact> contacts = in.get_list<Contact>();
         if (known != nullptr) partners[known - partners.data()].contacts = std::move(contacts);
+        if (known == nullptr) lost_partners.insert(key);
+    }
+    for (const auto& [point, grip] : grips) {
+        if (grip.is_holding != 0 && partner(grip.surface) == nullptr) lost_partners.insert(grip.surface);
     }
     const auto has_a_point_for_each = [&](const Vectors& values) {
         return values.size() == next.size() && std::ranges::all_of(values, [](const Vec3d& v) { return is_finite(v); });

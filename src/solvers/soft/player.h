@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "core/bytes.h"
 #include "scene/scene.h"
@@ -102,6 +103,8 @@ struct Player {
     Surface surface;
     /// In order of key. Other bodies join as they come near.
     std::vector<Partner> partners;
+    /// The keys of those that it had when it was saved, and lacked when it was loaded.
+    std::set<std::uint64_t> lost_partners;
 
     // With the contacts, this is all that a step changes.
     /// Now, and a step earlier.

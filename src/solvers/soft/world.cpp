@@ -151,6 +151,13 @@ struct World::State {
                         player.body.name, frame + 1, step.frame));
     }
 
+    /// A grip may hold on to something far beyond what its body touches.
+    void reach_anchors(std::size_t body) {
+        for (const auto& [point, grip] : players[body].grips) {
+            if (grip.is_holding != 0) reaches[body].add(grip.anchor(*players[body].partner(grip.surface)->surface, 1));
+        }
+    }
+
     /// In place of a step that is frozen.
     void stand_still(const Step& step) {
         for (std::size_t i = 0; i < players.size(); ++i) {
@@ -158,6 +165,7 @@ struct World::State {
             players[i].place_surface(step.end);
             drop_lost_grips(players[i], step, events[i]);
             reaches[i].add(bounds_of(players[i].nodes[0]));
+            reach_anchors(i);
         }
         find_contacts(std::vector<char>(players.size()), false);
     }
@@ -196,9 +204,7 @@ struct World::State {
         }
         in_parallel(players.size(), [&](std::size_t i) {
             carry_contacts_on(players[i], step);
-            for (const auto& [point, grip] : players[i].grips) {
-                if (grip.is_holding != 0) reaches[i].add(grip.anchor(*players[i].partner(grip.surface)->surface, 1));
-            }
+            reach_anchors(i);
             update_grips(players[i], step, events[i]);
             players[i].finish(step);
         });
@@ -294,6 +300,12 @@ void World::resume(int frame, std::span<const Bytes> checkpoints) {
         ByteReader in(checkpoints[i], {});
         state_->players[i].load(in, state_->clock.rate.time_of(frame));
     }
+}
+
+bool World::misses(std::size_t body, const ObstacleSource& obstacle) const {
+    const std::set<std::uint64_t>& lost = state_->players[body].lost_partners;
+    // The second is the key of its prongs.
+    return !lost.empty() && (lost.contains(obstacle.key()) || lost.contains(obstacle.key() + 1));
 }
 
 std::vector<Event> World::take_events(std::size_t body) { return std::exchange(state_->events[body], {}); }

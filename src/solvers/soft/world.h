@@ -58,6 +58,8 @@ public:
     [[nodiscard]] Bytes checkpoint(std::size_t body) const;
     /// Takes one checkpoint for each body. Throws InputError, with no place, if one is of another mesh.
     void resume(int frame, std::span<const Bytes> checkpoints);
+    /// Whether a body touched or held that obstacle in its checkpoint, and does not meet it here.
+    [[nodiscard]] bool misses(std::size_t body, const ObstacleSource& obstacle) const;
 
     /// These three give what has built up since they were last asked.
     [[nodiscard]] std::vector<Event> take_events(std::size_t body);
