@@ -11,35 +11,13 @@
 #include "store/scene_layer.h"
 
 namespace welter::passes {
-namespace {
-
-/// With room for where it may go next.
-Boundsd widened(const Boundsd& box) { return box.empty() ? box : box.grown(length(box.size()) / 2); }
-
-Hash cast_key(int frame, std::span<const Runner> runners, std::span<const Passage> later = {}) {
-    Hash key = key_of(frame);
-    for (std::size_t i = 0; i < runners.size(); ++i) {
-        key = key_of(key, runners[i].part, later.empty() ? runners[i].state : later[i].state);
-        for (const soft::ObstacleSource& obstacle : runners[i].obstacles)
-            key = key_of(key, obstacle.name, obstacle.shape.scene.get());
-    }
-    return key;
-}
-
-}  // namespace
-
-std::span<const double> Schedule::samples_in(const FrameRange& leg) const {
-    return {leg.first == clock.first_frame ? samples.begin() : std::ranges::upper_bound(samples, leg.first),
-            std::ranges::upper_bound(samples, leg.last)};
-}
-
-TimeSpan Schedule::span_of(const FrameRange& leg) const {
-    return {clock.rate.time_of(leg.first) + (leg.first == clock.first_frame ? 0 : 1.5 * time_tolerance),
-            clock.rate.time_of(leg.last)};
-}
 
 Legs::Legs(const Schedule& schedule, std::span<const Part> parts, std::string layer, LayerRun& run)
-    : schedule_(schedule), parts_(parts), layer_(std::move(layer)), run_(run), pushers_(schedule.clock) {}
+    : schedule_(schedule),
+      parts_(parts),
+      run_(run),
+      pushers_(schedule.clock),
+      arena_(schedule, std::move(layer), pushers_, chunks()) {}
 
 Legs::~Legs() = default;
 
@@ -141,98 +119,33 @@ std::optional<Outcome> Legs::recall(const Hash& start, const FrameRange& leg, st
     return std::nullopt;
 }
 
-Legs::Company Legs::likely_company(const FrameRange& leg, std::span<const Runner> runners) {
-    Company company;
-    for (const Runner& runner : runners) company.push_back(pushers_.within(widened(last_reaches_[runner.part]), leg));
-    return company;
-}
-
-void Legs::set_world(const FrameRange& leg, std::span<const Runner> runners, const Company& company) {
-    if (world_ && world_key_ == cast_key(leg.first, runners) &&
-        std::ranges::equal(world_company_, company, std::ranges::includes))
-        return;
-    world_company_ = company;
-    make_all();
-    std::vector<soft::ObstacleSource> obstacles;
-    std::map<std::string, std::size_t> places;
-    std::vector<soft::Actor> actors;
-    std::vector<Bytes> states;
-    for (const Runner& runner : runners) {
-        soft::Actor& actor = actors.emplace_back(&elements_[runner.part - parts_.data()].body);
-        for (const soft::ObstacleSource& obstacle : pushers_.after(runner.obstacles, company[actors.size() - 1])) {
-            const auto [place, is_new] = places.try_emplace(obstacle.name, obstacles.size());
-            if (is_new) obstacles.push_back(obstacle);
-            actor.obstacles.push_back(place->second);
-        }
-        if (runner.state != Hash{}) states.push_back(chunks()->read(runner.state));
-    }
-    world_ = std::make_unique<soft::World>(schedule_.clock, actors, std::move(obstacles), schedule_.surroundings);
-    if (!states.empty()) runners[0].part->role->table.blamed([&] { world_->resume(leg.first, states); });
-}
-
-bool Legs::has_foreseen(const FrameRange& leg, std::span<const Boundsd> reaches, Company& company) {
-    Company needed;
-    for (std::size_t i = 0; i < reaches.size(); ++i)
-        needed.emplace_back(pushers_.within(reaches[i], leg)).merge(pushers_.missed_by(*world_, i));
-    if (std::ranges::equal(world_company_, needed, std::ranges::includes)) return true;
-    company = world_company_;
-    for (std::size_t i = 0; i < reaches.size(); ++i) {
-        company[i].merge(needed[i]);
-        company[i].merge(pushers_.within(widened(reaches[i]), leg));
-    }
-    world_.reset();
-    return false;
-}
-
-std::optional<Legs::Attempt> Legs::attempt(const FrameRange& leg, std::span<const Runner> runners, Company& company,
-                                           const std::function<void(int)>& frame_done) {
-    set_world(leg, runners, company);
-    Attempt attempt{std::vector<std::vector<soft::Pose>>(runners.size()), std::vector<Boundsd>(runners.size())};
-    std::vector<Boundsd> starts(runners.size());
-    for (std::size_t i = 0; i < runners.size() && leg.first == schedule_.clock.first_frame; ++i)
-        starts[i] = soft::bounds_of(attempt.poses[i].emplace_back(world_->first_pose(i)).points);
-    if (!has_foreseen(leg, starts, company)) return std::nullopt;
-    while (world_->frame() < leg.last && !attempt.failure) {
-        try {
-            const auto from = std::ranges::upper_bound(schedule_.samples, world_->frame());
-            std::vector<std::vector<soft::Pose>> more =
-                world_->advance({from, std::ranges::upper_bound(schedule_.samples, world_->frame() + 1)});
-            for (std::size_t i = 0; i < more.size(); ++i)
-                std::ranges::move(more[i], std::back_inserter(attempt.poses[i]));
-            frame_done(world_->frame());
-        } catch (const soft::SolveError& error) {
-            attempt.failure =
-                std::make_exception_ptr(soft::SolveError(fmt::format("in the layer {}, {}", layer_, error.what())));
-        }
-        for (std::size_t i = 0; i < runners.size(); ++i) attempt.reaches[i].add(world_->take_reach(i));
-        if (!has_foreseen(leg, attempt.reaches, company)) return std::nullopt;
-    }
-    return attempt;
-}
-
 Outcome Legs::simulate(const Hash& start, const FrameRange& leg, std::span<const Runner> runners,
                        const std::function<void(int)>& frame_done) {
-    Company company = likely_company(leg, runners);
-    std::optional<Attempt> attempted;
-    while (!attempted) attempted = attempt(leg, runners, company, frame_done);
-    const auto& [poses, reaches, failure] = *attempted;
+    make_all();
+    const auto element_of = [&](const Runner& runner) -> const soft::Element& {
+        return elements_[runner.part - parts_.data()];
+    };
+    std::vector<Arena::Entry> entries;
+    for (const Runner& runner : runners) entries.push_back({&element_of(runner).body, last_reaches_[runner.part]});
+    const auto [poses, reaches, failure] = arena_.run(leg, runners, entries, frame_done);
+    soft::World& world = arena_.world();
     Outcome outcome{.reaches = reaches, .failure = failure};
     ChunkSink& sink = run_.take->sink();
-    const FrameRange done{leg.first, world_->frame()};
+    const FrameRange done{leg.first, world.frame()};
     for (std::size_t i = 0; i < runners.size() && !poses[i].empty(); ++i) {
-        const soft::Element& element = elements_[runners[i].part - parts_.data()];
+        const soft::Element& element = element_of(runners[i]);
         const std::shared_ptr<soft::ElementScene> scene = element.scene(poses[i]);
-        scene->happenings = world_->take_events(i);
+        scene->happenings = world.take_events(i);
         Reporter quiet;
         outcome.passages.push_back(
             {done.last, write_scene_layer(sink, *scene, {schedule_.span_of(done)}, schedule_.clock.rate, "", quiet),
              outcome.failure ? Hash{}
-                             : sink.write([&](ChunkSink::Batch& batch) { return batch.put(world_->checkpoint(i)); })});
+                             : sink.write([&](ChunkSink::Batch& batch) { return batch.put(world.checkpoint(i)); })});
         outcome.tetrahedra.push_back(element.tetrahedra);
     }
-    outcome.tally = world_->take_tally();
+    outcome.tally = world.take_tally();
     if (outcome.failure) return outcome;
-    world_key_ = cast_key(leg.last, runners, outcome.passages);
+    arena_.mark(runners, outcome.passages);
     ByteWriter reach, note;
     reach.put_list(reaches);
     note.put_list(outcome.tetrahedra);
