@@ -59,7 +59,7 @@ std::vector<std::size_t> read_agents(const Value& lock, const ApprovedLayer& lay
     const Value* globs = lock.find("agents");
     if (globs != nullptr && globs->items().empty())
         reporter.warn(globs->place().text() + ": the list of agents is empty, so it locks nothing");
-    const std::span<const Value> items = globs != nullptr ? globs->items() : std::span<const Value>{};
+    const std::span<const Value> items = lock.items_of("agents");
     std::vector<std::string> names;
     names.reserve(all.size());
     for (const PuppetAgent& agent : all) names.push_back(agent.name);

@@ -61,7 +61,7 @@ public:
         for (const passes::Role& role : roles_.all()) names.insert(role.name);
         for (const auto& [name, holds] : holds_) names.insert(name);
         names_.assign(names.begin(), names.end());
-        order_ = passes::read_order(table.find("order"), names_);
+        order_ = passes::read_order(table.items_of("order"), names_);
     }
 
     [[nodiscard]] ScenePtr outline() const override {

@@ -262,8 +262,7 @@ private:
 
 }  // namespace
 
-std::vector<std::vector<std::string>> read_order(const Value* order, const std::vector<std::string>& names) {
-    const std::span<const Value> items = order != nullptr ? order->items() : std::span<const Value>();
+std::vector<std::vector<std::string>> read_order(std::span<const Value> items, const std::vector<std::string>& names) {
     std::vector<Value> globs;
     for (const Value& item : items) std::ranges::copy(item.items(), std::back_inserter(globs));
     const std::vector<std::vector<std::size_t>> fitted = globs_in(globs, &Value::text).fitted_by(names);

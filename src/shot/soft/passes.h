@@ -5,8 +5,8 @@
 
 namespace welter::passes {
 
-/// The names of the elements that are simulated together, pass after pass. `order` may be null.
-[[nodiscard]] std::vector<std::vector<std::string>> read_order(const Value* order,
+/// The names of the elements that are simulated together, pass after pass, from the items of `order`.
+[[nodiscard]] std::vector<std::vector<std::string>> read_order(std::span<const Value> items,
                                                                const std::vector<std::string>& names);
 
 struct Production {
